@@ -7,15 +7,16 @@ import ts from 'typescript';
 const layers = {
   text: [],
   protocol: [],
+  install: [],
   syntax: ['text'],
   operations: ['text', 'syntax'],
   disk: ['text'],
   workspace: ['text', 'syntax', 'operations', 'disk'],
-  lsp: ['text', 'syntax', 'operations', 'disk', 'workspace', 'protocol'],
-  daemon: ['syntax', 'disk', 'workspace', 'lsp', 'protocol'],
-  client: ['protocol'],
-  cli: ['client', 'protocol'],
-  mcp: ['client', 'protocol'],
+  lsp: ['text', 'syntax', 'operations', 'disk', 'workspace', 'protocol', 'install'],
+  daemon: ['syntax', 'disk', 'workspace', 'lsp', 'protocol', 'install'],
+  client: ['protocol', 'install'],
+  cli: ['client', 'protocol', 'install'],
+  mcp: ['client', 'protocol', 'install'],
 };
 const pure = ['text', 'syntax', 'operations'];
 

@@ -3,7 +3,7 @@ import { StetError } from '../client/error.ts';
 import { INVALID_PARAMS, REFUSED } from '../protocol/refusals.ts';
 import { print, printJson } from './terminal.ts';
 import { UsageError } from './usage.ts';
-import { reworded, type Typed } from './wording.ts';
+import { reworded, type Typed } from './vocabulary.ts';
 
 export const exit = { done: 0, refused: 1, usage: 2, stale: 3, failure: 4, interrupted: 130 };
 

@@ -2,9 +2,9 @@
 // and loads no library, since its start-up is most of the time that a command takes.
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { bridge } from '../client/bridge.ts';
+import { bridge } from '../client/connection/bridge.ts';
 import { Stet, type ConnectOptions } from '../client/stet.ts';
-import { packageFile, packageVersion } from '../protocol/address.ts';
+import { packageFile, packageVersion } from '../install/address.ts';
 import { commandWord, parse, type Invocation } from './arguments.ts';
 import { isCommand } from './commands.ts';
 import { completions } from './completions.ts';

@@ -20,7 +20,7 @@ import { readText } from './input.ts';
 import { editParams, withWildcard } from './params.ts';
 import { print, printJson, printRaw, showProgress } from './terminal.ts';
 import { UsageError } from './usage.ts';
-import { inFlags } from './wording.ts';
+import { inFlags } from './vocabulary.ts';
 
 export interface Session {
   readonly stet: Stet;

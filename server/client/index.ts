@@ -8,4 +8,4 @@ export type { Edit, Target } from '../protocol/targets.ts';
 export { toolDefinitions, type JsonSchema, type ToolDefinition } from './tools/definitions.ts';
 export { createTools, type ToolOptions, type Tools } from './tools/index.ts';
 export type { ToolResult } from './tools/result.ts';
-export { parseXmlCalls, XmlCallParser, type XmlCall } from './tools/xml.ts';
+export { parseXmlCalls, XmlCallParser, type XmlCall } from './tools/input/xml.ts';

@@ -1,11 +1,11 @@
 // The typed client. It holds no editing logic: each method is one request.
 import { resolve } from 'node:path';
-import { findRoot } from '../protocol/address.ts';
+import { findRoot } from '../install/address.ts';
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { FeedChange } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
-import { Channel, Disconnected } from './channel.ts';
-import { dialDaemon, dialInProcess, dialRunning } from './dial.ts';
+import { Channel, Disconnected } from './connection/channel.ts';
+import { dialDaemon, dialInProcess, dialRunning } from './connection/dial.ts';
 
 export interface ConnectOptions {
   /** The workspace. By default, the nearest folder with `.git` at or above `cwd`, else `cwd`. */

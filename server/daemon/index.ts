@@ -8,8 +8,8 @@ import { Duplex } from 'node:stream';
 import { errorCode, lstatOf, statOf } from '../disk/files.ts';
 import { lock } from '../disk/lock.ts';
 import { serve } from '../lsp/session.ts';
-import { addressOf, type Address } from '../protocol/address.ts';
-import { within } from '../workspace/waiting.ts';
+import { addressOf, type Address } from '../install/address.ts';
+import { withTimeout } from '../workspace/jobs.ts';
 import { keepHeapSmall, stopOptimisingWasm } from './engine.ts';
 import { openWorkspace } from './open.ts';
 
@@ -42,9 +42,9 @@ export async function runDaemon(root: string): Promise<void> {
     await new Promise(setImmediate);
     for (const socket of sockets) socket.pause();
     workspace.changes.close();
-    await within(STOP_MS, Promise.allSettled(working));
+    await withTimeout(STOP_MS, Promise.allSettled(working));
     await new Promise(setImmediate);
-    await within(200, Promise.allSettled([...sockets].map((socket) => once(socket.end(), 'finish'))));
+    await withTimeout(200, Promise.allSettled([...sockets].map((socket) => once(socket.end(), 'finish'))));
     process.exit(0);
   };
   const track = <T>(work: Promise<T>): Promise<T> => {

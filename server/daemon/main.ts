@@ -1,6 +1,6 @@
 // The daemon's process: `node daemon.cjs ROOT`. Clients start it.
 import { writeFileSync } from 'node:fs';
-import { compiledCodeFile, loadBundle } from '../protocol/bundle.ts';
+import { compiledCodeFile, loadBundle } from '../install/bundle.ts';
 import type * as Server from './index.ts';
 
 const { exports: server, script } = loadBundle<typeof Server>('server');

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { bytesOf } from '../disk/files.ts';
-import { addressOf, buildId, packageFile, stateFolder } from '../protocol/address.ts';
+import { addressOf, buildId, packageFile, stateFolder } from '../install/address.ts';
 import { Grammars } from '../syntax/grammars.ts';
 import { Workspace } from '../workspace/workspace.ts';
 

@@ -17,18 +17,18 @@ import { INVALID_PARAMS, REFUSED } from '../protocol/refusals.ts';
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import { validate } from '../protocol/validate.ts';
 import { OutOfTime } from '../text/deadline.ts';
-import { edit } from '../workspace/edit.ts';
-import { locate } from '../workspace/locating.ts';
-import { outline } from '../workspace/outlining.ts';
-import { read } from '../workspace/reading.ts';
-import { refuse, Refused } from '../workspace/refused.ts';
-import { history, undo } from '../workspace/undo.ts';
-import type { Job } from '../workspace/waiting.ts';
+import { edit } from '../workspace/requests/edit.ts';
+import { locate } from '../workspace/requests/locate.ts';
+import { outline } from '../workspace/requests/outline.ts';
+import { read } from '../workspace/requests/read.ts';
+import { refuse, RefusalReport } from '../workspace/refusals/report.ts';
+import { history, undo } from '../workspace/requests/undo.ts';
+import type { Job } from '../workspace/jobs.ts';
 import type { Host, Session } from './session.ts';
 
 const PROGRESS_MS = 200;
 
-type Answer<T> = T | Refusal | Refused;
+type Answer<T> = T | Refusal | RefusalReport;
 
 export function serveRequests(session: Session, host: Host): void {
   const { workspace, connection } = session;
@@ -106,7 +106,7 @@ export async function respond<T>(
   }
   if (answer instanceof Refusal)
     answer = refuse(workspace, [{ refusal: answer }], request.writing ? {} : undefined);
-  return answer instanceof Refused
+  return answer instanceof RefusalReport
     ? new ResponseError(answer.data ? REFUSED : INVALID_PARAMS, answer.message, answer.data)
     : answer;
 }

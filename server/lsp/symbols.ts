@@ -3,9 +3,10 @@ import { pathToFileURL } from 'node:url';
 import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-languageserver';
 import { Refusal } from '../operations/refusal.ts';
 import type { Source } from '../syntax/source.ts';
-import { outline, type Item } from '../syntax/structure.ts';
-import { openDocument } from '../workspace/reading.ts';
-import { filesBelow, scan } from '../workspace/search.ts';
+import { outline } from '../syntax/structure.ts';
+import type { Item } from '../syntax/items.ts';
+import { openDocument } from '../workspace/requests/read.ts';
+import { filesBelow, scan } from '../workspace/documents/search.ts';
 import { respond } from './requests.ts';
 import type { Session } from './session.ts';
 

@@ -4,7 +4,7 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Refusal } from '../operations/refusal.ts';
 import type { ApplyResult, FlushResult } from '../protocol/editors.ts';
 import { problems } from '../syntax/structure.ts';
-import { Overlay, type Editor } from '../workspace/overlay.ts';
+import { Overlay, type Editor } from '../workspace/editors/overlay.ts';
 import type { Session } from './session.ts';
 
 /** Typing is looked at after a pause this long. */

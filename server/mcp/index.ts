@@ -6,7 +6,7 @@ import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/s
 import { Stet, type ConnectOptions } from '../client/stet.ts';
 import { toolDefinitions } from '../client/tools/definitions.ts';
 import { createTools, type Tools } from '../client/tools/index.ts';
-import { findRoot, packageVersion } from '../protocol/address.ts';
+import { findRoot, packageVersion } from '../install/address.ts';
 
 /** The SDK ends the connection at a longer message, so this leaves it to the daemon to refuse large edits. */
 const MAX_MESSAGE_BYTES = 256 * 1024 * 1024;

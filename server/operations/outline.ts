@@ -1,6 +1,7 @@
 import type { OutlineItem } from '../protocol/results.ts';
 import type { Source } from '../syntax/source.ts';
-import { outline, type Item } from '../syntax/structure.ts';
+import { outline } from '../syntax/structure.ts';
+import type { Item } from '../syntax/items.ts';
 import { estimateTokens } from './listing.ts';
 
 export interface BoundedOutline {

@@ -3,9 +3,9 @@ import { rulesOf } from '../syntax/code/rules.ts';
 import type { Source } from '../syntax/source.ts';
 import { isBlank } from '../text/indent.ts';
 import { contains, splitsCharacter, type Span } from '../text/lines.ts';
-import { insertBeside, insertLines, removeLines, textFor } from './placement.ts';
+import { insertBeside, insertLines, removeLines, textFor } from './indent/placement.ts';
 import { Refusal } from './refusal.ts';
-import { reindent } from './reindent.ts';
+import { reindent } from './indent/reindent.ts';
 import { splice } from './splice.ts';
 import { each, type Step, type TargetKind } from './target.ts';
 

@@ -1,5 +1,5 @@
 import type { Source } from '../syntax/source.ts';
-import { coversLines, insertBeside, remove, textFor } from './placement.ts';
+import { coversLines, insertBeside, remove, textFor } from './indent/placement.ts';
 import { Refusal } from './refusal.ts';
 import type { Match, Plan, Step } from './target.ts';
 

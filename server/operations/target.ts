@@ -4,8 +4,30 @@ import type { Edit } from '../protocol/targets.ts';
 import type { Source } from '../syntax/source.ts';
 import type { ChangeSet } from '../text/changes.ts';
 import type { Span } from '../text/lines.ts';
-import type { Hunk } from './patch/hunk.ts';
 import type { Refusal } from './refusal.ts';
+
+/** One change of a patch. */
+export interface Hunk {
+  /** Whole lines, each with its newline. */
+  readonly oldText: string;
+  readonly newText: string;
+  /** The text of its `@@` lines, outermost first. */
+  readonly anchors?: readonly string[];
+  /** The line that a unified diff says it starts at. */
+  readonly line?: number;
+  /** What follows its numbers: a hint at the declaration that it is in. */
+  readonly heading?: string;
+  /** Its texts if the context was written without its mark, so that the first space is indentation. */
+  readonly unmarked?: { readonly oldText: string; readonly newText: string };
+  /** It must reach the end of the file. */
+  readonly atEnd?: boolean;
+  /** Set when it adds the file's final newline, or takes it away. */
+  readonly finalNewline?: boolean;
+  /** Its new text is marked as having no final newline. */
+  readonly unended?: boolean;
+  /** A SEARCH/REPLACE block: it may quote part of a line, and its order tells nothing. */
+  readonly block?: boolean;
+}
 
 /** An edit as operations see it: its texts have `\n` endings, and a patch has been cut into hunks. */
 export interface Step extends Edit {
@@ -37,7 +59,7 @@ export interface Plan {
   readonly notes?: readonly string[];
 }
 
-export interface Pick<M extends Match = Match> {
+export interface Selection<M extends Match = Match> {
   readonly match: M;
   readonly step: Step;
 }
@@ -68,7 +90,7 @@ export interface TargetKind<M extends Match = Match> {
    * One outcome for each pick. All of a transaction's picks of this kind in one document come together,
    * so that edits to one row or one object can share their commas and padding.
    */
-  change(source: Source, picks: readonly Pick<M>[]): (Plan | Refusal)[];
+  change(source: Source, picks: readonly Selection<M>[]): (Plan | Refusal)[];
   /** Makes a match of an accepted candidate that `find` does not find. */
   adopt?(source: Source, step: Step, candidate: Span): M | Refusal;
   /** What `read` gives besides the text. */
@@ -78,7 +100,7 @@ export interface TargetKind<M extends Match = Match> {
   /** True when this kind deals with the edit's `from` and `move` itself, as for a table's column. */
   movesItself?(step: Step): boolean;
   /** What the edit would overwrite unseen, when that is less than the match's text: the cells being set. */
-  overwrites?(source: Source, pick: Pick<M>): string;
+  overwrites?(source: Source, pick: Selection<M>): string;
   /** Words that any text with a match must hold, so that a search can skip other files unparsed. */
   requires?(step: Step): readonly string[];
 }

@@ -19,7 +19,7 @@ function chunkAt(text: string, at: number): string {
 
 export class Grammars {
   /** The sources that hold a tree now. Trees live in wasm memory, which no collector frees. */
-  readonly planted = new Set<Source>();
+  readonly withTrees = new Set<Source>();
   readonly languages: readonly Language[];
   private readonly plain: Language;
   private readonly loading = new Map<string, Promise<void>>();

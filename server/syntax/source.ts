@@ -96,12 +96,12 @@ export class Source {
     this.held?.delete();
     this.held = undefined;
     this.parsed = false;
-    this.grammars.planted.delete(this);
+    this.grammars.withTrees.delete(this);
   }
 
   private hold(tree: Tree | undefined): void {
     this.held = tree;
-    if (tree) this.grammars.planted.add(this);
+    if (tree) this.grammars.withTrees.add(this);
   }
 
   private editedTree(tree: Tree, changes: ChangeSet, text: string): Tree {

@@ -6,7 +6,7 @@ import { entryPath, pathBelow, realPath } from '../disk/files.ts';
 import { Refusal } from '../operations/refusal.ts';
 import type { ClientOptions } from '../protocol/requests.ts';
 
-export interface Place {
+export interface FileRef {
   /** As answers name it: from the root, with `/`. */
   readonly path: string;
   /** Through every link. Documents are known by this. */
@@ -42,7 +42,7 @@ export class Client {
   }
 
   /** The place of a path that is known to be real. */
-  placeOf(real: string): Place {
+  placeOf(real: string): FileRef {
     return { path: shownPath(this.root, real), real, entry: real };
   }
 
@@ -51,7 +51,7 @@ export class Client {
   }
 
   /** Without `follow`, a link is the thing named, wherever it leads. */
-  resolve(named: { path?: string; uri?: string }, follow = true): Place | Refusal {
+  resolve(named: { path?: string; uri?: string }, follow = true): FileRef | Refusal {
     const given = named.path ?? (named.uri === undefined ? undefined : pathOfUri(named.uri));
     if (given instanceof Refusal) return given;
     if (given === undefined)
@@ -81,7 +81,7 @@ export class Client {
   }
 
   /** Why this client may not write there, if it may not. */
-  refuseWrite({ path, real, entry }: Place, dryRun: boolean): Refusal | undefined {
+  refuseWrite({ path, real, entry }: FileRef, dryRun: boolean): Refusal | undefined {
     // Windows takes `.git.` and `GIT~1` for `.git` too.
     if ([real, entry].some((name) => name.split(sep).some((part) => /^(\.git[. ]*|git~1)$/i.test(part)))) {
       return new Refusal('read-only', 'stet writes nothing inside .git.', { path });

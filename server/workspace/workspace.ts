@@ -10,12 +10,12 @@ import { Watcher } from '../disk/watcher.ts';
 import type { StatusResult } from '../protocol/results.ts';
 import type { Grammars } from '../syntax/grammars.ts';
 import type { Client } from './access.ts';
-import { Archive } from './archive.ts';
-import { Buffers } from './buffers.ts';
-import { Changes } from './changes.ts';
-import { Documents } from './documents.ts';
-import { History, type Landing, type RequestKey } from './history.ts';
-import { Queues } from './waiting.ts';
+import { ShownVersions } from './history/shown.ts';
+import { Buffers } from './editors/buffers.ts';
+import { FeedFollower } from './feed/follower.ts';
+import { Documents } from './documents/store.ts';
+import { History, type Landing, type RequestKey } from './history/transactions.ts';
+import { Queues } from './jobs.ts';
 
 export interface WorkspaceOptions {
   readonly root: string;
@@ -30,12 +30,12 @@ export class Workspace {
   readonly grammars: Grammars;
   readonly clients = new Set<Client>();
   readonly buffers = new Buffers();
-  readonly changes = new Changes(this);
+  readonly changes = new FeedFollower(this);
   readonly watcher: Watcher;
   readonly settings: EditorConfigs;
   readonly documents: Documents;
   readonly history: History;
-  readonly archive: Archive;
+  readonly archive: ShownVersions;
   readonly journalFolder: string;
   /** Settles once the commits that a dead process left are dealt with. */
   readonly recovered: Promise<void>;
@@ -62,7 +62,7 @@ export class Workspace {
       opened: (real, state) => changes.opened(real, state),
     });
     this.history = new History(state);
-    this.archive = new Archive(state, this.history);
+    this.archive = new ShownVersions(state, this.history);
     this.journalFolder = join(state, 'journal');
     this.lock = new SharedLock(join(state, 'lock'), () =>
       recover(this.journalFolder, {
@@ -113,7 +113,7 @@ export class Workspace {
   close(): void {
     this.changes.close();
     this.watcher.close();
-    for (const source of this.grammars.planted) source.release();
+    for (const source of this.grammars.withTrees) source.release();
   }
 }
 

@@ -1,7 +1,7 @@
 // Measures the syntax guard on real code: npx tsx test/bench/false-refusals.ts FOLDER...
 // FILES sets how many files of each language are read, and VERBOSE shows each false refusal.
 import { checkSyntax } from '../../server/operations/guards/syntax.ts';
-import { coversLines } from '../../server/operations/placement.ts';
+import { coversLines } from '../../server/operations/indent/placement.ts';
 import { Refusal } from '../../server/operations/refusal.ts';
 import { allDeclarations } from '../../server/syntax/code/declarations.ts';
 import { tokensIn } from '../../server/syntax/tokens.ts';

@@ -53,6 +53,6 @@ export async function operate(path, before, edits, { force = false, choices = []
     if (verdict instanceof Refusal) return { refusal: verdict };
     return { text: after.text, notes: [...plans.flatMap((plan) => plan.notes ?? []), ...verdict] };
   } finally {
-    for (const planted of grammars.planted) planted.release();
+    for (const planted of grammars.withTrees) planted.release();
   }
 }

@@ -1,14 +1,14 @@
 // Tools for models: stet's own four, and drop-ins for the shapes that models are trained on.
 // They rename arguments, remember versions and word answers. They never decide where or how text changes.
 import type { Stet } from '../stet.ts';
-import { APPLY_PATCH_EXAMPLE, applyPatch } from './apply-patch.ts';
-import { objectOf } from './arguments.ts';
-import { Conversation } from './conversation.ts';
-import { DropIn } from './drop-in.ts';
-import { OwnTools } from './own.ts';
-import { replace, REPLACE_EXAMPLE } from './replace.ts';
+import { APPLY_PATCH_EXAMPLE, applyPatch } from './drop-in/apply-patch.ts';
+import { objectOf } from './input/fields.ts';
+import { Conversation } from './session/conversation.ts';
+import { DropIn } from './drop-in/send.ts';
+import { OwnTools } from './native.ts';
+import { replace, REPLACE_EXAMPLE } from './drop-in/replace.ts';
 import { malformed, resultOf, type ToolResult } from './result.ts';
-import { TEXT_EDITOR_EXAMPLE, textEditor } from './text-editor.ts';
+import { TEXT_EDITOR_EXAMPLE, textEditor } from './drop-in/text-editor.ts';
 
 export interface ToolOptions {
   /** Is asked before each write, with its diff. */

@@ -1,7 +1,7 @@
 // A search is read like grep's output: a word alone says nothing, so each match comes with its whole lines.
 import type { LocatedMatch } from '../../protocol/results.ts';
 import type { Stet } from '../stet.ts';
-import { unlessRefused } from './conversation.ts';
+import { unlessRefused } from './session/conversation.ts';
 
 /** A match stays as it is when its lines hold more than this many other characters. */
 const SURROUNDINGS = 200;

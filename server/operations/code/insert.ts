@@ -6,11 +6,11 @@ import type { Source } from '../../syntax/source.ts';
 import type { Change } from '../../text/changes.ts';
 import { indentOf, isBlank, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import { coversLines, insertLines, textFor } from '../placement.ts';
+import { coversLines, insertLines, textFor } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
-import { indentAt } from '../reindent.ts';
+import { indentAt } from '../indent/reindent.ts';
 import type { Plan, Step } from '../target.ts';
-import { setAtDepth } from './depth.ts';
+import { setAtDepth } from '../indent/depth.ts';
 import { gapsAround, withTrimmings } from './spacing.ts';
 
 const DEFAULT_UNIT = '    ';

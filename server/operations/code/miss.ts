@@ -11,7 +11,7 @@ import { addTo } from '../../text/lists.ts';
 import { clip, estimateTokens } from '../listing.ts';
 import { bestScoring, nameSimilarity } from '../names.ts';
 import { Refusal } from '../refusal.ts';
-import { indentAt } from '../reindent.ts';
+import { indentAt } from '../indent/reindent.ts';
 import { distinct, keyWord } from './lookup.ts';
 
 const NEAR = 0.55;

@@ -5,7 +5,7 @@ import type { Change } from '../../text/changes.ts';
 import { blanksAfter, blanksBefore, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { runsWhere } from '../../text/lists.ts';
-import { coversLines } from '../placement.ts';
+import { coversLines } from '../indent/placement.ts';
 import { withComma } from './list.ts';
 import { gapsAround, withTrimmings } from './spacing.ts';
 

@@ -5,9 +5,9 @@ import type { Source } from '../../syntax/source.ts';
 import { isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { clip } from '../listing.ts';
-import { coversLines } from '../placement.ts';
+import { coversLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
-import type { Match, Pick, Plan, Step, TargetKind } from '../target.ts';
+import type { Match, Selection, Plan, Step, TargetKind } from '../target.ts';
 import { insertInside, insertOutside } from './insert.ts';
 import { missingJoint, sharedHead } from './list.ts';
 import { keyWord, lookUp } from './lookup.ts';
@@ -38,12 +38,12 @@ function deletes({ delete: asked, at, newText }: Step): boolean {
   return asked === true || (!at && isBlank(newText ?? ''));
 }
 
-function change(source: Source, picks: readonly Pick<SymbolMatch>[]): (Plan | Refusal)[] {
+function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan | Refusal)[] {
   const removals = removeDeclarations(
     source,
     picks.filter(({ step }) => deletes(step)).map(({ match }) => match.declaration),
   );
-  const lastInside = new Map<number, Pick<SymbolMatch>>();
+  const lastInside = new Map<number, Selection<SymbolMatch>>();
   for (const pick of picks)
     if (pick.step.at === 'start' || pick.step.at === 'end') lastInside.set(pick.match.from, pick);
 

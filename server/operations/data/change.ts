@@ -4,14 +4,14 @@ import { dataTree, rehearse, type DataTree } from '../../syntax/data/tree.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, replacement, type Change } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
-import type { Pick, Plan, Step } from '../target.ts';
+import type { Selection, Plan, Step } from '../target.ts';
 import { checkDraft, checkShared, findOverlaps, sharingNotes } from './conflicts.ts';
-import { Draft } from './draft.ts';
+import { DataDraft } from './draft.ts';
 import { intend, type Notes } from './intent.ts';
 import { jsonWriter } from './json.ts';
 import type { KeyMatch } from './match.ts';
 import { namesakeNotes, tooDeep, tooSlow } from './miss.ts';
-import { movedRemarks, strandRemarks } from './remarks.ts';
+import { movedRemarks, strandRemarks } from './comments.ts';
 import { TomlWriter } from './toml.ts';
 import { sameValue } from './values.ts';
 import type { Splice, Writer } from './writer.ts';
@@ -22,9 +22,9 @@ interface Owned extends Splice {
   readonly owner: number;
 }
 
-export function changeKeys(source: Source, picks: readonly Pick<KeyMatch>[]): (Plan | Refusal)[] {
+export function changeKeys(source: Source, picks: readonly Selection<KeyMatch>[]): (Plan | Refusal)[] {
   const tree = dataTree(source);
-  const draft = new Draft(tree, movedRemarks(tree, picks));
+  const draft = new DataDraft(tree, movedRemarks(tree, picks));
   const overlaps = findOverlaps(picks);
   const outcomes = picks.map((pick, i) => {
     draft.owner = i;
@@ -58,7 +58,7 @@ export function changeKeys(source: Source, picks: readonly Pick<KeyMatch>[]): (P
   return plans;
 }
 
-function checkAction({ step }: Pick<KeyMatch>): Refusal | undefined {
+function checkAction({ step }: Selection<KeyMatch>): Refusal | undefined {
   if (step.rename === undefined || !step.at) return undefined;
   return new Refusal('invalid-params', 'A key takes one of "value", "newText", "delete" and "rename".', {
     advice: '"at" goes with the first two.',
@@ -76,7 +76,7 @@ function mayBeRounded(value: unknown): boolean {
   return Number.isInteger(value) && !Number.isSafeInteger(value);
 }
 
-function attempt(draft: Draft, { match, step }: Pick<KeyMatch>): Notes | Refusal {
+function attempt(draft: DataDraft, { match, step }: Selection<KeyMatch>): Notes | Refusal {
   try {
     return intend(draft, match.place, step);
   } catch (error) {
@@ -85,7 +85,7 @@ function attempt(draft: Draft, { match, step }: Pick<KeyMatch>): Notes | Refusal
   }
 }
 
-function writerFor(source: Source, draft: Draft, text: string): Writer {
+function writerFor(source: Source, draft: DataDraft, text: string): Writer {
   const { tree } = draft;
   if (tree.format === 'yaml') return new YamlWriter(tree, text);
   const unit = source.indentUnit ?? '  ';
@@ -93,7 +93,7 @@ function writerFor(source: Source, draft: Draft, text: string): Writer {
   return tree.format === 'toml' ? new TomlWriter(draft, text, unit) : new XmlWriter(draft, text, unit);
 }
 
-function write(source: Source, draft: Draft, stranded: readonly Owned[] = []): Owned[] {
+function write(source: Source, draft: DataDraft, stranded: readonly Owned[] = []): Owned[] {
   const { tree } = draft;
   const unended = tree.text !== '' && !tree.text.endsWith('\n');
   const text = unended ? `${tree.text}\n` : tree.text;
@@ -146,7 +146,7 @@ function withoutFinalNewline({ from, to, insert, owner }: Owned): Owned {
 }
 
 /** The last net: the new text must parse to just what the draft says. */
-function readBack(draft: Draft, text: string): Refusal | undefined {
+function readBack(draft: DataDraft, text: string): Refusal | undefined {
   const { tree } = draft;
   const { roots, fault, problems } = rehearse(tree, text);
   if (fault === 'too-deep') return tooDeep('The result');

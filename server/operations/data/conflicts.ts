@@ -4,14 +4,14 @@ import { extendPath, pathOf } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
 import { counted } from '../../text/plural.ts';
 import { Refusal } from '../refusal.ts';
-import type { Pick } from '../target.ts';
-import type { Draft } from './draft.ts';
+import type { Selection } from '../target.ts';
+import type { DataDraft } from './draft.ts';
 import { deletes } from './intent.ts';
 import { matchOf, nameOf, type KeyMatch } from './match.ts';
 import { spell } from './miss.ts';
 
 /** For each pick, a refusal if another replaces or deletes what it works on. */
-export function findOverlaps(picks: readonly Pick<KeyMatch>[]): (Refusal | undefined)[] {
+export function findOverlaps(picks: readonly Selection<KeyMatch>[]): (Refusal | undefined)[] {
   const roles = picks.map(({ match: { place }, step }) => {
     const beside = step.at === 'before' || step.at === 'after';
     const writes = deletes(step) || step.value !== undefined || step.newText !== undefined;
@@ -48,7 +48,10 @@ export function findOverlaps(picks: readonly Pick<KeyMatch>[]): (Refusal | undef
 }
 
 /** Refuses to write through an alias or a merge, which would change every other user of the anchor. */
-export function checkShared(tree: DataTree, { match: { place }, step }: Pick<KeyMatch>): Refusal | undefined {
+export function checkShared(
+  tree: DataTree,
+  { match: { place }, step }: Selection<KeyMatch>,
+): Refusal | undefined {
   const { node, missing, via, inherited } = place;
   const enters = missing.length > 0 || step.at === 'start' || step.at === 'end';
   const door = via ?? (enters && node.target ? node : undefined);
@@ -68,7 +71,7 @@ export function checkShared(tree: DataTree, { match: { place }, step }: Pick<Key
 }
 
 /** The first edit that leaves a key twice in one collection, or takes away an anchor that is in use. */
-export function checkDraft(draft: Draft): { owner: number; refusal: Refusal } | undefined {
+export function checkDraft(draft: DataDraft): { owner: number; refusal: Refusal } | undefined {
   const exists = (owner: number, parent: DataNode, key: string): ReturnType<typeof checkDraft> => ({
     owner,
     refusal: new Refusal('exists', `${extendPath(pathOf(parent), key)} is there already.`, {
@@ -103,7 +106,7 @@ export function checkDraft(draft: Draft): { owner: number; refusal: Refusal } | 
 }
 
 /** The pick that does away with a node. Its anchor outlives a new value, so that counts only if `byValue`. */
-function undoerOf(draft: Draft, start: DataNode, byValue: boolean): number | undefined {
+function undoerOf(draft: DataDraft, start: DataNode, byValue: boolean): number | undefined {
   for (let node: DataNode | undefined = start; node; node = node.parent) {
     if (draft.isRemoved(node)) return draft.turnovers.get(node.parent!)!.owner;
     const replaced = draft.replaced.get(node);

@@ -1,7 +1,7 @@
 // What a transaction does to one tree, gathered before any text is written, so that its edits combine.
 import { childrenNamed, isCollection, type DataNode, type Kind } from '../../syntax/data/node.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
-import type { Remarks } from './remarks.ts';
+import type { Remarks } from './comments.ts';
 import { sameValue, type Fresh } from './values.ts';
 
 /** New entries of a collection. Here and below, an `owner` is the index of the pick that asked. */
@@ -20,7 +20,7 @@ export interface Turnover {
   readonly removed: Set<DataNode>;
 }
 
-export class Draft {
+export class DataDraft {
   readonly replaced = new Map<DataNode, { owner: number; shape: Fresh }>();
   readonly renamed = new Map<DataNode, { owner: number; name: string }>();
   readonly turnovers = new Map<DataNode, Turnover>();

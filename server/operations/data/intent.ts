@@ -4,7 +4,7 @@ import { extendPath, pathOf } from '../../syntax/data/path.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import { carriedValue, originKey } from './carried.ts';
-import type { Draft } from './draft.ts';
+import type { DataDraft } from './draft.ts';
 import { newMarkup, setMarkup } from './markup.ts';
 import { nameOf, valueSpan } from './match.ts';
 import { rawEntries, rawValue, unreadable, type Entries } from './raw.ts';
@@ -21,7 +21,7 @@ const twice = (path: string): Refusal =>
     advice: 'Send one edit for it, or add "sequential".',
   });
 
-export function intend(draft: Draft, place: Place, step: Step): Notes | Refusal {
+export function intend(draft: DataDraft, place: Place, step: Step): Notes | Refusal {
   const { node, missing } = place;
   const unfit = step.value === undefined ? undefined : checkValue(draft, freshValue(step.value));
   if (unfit) return unfit;
@@ -44,7 +44,7 @@ export function intend(draft: Draft, place: Place, step: Step): Notes | Refusal 
   return (step.at ? insert(draft, node, step) : set(draft, node, step)) ?? [];
 }
 
-function checkValue({ tree: { format } }: Draft, shape: Fresh): Refusal | undefined {
+function checkValue({ tree: { format } }: DataDraft, shape: Fresh): Refusal | undefined {
   if ((format === 'toml' || format === 'xml') && someShape(shape, ({ kind }) => kind === 'null')) {
     return new Refusal('unencodable', `${format.toUpperCase()} has no null.`, {
       advice: 'Send another value, or "delete": true.',
@@ -53,7 +53,7 @@ function checkValue({ tree: { format } }: Draft, shape: Fresh): Refusal | undefi
   return undefined;
 }
 
-function rename(draft: Draft, node: DataNode, given: string): Refusal | undefined {
+function rename(draft: DataDraft, node: DataNode, given: string): Refusal | undefined {
   if (node.key === undefined) return new Refusal('invalid-params', `${nameOf(node)} has no key to rename.`);
   const name = node.kind === 'attribute' && !given.startsWith('@') ? `@${given}` : given;
   if (name === node.key) return undefined;
@@ -64,7 +64,7 @@ function rename(draft: Draft, node: DataNode, given: string): Refusal | undefine
     : twice(extendPath(pathOf(parent!), name));
 }
 
-function set(draft: Draft, node: DataNode, step: Step): Refusal | undefined {
+function set(draft: DataDraft, node: DataNode, step: Step): Refusal | undefined {
   const { tree } = draft;
   const { newText } = step;
   const { from, to } = valueSpan(tree, node);
@@ -103,12 +103,12 @@ function notTable(node: DataNode): Refusal {
   });
 }
 
-function givenValue({ tree }: Draft, step: Step, old?: DataNode): Fresh | undefined {
+function givenValue({ tree }: DataDraft, step: Step, old?: DataNode): Fresh | undefined {
   if (step.newText === undefined) return freshValue(step.value);
   return step.carried ? carriedValue(tree, step) : rawValue(tree, step.newText, old);
 }
 
-function create(draft: Draft, node: DataNode, keys: readonly string[], step: Step): Notes | Refusal {
+function create(draft: DataDraft, node: DataNode, keys: readonly string[], step: Step): Notes | Refusal {
   const { format } = draft.tree;
   const path = keys.reduce<string>(extendPath, pathOf(node));
   const key = keys.at(-1);
@@ -131,7 +131,7 @@ function create(draft: Draft, node: DataNode, keys: readonly string[], step: Ste
   return [`Created ${path}.`];
 }
 
-function insert(draft: Draft, node: DataNode, step: Step): Refusal | undefined {
+function insert(draft: DataDraft, node: DataNode, step: Step): Refusal | undefined {
   const { at } = step;
   const inside = at === 'start' || at === 'end';
   if (inside && node.kind === 'null') {
@@ -164,14 +164,14 @@ function insert(draft: Draft, node: DataNode, step: Step): Refusal | undefined {
 }
 
 /** A new entry, with the comments that it had where it came from. */
-function remarked({ remarks, owner }: Draft, shape: Fresh): Fresh {
+function remarked({ remarks, owner }: DataDraft, shape: Fresh): Fresh {
   const { above = '', comment, carried = true, lead, key, spelling } = remarks.get(owner) ?? {};
   const kept = { above, lead, spelling: key === shape.key ? spelling : undefined };
   if (shape.kind !== 'element') return { ...shape, ...kept, comment: carried ? shape.comment : comment };
   return shape.raw === undefined ? shape : { ...shape, raw: above + shape.raw + (comment ?? '') };
 }
 
-function entriesFor(draft: Draft, parent: DataNode, node: DataNode, step: Step): Entries | Refusal {
+function entriesFor(draft: DataDraft, parent: DataNode, node: DataNode, step: Step): Entries | Refusal {
   const { tree } = draft;
   if (step.newText !== undefined) {
     const key = originKey(step);

@@ -3,7 +3,7 @@ import type { DataNode } from '../../syntax/data/node.ts';
 import { pathOf } from '../../syntax/data/path.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
-import type { Draft } from './draft.ts';
+import type { DataDraft } from './draft.ts';
 import { hasElements, nameOf } from './match.ts';
 import { rawMarkup } from './raw.ts';
 import { asMarkup, freshValue, type Fresh } from './values.ts';
@@ -38,7 +38,7 @@ export function newMarkup(key: string, step: Step): Fresh[] {
   return step.newText === undefined ? asMarkup(freshValue(step.value), key) : [named(key, step)];
 }
 
-export function setMarkup(draft: Draft, node: DataNode, step: Step): Refusal | undefined {
+export function setMarkup(draft: DataDraft, node: DataNode, step: Step): Refusal | undefined {
   const { value, newText } = step;
   if (newText !== undefined) {
     draft.replace(node, replacementOf(node, newText, step));

@@ -7,7 +7,7 @@ import type { Source } from '../../syntax/source.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
-import type { Pick, Step, TargetKind } from '../target.ts';
+import type { Selection, Step, TargetKind } from '../target.ts';
 import { carriedSpan } from './carried.ts';
 import { changeKeys } from './change.ts';
 import { matchOf, type KeyMatch } from './match.ts';
@@ -46,7 +46,7 @@ export const keyTarget: TargetKind<KeyMatch> = {
 };
 
 /** A value counts by its meaning, so that new layout or quotes are no change. Source text counts as it is. */
-function overwrites(source: Source, { match, step }: Pick<KeyMatch>): string {
+function overwrites(source: Source, { match, step }: Selection<KeyMatch>): string {
   const { node, missing } = match.place;
   if (step.at || missing.length > 0) return '';
   if (step.value === undefined || match.from === match.to) return source.text.slice(match.from, match.to);

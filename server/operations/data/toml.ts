@@ -3,7 +3,7 @@ import { descendants, isCollection, type DataNode } from '../../syntax/data/node
 import { insertion, replacement, type Change } from '../../text/changes.ts';
 import { lineEnd, lineStart, type Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
-import { runsOf, type Addition, type Draft, type Turnover } from './draft.ts';
+import { runsOf, type Addition, type DataDraft, type Turnover } from './draft.ts';
 import { oneLineStyle, turnOverFlow, type FlowStyle } from './flow.ts';
 import { aboveComments, lineIndent, wholeLines } from './page.ts';
 import { isTabular, spellEntry, spellKey, spellKeys, spellTables, spellValue } from './toml-value.ts';
@@ -40,7 +40,7 @@ export class TomlWriter implements Writer {
   private cuts: Span[] | undefined;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly draft: DataDraft,
     private readonly text: string,
     private readonly unit: string,
   ) {}

@@ -2,7 +2,7 @@
 import { descendants, type DataNode } from '../../syntax/data/node.ts';
 import { insertion, replacement, type Change } from '../../text/changes.ts';
 import { blanksAfter, blanksBefore, opensLine } from '../../text/indent.ts';
-import { arrange, type Addition, type Draft, type Turnover } from './draft.ts';
+import { arrange, type Addition, type DataDraft, type Turnover } from './draft.ts';
 import { hasElements } from './match.ts';
 import { hang, lineIndent } from './page.ts';
 import type { Fresh } from './values.ts';
@@ -34,7 +34,7 @@ export class XmlWriter implements Writer {
   private readonly selfClose: string;
 
   constructor(
-    private readonly draft: Draft,
+    private readonly draft: DataDraft,
     private readonly text: string,
     private readonly unit: string,
   ) {

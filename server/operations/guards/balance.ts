@@ -1,7 +1,7 @@
 // Brackets, quotes and block words that have no mate. This needs no tree, so it holds where a grammar cannot be trusted.
 import { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Source } from '../../syntax/source.ts';
-import type { Problem } from '../../syntax/structure.ts';
+import type { Problem } from '../../syntax/items.ts';
 import { readSource, tokenize, tokensIn, type Token } from '../../syntax/tokens.ts';
 import type { ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';

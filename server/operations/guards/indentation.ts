@@ -1,6 +1,6 @@
 // Python's rules of indentation, which its tree-sitter grammar does not enforce.
 import type { Source } from '../../syntax/source.ts';
-import type { Problem } from '../../syntax/structure.ts';
+import type { Problem } from '../../syntax/items.ts';
 import { tokensIn, type Token } from '../../syntax/tokens.ts';
 import type { Change, ChangeSet } from '../../text/changes.ts';
 import { indentOf } from '../../text/indent.ts';

@@ -7,7 +7,7 @@ import { lastLine, Lines } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
-import { certaintyOf, CUE, type Certainty } from './remark.ts';
+import { certaintyOf, CUE, type Certainty } from './elision.ts';
 
 /** A line, parted into its comment and the rest. */
 interface Row {

@@ -1,6 +1,6 @@
 // The parts of a text that changes touch, on both sides of them.
 import type { Source } from '../../syntax/source.ts';
-import type { Problem } from '../../syntax/structure.ts';
+import type { Problem } from '../../syntax/items.ts';
 import { growth, type Change, type ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 

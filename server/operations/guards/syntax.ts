@@ -1,7 +1,8 @@
 // The syntax guard: refuses an edit that adds an error. It never blames an edit for errors that were there.
 import { realProblems, treeProblems } from '../../syntax/code/problems.ts';
 import type { Source } from '../../syntax/source.ts';
-import { isBeyondLimits, problems, type Problem } from '../../syntax/structure.ts';
+import { isBeyondLimits, problems } from '../../syntax/structure.ts';
+import type { Problem } from '../../syntax/items.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import { landed, type ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';

@@ -7,7 +7,15 @@ import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
-import { ended, headingGaps, leftOpen, placeLines, skipBlanksDown, skipBlanksUp, trimmed } from './seams.ts';
+import {
+  ended,
+  headingGaps,
+  leftOpen,
+  placeLines,
+  skipBlanksDown,
+  skipBlanksUp,
+  trimmed,
+} from './blank-lines.ts';
 import { unnumbered } from './titles.ts';
 
 /** Where lines go, and the lines. */

@@ -7,9 +7,9 @@ import type { Source } from '../../syntax/source.ts';
 import { ordered } from '../../text/changes.ts';
 import { addTo } from '../../text/lists.ts';
 import { Refusal } from '../refusal.ts';
-import type { Match, Pick, Plan, Search, Step, TargetKind } from '../target.ts';
+import type { Match, Selection, Plan, Search, Step, TargetKind } from '../target.ts';
 import { newTable } from './new-table.ts';
-import { placeLines, setOff, skipBlanksUp } from './seams.ts';
+import { placeLines, setOff, skipBlanksUp } from './blank-lines.ts';
 import { bodyOf, writeSection } from './section-text.ts';
 import { findSections, noSuchTitle, pathOf, unnumbered } from './titles.ts';
 import { invalid, quoted, unaddressable } from './wording.ts';
@@ -59,7 +59,7 @@ function explain(source: Source, step: Step, { scope }: Search): Refusal {
 }
 
 /** Where the sections start that a transaction deletes up to the end of the file. */
-function deletedTail({ text }: Source, picks: readonly Pick<SectionMatch>[]): number | undefined {
+function deletedTail({ text }: Source, picks: readonly Selection<SectionMatch>[]): number | undefined {
   let tail = text.length;
   const deleted = picks.flatMap(({ match, step }) => (step.delete && match.section) || []);
   for (const { from, to } of deleted.sort((a, b) => b.from - a.from)) if (to === tail) tail = from;
@@ -69,7 +69,10 @@ function deletedTail({ text }: Source, picks: readonly Pick<SectionMatch>[]): nu
 }
 
 /** Sorts insertions that meet at one place, so that each stays in or beside its own section. */
-function inOrder(picks: readonly Pick<SectionMatch>[], outcomes: (Plan | Refusal)[]): (Plan | Refusal)[] {
+function inOrder(
+  picks: readonly Selection<SectionMatch>[],
+  outcomes: (Plan | Refusal)[],
+): (Plan | Refusal)[] {
   const meeting = new Map<number, { index: number; rank: number; insert: string }[]>();
   outcomes.forEach((outcome, index) => {
     const [only, more] = outcome instanceof Refusal ? [] : outcome.changes;

@@ -4,9 +4,9 @@ import { fromCell } from '../../syntax/markdown/row.ts';
 import type { Source } from '../../syntax/source.ts';
 import { ordered } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
-import type { Pick, Plan, Step } from '../target.ts';
-import { writeDraft } from './draft-changes.ts';
-import { Draft, HEADER, type Line, type Owner } from './draft.ts';
+import type { Selection, Plan, Step } from '../target.ts';
+import { writeDraft } from './table-changes.ts';
+import { TableDraft, HEADER, type Line, type Owner } from './table-draft.ts';
 import { cellText } from './padding.ts';
 import { columnOf, fill, lacksAnchor, rankOf, slotOf, type Cells, type Job } from './table-job.ts';
 import { carry } from './table-moves.ts';
@@ -16,10 +16,10 @@ import { clash, invalid, quoted } from './wording.ts';
 
 const ACTIONS = ['set', 'addRow', 'addColumn', 'value', 'newText', 'rename', 'delete', 'from'] as const;
 
-export function changeTables(source: Source, picks: readonly Pick<TableMatch>[]): (Plan | Refusal)[] {
-  const drafts = new Map<number, Draft>();
-  const draftOf = ({ table }: TableMatch): Draft => {
-    if (!drafts.has(table.from)) drafts.set(table.from, new Draft(gridOf(source, table)));
+export function changeTables(source: Source, picks: readonly Selection<TableMatch>[]): (Plan | Refusal)[] {
+  const drafts = new Map<number, TableDraft>();
+  const draftOf = ({ table }: TableMatch): TableDraft => {
+    if (!drafts.has(table.from)) drafts.set(table.from, new TableDraft(gridOf(source, table)));
     return drafts.get(table.from)!;
   };
   const jobs = picks.map((pick): Job => ({

@@ -2,8 +2,8 @@
 import { folded } from '../../syntax/markdown/inline.ts';
 import type { Source } from '../../syntax/source.ts';
 import { Refusal } from '../refusal.ts';
-import type { Pick, Step } from '../target.ts';
-import { HEADER, type Draft, type Line, type Owner } from './draft.ts';
+import type { Selection, Step } from '../target.ts';
+import { HEADER, type TableDraft, type Line, type Owner } from './table-draft.ts';
 import { cellText } from './padding.ts';
 import { noColumn, repeatedColumn } from './table-miss.ts';
 import { columnsNamed, type TableMatch } from './table-search.ts';
@@ -11,11 +11,11 @@ import { clash, invalid, quoted } from './wording.ts';
 
 export type Cells = NonNullable<Step['set']>;
 
-export interface Job extends Pick<TableMatch> {
+export interface Job extends Selection<TableMatch> {
   readonly source: Source;
-  readonly draft: Draft;
+  readonly draft: TableDraft;
   readonly owner: Owner;
-  readonly draftOf: (match: TableMatch) => Draft;
+  readonly draftOf: (match: TableMatch) => TableDraft;
 }
 
 /** The column that a name means: one of the table's own, or else a new name from this transaction. */

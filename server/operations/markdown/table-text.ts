@@ -6,11 +6,11 @@ import { splitRow } from '../../syntax/markdown/row.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { clip } from '../listing.ts';
-import { removeLines } from '../placement.ts';
+import { removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
 import { prefixOf } from './padding.ts';
-import { leftOpen, placeLines, setOff, skipBlanksDown, skipBlanksUp, trimmed } from './seams.ts';
+import { leftOpen, placeLines, setOff, skipBlanksDown, skipBlanksUp, trimmed } from './blank-lines.ts';
 import type { TableMatch } from './table-search.ts';
 
 export function changeAsText(source: Source, match: TableMatch, step: Step): Plan | Refusal {

@@ -3,7 +3,7 @@ import { gridOf } from '../../syntax/markdown/grid.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
-import type { Pick, Search, Step, TargetKind } from '../target.ts';
+import type { Selection, Search, Step, TargetKind } from '../target.ts';
 import { cellText } from './padding.ts';
 import { changeTables } from './table-edits.ts';
 import { explainMiss, noColumn, repeatedColumn } from './table-miss.ts';
@@ -71,7 +71,7 @@ function adopt(source: Source, step: Step, candidate: Span): TableMatch | Refusa
 }
 
 /** Cells count by their values, so that new padding is no change. */
-function overwrites(source: Source, { match, step }: Pick<TableMatch>): string {
+function overwrites(source: Source, { match, step }: Selection<TableMatch>): string {
   const { row, column } = match;
   if (step.at || step.addRow || step.addColumn !== undefined) return '';
   if (!step.set && !step.delete && step.newText === undefined && step.value === undefined) return '';

@@ -5,9 +5,9 @@ import { contents, startingIn } from '../../syntax/markdown/sections.ts';
 import type { Analysis, Source } from '../../syntax/source.ts';
 import { addTo } from '../../text/lists.ts';
 import { nearestNames } from '../names.ts';
-import { insertLines, removeLines } from '../placement.ts';
+import { insertLines, removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
-import { indentAt, reindent } from '../reindent.ts';
+import { indentAt, reindent } from '../indent/reindent.ts';
 import { each, type Match, type Plan, type Search, type Step, type TargetKind } from '../target.ts';
 import { invalid, quoted, unaddressable } from './wording.ts';
 

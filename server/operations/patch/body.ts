@@ -1,7 +1,7 @@
 // The lines of one hunk, as apply_patch and unified diffs both write them.
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
-import type { Hunk } from './hunk.ts';
+import type { Hunk } from '../target.ts';
 
 /** `at` counts the patch's lines from 0. */
 export function invalid(problem: string, at?: number, advice?: string): Refusal {

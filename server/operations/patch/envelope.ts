@@ -2,7 +2,7 @@
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import { changesNothing, headerOf, hunkOf, invalid, isBodyLine, strayLine, truncated } from './body.ts';
-import type { Hunk } from './hunk.ts';
+import type { Hunk } from '../target.ts';
 
 export const BEGIN = /^(?:[^-+]*['"\s])?\*\*\* ?Begin Patch(?: \*\*\*)?\s*$/i;
 export const FILE = /^\s*\*\*\* (Add|Update|Delete) File:(.*)$/i;

@@ -5,39 +5,25 @@ import { applyChanges, type Change } from '../../text/changes.ts';
 import { diffLines } from '../../text/diff.ts';
 import { indentOf, isBlank, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import { checkInserted } from '../guards/applied.ts';
+import { checkInserted } from '../quote/applied.ts';
 import { clip } from '../listing.ts';
-import { insertLines } from '../placement.ts';
+import { insertLines } from '../indent/placement.ts';
 import { findExact } from '../quote/exact.ts';
 import { candidateOf, explainMiss } from '../quote/explain.ts';
 import { adoptPlace, planReplacement } from '../quote/plan.ts';
 import { asWritten, splitsToken, type Fit, type Reading } from '../quote/quote.ts';
 import { findFits } from '../quote/tiers.ts';
 import { Refusal } from '../refusal.ts';
-import { each, type Match, type Plan, type Search, type Step, type TargetKind } from '../target.ts';
+import {
+  each,
+  type Hunk,
+  type Match,
+  type Plan,
+  type Search,
+  type Step,
+  type TargetKind,
+} from '../target.ts';
 import { findAnchors, type Anchored } from './anchors.ts';
-
-export interface Hunk {
-  /** Whole lines, each with its newline. */
-  readonly oldText: string;
-  readonly newText: string;
-  /** The text of its `@@` lines, outermost first. */
-  readonly anchors?: readonly string[];
-  /** The line that a unified diff says it starts at. */
-  readonly line?: number;
-  /** What follows its numbers: a hint at the declaration that it is in. */
-  readonly heading?: string;
-  /** Its texts if the context was written without its mark, so that the first space is indentation. */
-  readonly unmarked?: { readonly oldText: string; readonly newText: string };
-  /** It must reach the end of the file. */
-  readonly atEnd?: boolean;
-  /** Set when it adds the file's final newline, or takes it away. */
-  readonly finalNewline?: boolean;
-  /** Its new text is marked as having no final newline. */
-  readonly unended?: boolean;
-  /** A SEARCH/REPLACE block: it may quote part of a line, and its order tells nothing. */
-  readonly block?: boolean;
-}
 
 const linesOf = ({ oldText }: Hunk): Reading => asWritten(oldText, 'both');
 const point = (at: number): Fit => ({ from: at, to: at, tier: 'exact', reading: asWritten('') });

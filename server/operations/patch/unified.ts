@@ -12,7 +12,7 @@ import {
   truncated,
   type Header,
 } from './body.ts';
-import type { Hunk } from './hunk.ts';
+import type { Hunk } from '../target.ts';
 import { gitPaths, pathsOf, unquote } from './paths.ts';
 
 /** One file's part of a diff. */

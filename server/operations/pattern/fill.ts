@@ -2,9 +2,9 @@
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Source } from '../../syntax/source.ts';
 import { lastLine, type Span } from '../../text/lines.ts';
-import { indentAt } from '../reindent.ts';
+import { indentAt } from '../indent/reindent.ts';
 import type { Capture, PatternMatch } from './captures.ts';
-import { Draft, movableLines } from './draft.ts';
+import { TextBuilder, movableLines } from './text-builder.ts';
 import { join } from './joint.ts';
 import { Layout, takesLine } from './layout.ts';
 import type { Pattern } from './pattern.ts';
@@ -20,7 +20,7 @@ export interface Filling {
 }
 
 export interface Filled {
-  readonly draft: Draft;
+  readonly draft: TextBuilder;
   /** The spans of the document that went into it. */
   readonly reused: readonly Span[];
   /** Nothing may follow it on its last line. */
@@ -36,7 +36,7 @@ function firstCode({ from, code }: Capture): number {
 }
 
 class Filler {
-  private readonly draft: Draft;
+  private readonly draft: TextBuilder;
   private readonly layout: Layout;
   private readonly reused: Span[] = [];
   private readonly indent: (indent: string) => string;
@@ -52,7 +52,7 @@ class Filler {
     private readonly match: PatternMatch,
   ) {
     const depth = indentAt(filling.source, match.from);
-    this.draft = new Draft(depth);
+    this.draft = new TextBuilder(depth);
     this.layout = new Layout(filling, match);
     this.indent = indenter(filling.source, filling.pattern, filling.template, depth);
   }

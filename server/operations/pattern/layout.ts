@@ -2,7 +2,7 @@
 // `at` is the index of an item of the template, and `slot` that of a capture.
 import type { Lexeme, Reader } from '../../syntax/lexer/reader.ts';
 import { countBreaks, lastLine, type Span } from '../../text/lines.ts';
-import { indentAt } from '../reindent.ts';
+import { indentAt } from '../indent/reindent.ts';
 import type { PatternMatch } from './captures.ts';
 import type { Filling } from './fill.ts';
 

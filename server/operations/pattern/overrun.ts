@@ -2,7 +2,7 @@
 import type { Span } from '../../text/lines.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
-import { indentAt } from '../reindent.ts';
+import { indentAt } from '../indent/reindent.ts';
 import type { PatternMatch } from './captures.ts';
 import type { Filling } from './fill.ts';
 

@@ -8,13 +8,13 @@ import { deadline } from '../../text/deadline.ts';
 import { limits } from '../../text/limits.ts';
 import { contains, countBreaks, type Span } from '../../text/lines.ts';
 import { lineRange } from '../listing.ts';
-import { coversLines, removeAll } from '../placement.ts';
+import { coversLines, removeAll } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
-import { indentAt } from '../reindent.ts';
+import { indentAt } from '../indent/reindent.ts';
 import { splice } from '../splice.ts';
 import type { Plan, Step } from '../target.ts';
 import type { PatternMatch } from './captures.ts';
-import { Draft, movableLines } from './draft.ts';
+import { TextBuilder, movableLines } from './text-builder.ts';
 import { fill, type Filled, type Filling } from './fill.ts';
 import { checkOverrun } from './overrun.ts';
 import type { Pattern } from './pattern.ts';
@@ -103,7 +103,7 @@ function replacements(filling: Filling, matches: readonly PatternMatch[]): Outco
 }
 
 function linesWith({ blocks: { reader } }: Filling, span: Span, inner: readonly Rewritten[]): string[] {
-  const draft = new Draft('');
+  const draft = new TextBuilder('');
   let from = span.from;
   for (const child of inner) {
     if (!contains(span, child)) continue;
@@ -138,7 +138,7 @@ function framed(
     endsLine && !atEnd ? 1 : 0,
   );
 
-  const whole = new Draft(depth);
+  const whole = new TextBuilder(depth);
   if (above > 0) whole.add(`${'\n'.repeat(above)}${depth}`.split('\n'));
   else if (!blocks.opensLine(match.from) && !ownLead && !template.text.includes('\n')) whole.add([lead]);
   whole.add(draft.lines);

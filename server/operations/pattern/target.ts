@@ -1,7 +1,7 @@
 // The `pattern` target: code with `…` wildcards, matched on tokens. It never needs the code to parse.
 import type { Source } from '../../syntax/source.ts';
 import { Refusal } from '../refusal.ts';
-import type { Pick, Plan, Step, TargetKind } from '../target.ts';
+import type { Selection, Plan, Step, TargetKind } from '../target.ts';
 import type { PatternMatch } from './captures.ts';
 import { explainMiss } from './explain.ts';
 import { compilePattern } from './pattern.ts';
@@ -27,7 +27,7 @@ export const patternTarget: TargetKind<PatternMatch> = {
   requires: (step) => step.pattern!.split(MAYBE_COMMENT, 1)[0]!.match(/[A-Za-z_]\w+/g) ?? [],
 };
 
-function change(source: Source, picks: readonly Pick<PatternMatch>[]): (Plan | Refusal)[] {
+function change(source: Source, picks: readonly Selection<PatternMatch>[]): (Plan | Refusal)[] {
   // Picks belong to one edit when they ask for the same, even if each has its own copy of the step.
   const edits = new Map<string, { step: Step; indexes: number[] }>();
   const keys = new Map<Step, string>();

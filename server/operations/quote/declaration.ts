@@ -1,7 +1,8 @@
 // What to show for a quote that is mostly invented: the declaration that it names, or else the file's outline.
 import { spellPath } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
-import { outline, type Item } from '../../syntax/structure.ts';
+import { outline } from '../../syntax/structure.ts';
+import type { Item } from '../../syntax/items.ts';
 import type { Span } from '../../text/lines.ts';
 import { allNamed } from '../code/lookup.ts';
 import { clip } from '../listing.ts';

@@ -3,7 +3,7 @@ import type { Source } from '../../syntax/source.ts';
 import { overlaps } from '../../text/changes.ts';
 import { blanksBefore, opensLine } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import { resultsOf, tookItsPlace } from '../guards/applied.ts';
+import { resultsOf, tookItsPlace } from './applied.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import { readingsOf } from './damage.ts';

@@ -3,7 +3,7 @@ import type { Source } from '../../syntax/source.ts';
 import { applyChanges, type Change } from '../../text/changes.ts';
 import { diffLists } from '../../text/diff.ts';
 import { isBlank, withoutBlanks } from '../../text/indent.ts';
-import { removeLines } from '../placement.ts';
+import { removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import { dialectOf } from './dialect.ts';
 import { layoutOf, type Layout, type Sides } from './layout.ts';

@@ -2,12 +2,12 @@
 // It never guesses at different content, and never writes a difference that the edit did not ask for.
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
-import { checkInserted } from '../guards/applied.ts';
+import { checkInserted } from './applied.ts';
 import { hasWildcard, patternTarget } from '../pattern/target.ts';
-import { textFor } from '../placement.ts';
+import { textFor } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import { splice } from '../splice.ts';
-import type { Match, Pick, Plan, Step, TargetKind } from '../target.ts';
+import type { Match, Selection, Plan, Step, TargetKind } from '../target.ts';
 import { explainMiss } from './explain.ts';
 import { adoptPlace, notesOn, planReplacement } from './plan.ts';
 import { asWritten, isProse, type Fit, type Reading } from './quote.ts';
@@ -86,7 +86,7 @@ export const quoteTarget: TargetKind = {
   change(source, picks) {
     const patterns = picks
       .filter(({ match }) => !isFit(match))
-      .map(({ match, step }): Pick => ({ match, step: asPattern(step) }));
+      .map(({ match, step }): Selection => ({ match, step: asPattern(step) }));
     const kind: TargetKind = patternTarget;
     const plans = patterns.length > 0 ? kind.change(source, patterns) : [];
     let next = 0;

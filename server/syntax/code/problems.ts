@@ -3,7 +3,7 @@ import type { Node } from 'web-tree-sitter';
 import { ordered, type Change } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
-import type { Problem } from '../structure.ts';
+import type { Problem } from '../items.ts';
 import { spanOf } from './captures.ts';
 
 const QUOTED_WIDTH = 30;

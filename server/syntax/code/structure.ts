@@ -2,7 +2,7 @@
 import { withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
-import type { Item, Structure } from '../structure.ts';
+import type { Item, Structure } from '../items.ts';
 import { allDeclarations, declarationsAt, spellPath, type Declaration } from './declarations.ts';
 import { remarkEnd } from './extent.ts';
 import { realProblems } from './problems.ts';

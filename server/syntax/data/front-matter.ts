@@ -1,6 +1,6 @@
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
-import type { Item, Problem } from '../structure.ts';
+import type { Item, Problem } from '../items.ts';
 import { itemsOf, problemsOf } from './structure.ts';
 import { dataTree } from './tree.ts';
 

@@ -1,5 +1,5 @@
 import { printParseErrorCode, visit } from 'jsonc-parser';
-import type { Problem } from '../structure.ts';
+import type { Problem } from '../items.ts';
 import { addNode, exactNumber, kindOfScalar } from './node.ts';
 import type { DataNode, Kind, Parsed, Scalar } from './node.ts';
 

@@ -2,7 +2,7 @@
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
-import type { Problem } from '../structure.ts';
+import type { Problem } from '../items.ts';
 
 export type DataFormat = 'json' | 'yaml' | 'toml' | 'xml';
 export type Scalar = string | number | boolean | null;

@@ -2,7 +2,7 @@
 import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
-import type { Item, Problem, Structure } from '../structure.ts';
+import type { Item, Problem, Structure } from '../items.ts';
 import { descendants, isCollection, type DataNode } from './node.ts';
 import { extendPath, pathOf, rankOf } from './path.ts';
 import { dataTree, type DataTree } from './tree.ts';

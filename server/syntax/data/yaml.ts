@@ -1,6 +1,6 @@
 import { isAlias, isMap, isPair, isScalar, isSeq, parseAllDocuments } from 'yaml';
 import type { CST, Pair, ParsedNode, Scalar as YamlScalar, YAMLMap, YAMLSeq } from 'yaml';
-import type { Problem } from '../structure.ts';
+import type { Problem } from '../items.ts';
 import { addNode, byKey, exactNumber, kindOfScalar, TooDeep } from './node.ts';
 import type { DataNode, Parsed, Scalar } from './node.ts';
 

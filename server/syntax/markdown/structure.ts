@@ -2,7 +2,7 @@
 import type { Span } from '../../text/lines.ts';
 import { frontMatter } from '../data/front-matter.ts';
 import type { Source } from '../source.ts';
-import type { Item, Problem, Structure } from '../structure.ts';
+import type { Item, Problem, Structure } from '../items.ts';
 import { gridOf } from './grid.ts';
 import { contents, sectionAround, titlesOf, type Section } from './sections.ts';
 

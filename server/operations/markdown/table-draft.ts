@@ -1,0 +1,80 @@
+// A table as one transaction will leave it. Edits are gathered here, so that each line is written once.
+import type { Grid } from '../../syntax/markdown/grid.ts';
+import type { Row } from '../../syntax/markdown/row.ts';
+import type { Change } from '../../text/changes.ts';
+import { addTo } from '../../text/lists.ts';
+
+/** The changes of the edit that asked for something. */
+export type Owner = Change[];
+
+export interface Line {
+  /** The row as it stands. A new line has none, unless it is a moved one. */
+  readonly row?: Row;
+  /** Texts to write, by column. Columns that the transaction adds are numbered on from the table's own. */
+  readonly values: Map<number, string>;
+  owner?: Owner;
+  deleted?: boolean;
+}
+
+export interface Column {
+  readonly id: number;
+  /** Its place among the others: a little to one side of the one it is put beside. */
+  rank: number;
+  deleted?: boolean;
+  written?: boolean;
+  /** A new column's text in rows that set none. */
+  readonly fill?: string;
+}
+
+export const HEADER = -2;
+export const DELIMITER = -1;
+
+export class TableDraft {
+  readonly columns: Column[];
+  /** New lines that upserts made, by the cells that they looked for. */
+  readonly upserted = new Map<string, Line>();
+  readonly lines = new Map<number, Line>();
+  /** New lines, by the row that they follow. */
+  readonly added = new Map<number, Line[]>();
+  /** The first edit that changes every line. */
+  reshaper: Owner | undefined;
+  realign = false;
+
+  constructor(readonly grid: Grid) {
+    this.columns = grid.columns.map((_, id) => ({ id, rank: id }));
+  }
+
+  line(index: number): Line {
+    if (!this.lines.has(index)) this.lines.set(index, { row: this.rowAt(index), values: new Map() });
+    return this.lines.get(index)!;
+  }
+
+  /** Adds a line, to stand before the row of that index. */
+  addLine(before: number, owner: Owner, row?: Row): Line {
+    const line = { row, values: new Map(), owner };
+    addTo(this.added, before - 1, line);
+    return line;
+  }
+
+  addColumn(title: string, rank: number, fill: string, owner: Owner): number {
+    const id = this.columns.length;
+    this.columns.push({ id, rank, fill });
+    this.line(HEADER).values.set(id, title);
+    this.reshape(owner);
+    return id;
+  }
+
+  reshape(owner: Owner, realign = false): void {
+    this.reshaper ??= owner;
+    this.realign ||= realign;
+  }
+
+  get columnsChange(): boolean {
+    return this.columns.some(({ id, rank, deleted, fill }) => deleted || rank !== id || fill !== undefined);
+  }
+
+  rowAt(index: number): Row {
+    const { header, delimiter, rows } = this.grid;
+    return index === HEADER ? header : index === DELIMITER ? delimiter : rows[index]!;
+  }
+}

@@ -1,0 +1,123 @@
+// The buffers that editors have open, and which of them, if any, speaks for a file.
+import { addTo } from '../../text/lists.ts';
+import type { Document } from '../documents/document.ts';
+import type { Editor, Overlay } from './overlay.ts';
+import { withTimeout } from '../jobs.ts';
+
+export const FLUSH_MS = 2000;
+
+export interface Ownership {
+  /** The buffer whose unsaved text outranks the disk. */
+  readonly unsaved?: Overlay;
+  /** The buffer that an edit goes through. With none, it goes to the disk. */
+  readonly owner?: Overlay;
+  /** Why no edit is safe now. */
+  readonly conflict?: string;
+}
+
+export class Buffers {
+  private readonly byFile = new Map<string, Overlay[]>();
+  /** Each plugin's clock, less ours. */
+  private readonly skews = new WeakMap<Editor, number>();
+  /** Editors that let a flush run out of time, and have not answered it since. */
+  private readonly overdue = new WeakSet<Editor>();
+
+  add(overlay: Overlay): void {
+    this.byFile.set(overlay.real, [...this.of(overlay.real), overlay]);
+  }
+
+  remove(overlay: Overlay): void {
+    const rest = this.of(overlay.real).filter((other) => other !== overlay);
+    if (rest.length > 0) this.byFile.set(overlay.real, rest);
+    else this.byFile.delete(overlay.real);
+    overlay.closed = true;
+    overlay.onChange?.();
+  }
+
+  of(real: string): readonly Overlay[] {
+    return this.byFile.get(real) ?? [];
+  }
+
+  files(): string[] {
+    return [...this.byFile.keys()];
+  }
+
+  ownership(real: string, disk: Document | undefined): Ownership {
+    if (!this.byFile.has(real)) return {};
+    const all = this.of(real)
+      .map((overlay) => ({ overlay, standing: overlay.standing(disk) }))
+      .sort(
+        (a, b) =>
+          Number(!!b.overlay.editor.plugin) - Number(!!a.overlay.editor.plugin) ||
+          b.overlay.used - a.overlay.used,
+      );
+    const [first, ...rest] = all.filter(({ standing }) => standing === 'dirty' || standing === 'diverged');
+    if (!first)
+      return {
+        owner:
+          disk && all.find(({ overlay, standing }) => standing === 'clean' && overlay.editor.plugin)?.overlay,
+      };
+    const unsaved = first.overlay;
+    const rival = rest.find(({ overlay }) => overlay.text !== unsaved.text)?.overlay;
+    if (rival)
+      return {
+        unsaved,
+        conflict: `${unsaved.editor.name} and ${rival.editor.name} both hold unsaved text for the file, and it differs.`,
+      };
+    if (first.standing === 'diverged')
+      return {
+        unsaved,
+        conflict: `${unsaved.editor.name} holds unsaved text for the file, and the disk has changed under it.`,
+      };
+    return { unsaved, owner: unsaved };
+  }
+
+  /** An editor's own clock. */
+  timeAt(editor: Editor): number {
+    return Date.now() + (this.skews.get(editor) ?? 0);
+  }
+
+  /** Has plugins send what was typed in these files, and gives the overlays of those that did not answer in time. */
+  async flush(reals: readonly string[], patient: boolean): Promise<Overlay[]> {
+    if (this.byFile.size === 0) return [];
+    const silent = await Promise.all(
+      [...this.byPlugin(reals)].map(async ([editor, overlays]) => {
+        if (!patient && this.overdue.has(editor)) return overlays;
+        if (await withTimeout(FLUSH_MS, this.ask(editor, overlays))) return [];
+        this.overdue.add(editor);
+        return overlays;
+      }),
+    );
+    return silent.flat().filter((overlay) => !overlay.closed);
+  }
+
+  /** Tells the plugins that have these files open, but for `except`, that the disk has changed. */
+  reload(reals: readonly string[], author: string, except: readonly Overlay[]): void {
+    for (const [editor, overlays] of this.byPlugin(reals)) {
+      const uris = overlays.filter((overlay) => !except.includes(overlay)).map(({ uri }) => uri);
+      if (uris.length > 0) editor.plugin!.reload({ uris, author });
+    }
+  }
+
+  private async ask(editor: Editor, overlays: readonly Overlay[]): Promise<true> {
+    // An editor that has left, or failed, is no longer waited for; what it last sent stands.
+    const answer = await editor.plugin!.flush(overlays.map(({ uri }) => uri)).catch(() => undefined);
+    this.overdue.delete(editor);
+    if (typeof answer?.now === 'number') this.skews.set(editor, answer.now - Date.now());
+    const reports = Array.isArray(answer?.documents) ? answer.documents : [];
+    for (const { real, uri } of overlays) {
+      // A reload during the flush may have closed and reopened the buffer.
+      const overlay = this.of(real).find((other) => other.editor === editor && other.uri === uri);
+      overlay?.reported(reports.find((report) => report?.uri === uri));
+    }
+    return true;
+  }
+
+  private byPlugin(reals: readonly string[]): Map<Editor, Overlay[]> {
+    const groups = new Map<Editor, Overlay[]>();
+    for (const overlay of [...new Set(reals)].flatMap((real) => this.of(real))) {
+      if (overlay.editor.plugin) addTo(groups, overlay.editor, overlay);
+    }
+    return groups;
+  }
+}

@@ -1,0 +1,250 @@
+// Takes a transaction's edits to the editors that hold its files, and learns what became of them.
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { bytesOf } from '../../disk/files.ts';
+import { Refusal } from '../../operations/refusal.ts';
+import type { ApplyResult } from '../../protocol/editors.ts';
+import { landed, type ChangeSet } from '../../text/changes.ts';
+import { withLf, type Content } from '../../text/content.ts';
+import { diffLines, tighten } from '../../text/diff.ts';
+import { Lines, type Span } from '../../text/lines.ts';
+import { mergeLines } from '../../text/merge.ts';
+import type { Buffers } from './buffers.ts';
+import { edited, type Document } from '../documents/document.ts';
+import { showsCr, withoutBom, type Editor, type Overlay, type TextEdits } from './overlay.ts';
+import { withTimeout } from '../jobs.ts';
+
+/** A plugin applies nothing later than this after it was asked. */
+const EXPIRY_MS = 2500;
+/** How long an edit waits for an editor before its outcome is called unknown. */
+export const PATIENCE_MS = EXPIRY_MS + 1500;
+/** How often a plugin that is in the middle of a command is asked again. */
+const BUSY_MS = 50;
+/** How long a plain client may take to send its text, once it has accepted an edit, or declined it. */
+const ECHO_MS = { applied: 10_000, declined: 500 };
+
+/** One buffer's part in a transaction. */
+export interface BufferEdit {
+  readonly overlay: Overlay;
+  /** The buffer's text, as the editor sent it, that the edit was planned on. */
+  readonly raw: string;
+  readonly version: number;
+  readonly after: Document;
+}
+
+/** `again`: nothing was applied, because the buffer had moved on. */
+export type Outcome = { saved: boolean; message?: string } | 'again' | Refusal;
+
+interface About {
+  readonly id: string;
+  readonly author: string;
+  readonly label?: string;
+}
+
+/** Settles only when the outcome is known, which for a hung editor may be never. */
+export async function deliver(
+  buffers: Buffers,
+  editor: Editor,
+  parcels: readonly BufferEdit[],
+  about: About,
+): Promise<Outcome> {
+  if (parcels.some(wouldGarble))
+    return new Refusal(
+      'editor-conflict',
+      `${editor.name} holds unsaved text for the file in another encoding than the file's, and would garble the new text.`,
+      { advice: 'Ask the person to save the file, then send the edit again.' },
+    );
+  return editor.plugin
+    ? toPlugin(buffers, editor, parcels, about)
+    : toPlainClient(editor, parcels[0]!, about);
+}
+
+/** Whether a buffer that holds `before` can be edited so that it saves as `after`. It keeps its encoding and its kind of ending. */
+export function canCarry({ raw, report }: Overlay, before: Content, after: Content): boolean {
+  const [was, will] = [before.conventions, after.conventions];
+  if (was.codec !== will.codec || was.bom !== will.bom || after.binary || !after.text.isWellFormed())
+    return false;
+  if (showsCr(raw)) return (report?.ending ?? '\n') === '\n';
+  const own = before.raw === before.text ? '\n' : before.raw.includes('\n') ? '\r\n' : '\r';
+  const ending = report?.ending ?? own;
+  return after.raw === (ending === '\n' ? after.text : after.text.replaceAll('\n', ending));
+}
+
+/** A buffer that shows a file's CRs or its BOM as characters must keep them. */
+function wantedText({ raw, after }: BufferEdit): string {
+  return bomOf(raw) + (showsCr(raw) ? after.content.raw : after.content.text).toWellFormed();
+}
+
+function bomOf(raw: string): string {
+  return raw.slice(0, raw.length - withoutBom(raw).length);
+}
+
+/** Only ASCII is saved alike in the editor's encoding and in the file's. */
+function wouldGarble(parcel: BufferEdit): boolean {
+  if (!parcel.overlay.misread) return false;
+  const others = (text: string): string[] => text.match(/[^\0-\x7f]+/g) ?? [];
+  const present = new Set(others(parcel.raw));
+  return others(wantedText(parcel)).some((run) => !present.has(run));
+}
+
+function changesBetween(before: string, after: string): ChangeSet {
+  return tighten(new Lines(before), diffLines(before, after));
+}
+
+function textEdits(before: string, after: string): TextEdits {
+  const lines = new Lines(before);
+  return changesBetween(before, after).map((change) => ({
+    range: lines.rangeOf(change),
+    newText: change.insert,
+  }));
+}
+
+export function isOnDisk({ overlay, after }: BufferEdit): boolean {
+  return bytesOf(overlay.real)?.equals(after.content.bytes) ?? false;
+}
+
+async function toPlugin(
+  buffers: Buffers,
+  editor: Editor,
+  parcels: readonly BufferEdit[],
+  about: About,
+): Promise<Outcome> {
+  const documents = parcels.map((parcel) => ({
+    uri: parcel.overlay.uri,
+    hash: createHash('sha256').update(parcel.raw).digest('hex'),
+    edits: textEdits(parcel.raw, wantedText(parcel)),
+  }));
+  const files = parcels.map(({ overlay }) => bytesOf(overlay.real));
+  let answer: ApplyResult;
+  try {
+    const params = { ...about, expires: buffers.timeAt(editor) + EXPIRY_MS, save: true, documents };
+    answer = await editor.plugin!.apply(params);
+    while (answer?.reason === 'busy' && buffers.timeAt(editor) + 2 * BUSY_MS < params.expires) {
+      await sleep(BUSY_MS);
+      answer = await editor.plugin!.apply(params);
+    }
+  } catch (error) {
+    return inspect(buffers, editor, parcels, (error as Error).message);
+  }
+  if (typeof answer?.applied !== 'boolean')
+    return inspect(buffers, editor, parcels, 'its answer has no "applied"');
+  if (answer.applied) {
+    // A buffer that is taken for saved yields to the disk, which would lose the edit.
+    const written = (parcel: BufferEdit, i: number): boolean =>
+      isOnDisk(parcel) || !isDeepStrictEqual(bytesOf(parcel.overlay.real), files[i]);
+    return { saved: answer.saved === true && parcels.every(written), message: answer.message };
+  }
+  const more = answer.message ? ` ${answer.message}` : '';
+  if (answer.reason === 'read-only')
+    return new Refusal('read-only', `The buffer in ${editor.name} is read-only.${more}`);
+  if (answer.reason === 'unencodable')
+    return new Refusal(
+      'unencodable',
+      `${editor.name} cannot save the new text in the buffer's encoding.${more}`,
+    );
+  if (answer.reason !== 'expired' && answer.reason !== 'busy') return 'again';
+  const why =
+    answer.reason === 'busy' ? "is in the middle of the person's command" : 'got to the edit too late';
+  return new Refusal('timeout', `${editor.name} ${why}.`, { advice: 'Send the edit again.' });
+}
+
+/** The outcome for a plugin that left or failed, going by what it saved and what its buffers now hold. */
+async function inspect(
+  buffers: Buffers,
+  editor: Editor,
+  parcels: readonly BufferEdit[],
+  why: string,
+): Promise<Outcome> {
+  await buffers.flush(
+    parcels.map(({ overlay }) => overlay.real),
+    true,
+  );
+  const saved = parcels.filter(isOnDisk).length;
+  const left = parcels[0]!.overlay.closed;
+  if (saved === parcels.length || (saved > 0 && left)) return { saved: saved === parcels.length };
+  const refusal = (what: string): Refusal =>
+    new Refusal('editor-conflict', `${editor.name} ${what}.`, { advice: 'Send the edit again.' });
+  if (left) return refusal('left before it saved the edit');
+  const outcomes = parcels.map(({ overlay, raw, after }) =>
+    judge(editor, withLf(withoutBom(raw)), after.content.text.toWellFormed(), overlay.text),
+  );
+  if (outcomes.every((outcome) => outcome === 'again')) return refusal(`failed to apply the edit (${why})`);
+  return outcomes.some((outcome) => outcome === 'again' || outcome instanceof Refusal)
+    ? unknown(editor)
+    : { saved: false };
+}
+
+/** `applied: true` proves nothing here, so the edit counts only once a `didChange` shows it. */
+async function toPlainClient(editor: Editor, parcel: BufferEdit, { author, label }: About): Promise<Outcome> {
+  const { overlay, version } = parcel;
+  const bom = bomOf(parcel.raw);
+  const [before, wanted] = [withLf(parcel.raw), bom + parcel.after.content.text.toWellFormed()];
+  if (overlay.version !== version || overlay.raw !== parcel.raw) return 'again';
+  const conflict = (problem: string): Refusal =>
+    new Refusal('editor-conflict', `${editor.name} ${problem}.`, {
+      advice: 'Ask the person to save the file, then send the edit again.',
+    });
+  if (editor.fixedFinalNewline && before.endsWith('\n') !== wanted.endsWith('\n'))
+    return conflict("holds unsaved text, and without stet's plugin its final newline cannot be changed");
+  // Neovim adds a blank line for an edit that reaches past the final newline.
+  const end = before.endsWith('\n') && wanted.endsWith('\n') ? -1 : undefined;
+  const edits = textEdits(before.slice(0, end), wanted.slice(0, end));
+  const answer = await editor.applyEdit!(overlay.uri, version, edits, label ?? `stet: ${author}`).catch(
+    (error: Error) => ({ applied: false, failureReason: error.message }),
+  );
+  const moved = (): boolean => overlay.closed || overlay.version !== version || overlay.raw !== parcel.raw;
+  if (!moved())
+    await withTimeout(
+      answer?.applied ? ECHO_MS.applied : ECHO_MS.declined,
+      new Promise<void>((changed) => (overlay.onChange = changed)),
+    );
+  overlay.onChange = undefined;
+  if (overlay.closed)
+    return isOnDisk(parcel) ? { saved: true } : conflict('closed the buffer before it showed the edit');
+  if (answer?.applied) return judge(editor, before, wanted, moved() ? bom + overlay.text : undefined);
+  // A client may have taken the edit and still not say so.
+  if (moved()) return bom + overlay.text === wanted ? { saved: false } : 'again';
+  const why = answer?.failureReason?.split('\n')[0]!.slice(0, 200);
+  return /modifiable|read.?only/i.test(why ?? '')
+    ? new Refusal('read-only', `The buffer in ${editor.name} is read-only.`)
+    : conflict(`declined the edit${why ? ` (${why})` : ''}`);
+}
+
+/** Tells from a buffer's next text whether it took the edit, or dropped it because of typing. */
+function judge(editor: Editor, before: string, wanted: string, echo: string | undefined): Outcome {
+  if (echo === wanted) return { saved: false };
+  if (echo !== undefined) {
+    const changes = changesBetween(before, wanted);
+    const [present, absent] = [
+      leavesAlone(wanted, echo, landed(changes)),
+      leavesAlone(before, echo, changes),
+    ];
+    if (present !== absent) return present ? { saved: false } : 'again';
+  }
+  return unknown(editor);
+}
+
+function unknown(editor: Editor): Refusal {
+  return new Refusal(
+    'outcome-unknown',
+    `${editor.name} was sent the edit, and its buffer does not show whether it took it.`,
+    { advice: 'Read the file before you send the edit again.' },
+  );
+}
+
+/** Whether `now` differs from `then` only away from these spans of `then`. */
+function leavesAlone(then: string, now: string, spans: readonly Span[]): boolean {
+  return !changesBetween(then, now).some((typed) =>
+    spans.some(({ from, to }) => typed.from <= to && from <= typed.to),
+  );
+}
+
+/** The parcel that takes an applied edit back out of its buffer, unless someone has typed in those very lines since. */
+export function returned({ overlay, after }: BufferEdit, before: Document): BufferEdit | undefined {
+  const merged = mergeLines(after.source.text, before.source.text, overlay.text);
+  const result = 'conflict' in merged ? undefined : edited(after, diffLines(after.source.text, merged.text));
+  return result && !(result instanceof Refusal)
+    ? { overlay, raw: overlay.raw, version: overlay.version, after: result.document }
+    : undefined;
+}

@@ -1,0 +1,148 @@
+// One editor's buffer, laid over one file.
+import type { ApplyParams, ApplyResult, FlushResult, ReloadParams } from '../../protocol/editors.ts';
+import { Refusal } from '../../operations/refusal.ts';
+import { Content, withLf } from '../../text/content.ts';
+import { diffLines } from '../../text/diff.ts';
+import { edited, withContent, type Document } from '../documents/document.ts';
+
+export type TextEdits = ApplyParams['documents'][number]['edits'];
+
+/** A connected client, as far as its buffers go. A request to it rejects when it leaves. */
+export interface Editor {
+  readonly name: string;
+  /** Present when it runs stet's plugin. */
+  readonly plugin?: {
+    flush(uris: string[]): Promise<FlushResult>;
+    apply(params: ApplyParams): Promise<ApplyResult>;
+    reload(params: ReloadParams): void;
+  };
+  /** Present for a plain client that checks a `workspace/applyEdit` against its buffer's version. */
+  readonly applyEdit?: (
+    uri: string,
+    version: number,
+    edits: TextEdits,
+    label: string,
+  ) => Promise<{ applied: boolean; failureReason?: string }>;
+  /** Set for a plain client that gets it wrong when an edit adds or removes the final newline. */
+  readonly fixedFinalNewline?: boolean;
+}
+
+/** `outdated`: only the disk has changed. `dirty`: only the buffer has. `diverged`: both have. */
+export type Standing = 'clean' | 'outdated' | 'dirty' | 'diverged';
+
+let clock = 0;
+
+export class Overlay {
+  /** As the editor sent it. */
+  raw = '';
+  text = '';
+  version = 0;
+  /** Rises with each use, across all overlays. */
+  used = 0;
+  /** What a plugin said at the last flush, until the buffer changes again. */
+  report: FlushResult['documents'][number] | undefined;
+  /** Called at each change, by an edit that awaits its echo. */
+  onChange: (() => void) | undefined;
+  closed = false;
+  /** Whether the editor read the file in another encoding than stet does. */
+  misread = false;
+  /** The disk version that the buffer came from, and its text then. `assumed` when the buffer opened with other text. */
+  private base: { version: string | undefined; text: string; assumed?: boolean } | undefined;
+  /** Text that the editor has loaded or saved, not yet compared with the disk. */
+  private synced: string | undefined;
+  /** What a plugin last said of its file: that it is not the one that the buffer read or wrote. */
+  private diskChanged = false;
+  private shown: { raw: string; disk: Document | undefined; document: Document } | undefined;
+
+  constructor(
+    readonly editor: Editor,
+    readonly uri: string,
+    readonly real: string,
+    raw: string,
+    version: number,
+  ) {
+    this.change(raw, version);
+    this.synced = this.text;
+  }
+
+  change(raw: string, version: number): void {
+    [this.raw, this.text, this.version, this.used] = [raw, withLf(withoutBom(raw)), version, ++clock];
+    this.report = undefined;
+    this.onChange?.();
+  }
+
+  reported(report: Overlay['report']): void {
+    this.report = report;
+    this.diskChanged = report?.diskChanged === true;
+  }
+
+  saved(text = this.text): void {
+    this.synced = text;
+    this.diskChanged = false;
+  }
+
+  standing(disk: Document | undefined): Standing {
+    // Whatever an editor shows for a binary, it is not the file's text.
+    if (disk?.content.binary) return 'outdated';
+    const [version, text] = [disk?.content.version, disk?.content.text ?? ''];
+    if (this.synced !== undefined) this.rebase(this.synced, disk);
+    if (this.isLike(this.text, text)) {
+      this.base = { version, text: this.text };
+      return 'clean';
+    }
+    const base = this.base!;
+    if (this.text === base.text || this.report?.modified === false) return 'outdated';
+    return base.version === version && !(base.assumed && this.diskChanged) ? 'dirty' : 'diverged';
+  }
+
+  /** The buffer with the disk's BOM, endings and encoding. `empty` stands in for a file that is not there. */
+  document(disk: Document | undefined, empty: Document): Document {
+    if (this.shown?.raw !== this.raw || this.shown.disk !== disk)
+      this.shown = { raw: this.raw, disk, document: this.over(disk ?? empty) };
+    return this.shown.document;
+  }
+
+  private over(base: Document): Document {
+    const { codec, bom } = base.content.conventions;
+    // A buffer that shows CRs as characters says for itself how each line ends.
+    const raw = withoutBom(this.raw);
+    const literal = this.editor.plugin && showsCr(raw) && Content.encode(raw, codec, bom > 0);
+    if (literal instanceof Content) return withContent(base, literal);
+    const result = edited(base, diffLines(base.source.text, this.text));
+    return result instanceof Refusal
+      ? withContent(base, Content.decode(Buffer.from(this.raw)))
+      : result.document;
+  }
+
+  /** Ties the buffer to the disk, given the text that the editor has just loaded or saved. */
+  private rebase(synced: string, disk: Document | undefined): void {
+    const [version, text] = [disk?.content.version, disk?.content.text ?? ''];
+    // Plain Neovim adds a final newline as it saves, without saying so.
+    const fixed = this.base && `${synced}\n` === text;
+    const alike = this.isLike(synced, text) || fixed;
+    this.misread = !alike && !!disk && isMisread(synced, disk.content);
+    if (alike || this.misread) this.base = { version, text: synced };
+    else this.base = this.base ? { ...this.base, text: synced } : { version, text, assumed: true };
+    this.synced = undefined;
+  }
+
+  /** Plain Neovim sends an empty file as one newline. */
+  private isLike(buffer: string, disk: string): boolean {
+    return buffer === disk || (!this.editor.plugin && disk === '' && buffer === '\n');
+  }
+}
+
+export function withoutBom(raw: string): string {
+  return raw.replace(/^\ufeff/, '');
+}
+
+export function showsCr(raw: string): boolean {
+  return withLf(raw) !== raw;
+}
+
+/** Whether a buffer is the file's bytes under another guess at their encoding. */
+function isMisread(buffer: string, { bytes, text, conventions }: Content): boolean {
+  if (!conventions.guessed && text.isWellFormed()) return false;
+  const ascii = (whole: string): string => whole.replace(/[^\0-\x7f]+/g, '\x80');
+  return [text, withLf(bytes.toString('latin1'))].some((reading) => ascii(reading) === ascii(buffer));
+}

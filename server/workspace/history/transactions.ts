@@ -1,0 +1,158 @@
+// The transactions that have landed, with the bytes to undo them. Trouble here never stops an edit.
+import { join } from 'node:path';
+import type { Entry } from '../../disk/commit.ts';
+import type { Permissions } from '../../disk/durable.ts';
+import { isSystemError } from '../../disk/files.ts';
+import { Log, type Retention } from '../../disk/log.ts';
+import { loadVersion, storeVersions, type VersionHeader } from '../../disk/versions.ts';
+import type { EditResult } from '../../protocol/results.ts';
+
+const HISTORY_RETENTION: Retention = { bytes: 256 * 1024 * 1024, days: 30 };
+/** How long a `requestId` is remembered, at the least. */
+const REQUEST_DAYS = 1;
+/** A change on the disk is put down to a transaction at most this old. */
+const RECENT_MS = 5000;
+
+export interface RecordedFile {
+  readonly path: string;
+  /** Versions; `null` where there was no file. */
+  readonly before: string | null;
+  readonly after: string | null;
+  /** The path that it was moved from. */
+  readonly from?: string;
+  /** Of a file that was deleted or moved away. */
+  readonly permissions?: Permissions;
+  readonly link?: boolean;
+}
+
+export interface Transaction {
+  readonly id: string;
+  readonly time: number;
+  readonly author: string;
+  readonly label?: string;
+  readonly undoes?: string;
+  /** The refusal that it ran again, by `accept`. */
+  readonly accepts?: string;
+  readonly files: readonly RecordedFile[];
+  /** The folders that it made. */
+  readonly folders?: readonly string[];
+}
+
+/** A request's id, and a digest of its params. */
+export interface RequestKey {
+  readonly id: string;
+  readonly digest: string;
+}
+
+/** All that is stored when a transaction lands. A journal holds it until then. */
+export interface Landing {
+  readonly transaction?: Transaction;
+  readonly request?: RequestKey & { readonly result: EditResult };
+}
+
+type Header = VersionHeader & { transaction?: Transaction; digest?: string };
+
+/** What `action` gives, or `otherwise` when the stored files cannot be used. */
+export function unlessDamaged<T>(action: () => T, otherwise: T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (isSystemError(error) || error instanceof SyntaxError) return otherwise;
+    throw error;
+  }
+}
+
+export class History {
+  private readonly log: Log<Header>;
+  /** The answers that could not be stored, so that a retry is still safe while this process lives. */
+  private readonly unstored = new Map<string, NonNullable<Landing['request']>>();
+
+  constructor(stateFolder: string) {
+    this.log = new Log(join(stateFolder, 'history'), HISTORY_RETENTION);
+  }
+
+  /** Stores contents ahead of their commit, and says whether it could. */
+  keep(contents: readonly { content: Entry; base?: Entry }[]): boolean {
+    return unlessDamaged(() => (storeVersions(this.log, this.log.current(), contents), true), false);
+  }
+
+  /** Says whether it could. */
+  add({ transaction, request }: Landing): boolean {
+    const lines = [
+      ...(transaction ? [{ key: `transaction ${transaction.id}`, header: { transaction } }] : []),
+      ...(request
+        ? [
+            {
+              key: `request ${request.id}`,
+              header: { digest: request.digest },
+              data: Buffer.from(JSON.stringify(request.result)),
+            },
+          ]
+        : []),
+    ];
+    const stored = unlessDamaged(() => (this.log.append(this.log.current(), lines), true), false);
+    if (!stored && request) this.unstored.set(request.id, request);
+    if (this.unstored.size > 1000) this.unstored.delete(this.unstored.keys().next().value!);
+    return stored;
+  }
+
+  has(id: string | undefined): boolean {
+    return unlessDamaged(() => this.log.find(`transaction ${id}`) !== undefined, false);
+  }
+
+  bytesOf(version: string): Buffer | undefined {
+    return unlessDamaged(() => loadVersion(this.log, version), undefined);
+  }
+
+  answerTo(requestId: string): { digest?: string; result: EditResult } | undefined {
+    return (
+      unlessDamaged(() => {
+        const line = this.log.find(`request ${requestId}`, REQUEST_DAYS);
+        return (
+          line && {
+            digest: line.header.digest,
+            result: JSON.parse(line.volume.data(line).toString()) as EditResult,
+          }
+        );
+      }, undefined) ?? this.unstored.get(requestId)
+    );
+  }
+
+  /** Newest first, each with whether a later transaction that still stands has undone it. */
+  *transactions(): Generator<{ transaction: Transaction; undone: boolean }> {
+    const undone = new Set<string | undefined>();
+    const volumes = this.log.newestFirst();
+    for (let volume; (volume = unlessDamaged(() => volumes.next().value, undefined));) {
+      for (const { header } of [...volume.lines.values()].reverse()) {
+        const { transaction } = header;
+        if (!isSound(transaction)) continue;
+        if (!undone.has(transaction.id)) undone.add(transaction.undoes);
+        yield { transaction, undone: undone.has(transaction.id) };
+      }
+    }
+  }
+
+  /** The transaction of a moment ago that gave a file this version, from `before` if that is known. */
+  latestThatMade(
+    isFile: (path: string) => boolean,
+    before: string | undefined,
+    after: string | null,
+  ): Transaction | undefined {
+    for (const { transaction } of this.transactions()) {
+      if (Date.now() - transaction.time > RECENT_MS) break;
+      const file = transaction.files.find(({ path }) => isFile(path));
+      if (file)
+        return file.after === after && (before ?? file.before) === file.before ? transaction : undefined;
+    }
+    return undefined;
+  }
+}
+
+function isSound(transaction: Transaction | undefined): transaction is Transaction {
+  return (
+    typeof transaction?.id === 'string' &&
+    Number.isFinite(transaction.time) &&
+    Array.isArray(transaction.files) &&
+    transaction.files.every((file) => typeof file?.path === 'string')
+  );
+}

@@ -1,0 +1,54 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+
+/** How long a long job runs before it lets other requests in. */
+const SLICE_MS = 4;
+
+/** A promise's value, or nothing if it takes over `ms`. */
+export async function withTimeout<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await Promise.race([
+      promise,
+      new Promise<undefined>((late) => (timer = setTimeout(() => late(undefined), ms))),
+    ]);
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** How a long request learns that it is cancelled, and says how far it is. */
+export interface Job {
+  readonly signal?: AbortSignal;
+  progress?(filesSearched: number): void;
+}
+
+/** A function for a long loop to await at each step. It throws once the job is cancelled. */
+export function pacer(job: Job): () => Promise<void> | undefined {
+  let steps = 0;
+  let rested = performance.now();
+  return () => {
+    steps++;
+    if (performance.now() - rested < SLICE_MS) return undefined;
+    job.progress?.(steps);
+    return nextTurn().then(() => {
+      job.signal?.throwIfAborted();
+      rested = performance.now();
+    });
+  };
+}
+
+/** Runs tasks that share a key one after another, and others side by side. */
+export class Queues {
+  private readonly tails = new Map<string, Promise<unknown>>();
+
+  async run<T>(keys: readonly string[], task: () => Promise<T>): Promise<T> {
+    // A task joins all its queues at one instant, so no two can wait for each other.
+    const result = Promise.allSettled(keys.map((key) => this.tails.get(key))).then(task);
+    for (const key of keys) this.tails.set(key, result);
+    try {
+      return await result;
+    } finally {
+      for (const key of keys) if (this.tails.get(key) === result) this.tails.delete(key);
+    }
+  }
+}

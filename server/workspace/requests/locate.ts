@@ -1,0 +1,64 @@
+// `stet/locate`.
+import { statOf } from '../../disk/files.ts';
+import { hasTarget, locateAll } from '../../operations/locate.ts';
+import { Refusal } from '../../operations/refusal.ts';
+import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { LocateResult } from '../../protocol/results.ts';
+import type { Client } from '../access.ts';
+import { CHARACTERS_PER_TOKEN, MatchList } from './match-list.ts';
+import { openDocument } from './read.ts';
+import { runRegex } from '../documents/regex-runner.ts';
+import { filesBelow, filesOfGlob, search } from '../documents/search.ts';
+import { type Job } from '../jobs.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** In tokens. */
+const DEFAULT_BUDGET = 25_000;
+/** A search stores the versions of its first files, for `rebase`. */
+const STORED_FILES = 25;
+
+export async function locate(
+  workspace: Workspace,
+  client: Client,
+  params: Params<'stet/locate'>,
+  job: Job,
+): Promise<LocateResult | Refusal> {
+  const step = withPlainTexts(params);
+  const wrong = hasTarget(step)
+    ? checkTarget(step)
+    : new Refusal('invalid-params', 'There is nothing to locate.', {
+        advice: 'Add a target such as "pattern", "symbol" or "oldText".',
+      });
+  if (wrong) return wrong;
+  const named = params.path !== undefined || params.uri !== undefined;
+  if (named && params.glob !== undefined)
+    return new Refusal('invalid-params', '"path" cannot go with "glob".');
+  const place = client.resolve(named ? params : { path: '.' });
+  if (place instanceof Refusal) return place;
+  const listed = new MatchList(
+    params.limit ?? Infinity,
+    (params.budget ?? DEFAULT_BUDGET) * CHARACTERS_PER_TOKEN,
+  );
+  if (!statOf(place.real)?.isDirectory()) {
+    const opened = await openDocument(workspace, client, step);
+    if (opened instanceof Refusal) return opened;
+    const matches = await locateAll(opened.document.source, step, { runRegex });
+    if (matches instanceof Refusal) return matches.with({ path: place.path });
+    listed.add({ ...opened, matches });
+    return listed.result();
+  }
+  const files = params.glob === undefined ? filesBelow(place.real) : filesOfGlob(client, params.glob);
+  if (files instanceof Refusal) return files;
+  let [passed, stored] = [0, 0];
+  const outcome = await search(workspace, client, files, step, job, (found) => {
+    const wanted = step.occurrence && step.occurrence - 1 - passed;
+    passed += found.matches.length;
+    if (wanted !== undefined && wanted >= found.matches.length) return undefined;
+    if (stored++ < STORED_FILES) workspace.archive.show(found.place.real, found.document);
+    if (wanted === undefined) return listed.add(found);
+    listed.add({ ...found, matches: found.matches.slice(wanted, wanted + 1) });
+    return 'enough';
+  });
+  return outcome instanceof Refusal ? outcome : listed.result(outcome.skipped);
+}

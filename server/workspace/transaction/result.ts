@@ -1,0 +1,77 @@
+// What a transaction answers with: a view of each document that it touched.
+import { view } from '../../operations/view.ts';
+import type { EditedDocument, EditResult } from '../../protocol/results.ts';
+import { counted } from '../../text/plural.ts';
+import { unifiedDiff } from '../../text/unified.ts';
+import type { Draft } from './drafts.ts';
+
+/** In tokens: for one document, and for all together. */
+const DOCUMENT_BUDGET = 700;
+const ANSWER_BUDGET = 3000;
+/** In characters, for a dry run's whole diff. */
+const DIFF_BUDGET = 100_000;
+const MAX_NOTES = 8;
+
+export function answer(drafts: readonly Draft[], transaction: string | null, dryRun: boolean): EditResult {
+  let left = ANSWER_BUDGET;
+  let diffLeft = DIFF_BUDGET;
+  let brief = 0;
+  const documents = drafts.map((draft): EditedDocument => {
+    const shown = viewOf(draft, Math.min(left, DOCUMENT_BUDGET), dryRun);
+    if (left <= 0) brief++;
+    left -= shown.length / 3;
+    const diff = dryRun ? diffOf(draft, diffLeft) : undefined;
+    diffLeft -= diff?.length ?? 0;
+    const notes = [...draft.notes];
+    return {
+      path: draft.place.path,
+      version: draft.document?.content.version ?? null,
+      previousVersion: draft.before.document?.content.version ?? null,
+      view: shown,
+      notes:
+        notes.length > MAX_NOTES
+          ? [...notes.slice(0, MAX_NOTES), `${notes.length - MAX_NOTES} more notes are left out.`]
+          : notes,
+      saved: draft.before.unsaved && !dryRun ? false : undefined,
+      missed: draft.missed,
+      diff,
+    };
+  });
+  return {
+    transaction,
+    documents,
+    diff: dryRun ? documents.map(({ diff }) => diff).join('') : undefined,
+    omitted: brief > 0 ? `The lines of the last ${brief} views: read those files with "since".` : undefined,
+  };
+}
+
+function viewOf(
+  { place, document, base, changes, before, movedFrom }: Draft,
+  budget: number,
+  dryRun: boolean,
+): string {
+  if (!document) return `${place.path}: ${dryRun ? 'would be removed' : 'removed'}`;
+  const title = `${place.path} ${dryRun ? 'would be ' : ''}version ${document.content.version}${movedFrom ? `, from ${movedFrom.place.path}` : ''}`;
+  const { count } = document.source.lines;
+  if (!base) return `${title}: ${before.document ? 'replaced' : 'created'}, ${counted(count, 'line')}`;
+  return budget > 0 ? view(title, base.source, document.source, changes, budget) : title;
+}
+
+function diffOf({ place, document, base, changes, before, movedFrom }: Draft, budget: number): string {
+  const old = movedFrom ? base : before.document;
+  const like = (document ?? old)?.source;
+  if (!like) return '';
+  const [from, to] = [old?.source ?? like.withText(''), document?.source ?? like.withText('')];
+  const whole = [{ from: 0, to: from.text.length, insert: to.text }];
+  const hunks = unifiedDiff(from.lines, to.lines, document && base ? changes : whole, { context: 3, budget });
+  if (!hunks && old && document && !movedFrom) return '';
+  return (
+    [
+      `--- ${old ? `a/${(movedFrom?.place ?? place).path}` : '/dev/null'}`,
+      `+++ ${document ? `b/${place.path}` : '/dev/null'}`,
+      hunks,
+    ]
+      .filter(Boolean)
+      .join('\n') + '\n'
+  );
+}

@@ -1,0 +1,130 @@
+// The way of every request that writes: queue, lock, flush, plan, check, land, and plan again if overtaken.
+import { createHash } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Refusal } from '../../operations/refusal.ts';
+import type { EditResult } from '../../protocol/results.ts';
+import type { Client } from '../access.ts';
+import { answer } from './result.ts';
+import { randomId } from '../history/shown.ts';
+import { FLUSH_MS } from '../editors/buffers.ts';
+import type { Drafts } from './drafts.ts';
+import type { RequestKey } from '../history/transactions.ts';
+import { land } from './commit.ts';
+import type { Failure } from '../refusals/report.ts';
+import type { Workspace } from '../workspace.ts';
+
+/** How often a transaction is planned while others keep changing its files. */
+const ATTEMPTS = 25;
+
+export interface Intent {
+  /** The real paths that it may touch. */
+  readonly files: readonly string[];
+  readonly key: RequestKey | undefined;
+  readonly dryRun?: boolean;
+  readonly label?: string;
+  readonly undoes?: string;
+  readonly accepts?: string;
+}
+
+export function requestKey(
+  method: string,
+  params: { requestId?: string; dryRun?: boolean; workDoneToken?: unknown },
+): RequestKey | undefined {
+  if (params.requestId === undefined || params.dryRun) return undefined;
+  const sorted = (_key: string, value: unknown): unknown =>
+    typeof value === 'object' && value && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  // What a client has seen moves on between a request and its retry, and is no part of what it asks.
+  const text = JSON.stringify([method, { ...params, workDoneToken: undefined, seen: undefined }], sorted);
+  return { id: params.requestId, digest: createHash('sha256').update(text).digest('base64').slice(0, 22) };
+}
+
+export function earlierAnswer(
+  workspace: Workspace,
+  key: RequestKey | undefined,
+): EditResult | Refusal | undefined {
+  if (key && workspace.isAwaited(key.id))
+    return new Refusal('outcome-unknown', 'An editor was sent this edit and has still not answered.', {
+      advice: 'Ask again later with the same "requestId".',
+    });
+  const earlier = key && workspace.history.answerTo(key.id);
+  if (!earlier) return undefined;
+  return earlier.digest === key.digest
+    ? earlier.result
+    : new Refusal('invalid-params', 'This "requestId" was already used, with other params.', {
+        advice: 'Give each new request an id of its own.',
+      });
+}
+
+export function transact(
+  workspace: Workspace,
+  client: Client,
+  intent: Intent,
+  plan: () => Promise<Drafts | Failure[]>,
+): Promise<EditResult | Failure[]> {
+  const { key, dryRun = false, label, undoes, accepts } = intent;
+  const files = [...new Set(intent.files)];
+  return workspace.exclusively(key ? [...files, `request ${key.id}`] : files, async () => {
+    const earlier = earlierAnswer(workspace, key);
+    if (earlier) return earlier instanceof Refusal ? [{ refusal: earlier }] : earlier;
+    for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
+      const busy = await refuseBusy(workspace, client, files);
+      if (busy) return [busy];
+      const drafts = await plan();
+      if (Array.isArray(drafts)) return drafts;
+      const { touched } = drafts;
+      const forbidden = touched.flatMap((draft) => {
+        const refusal = draft.isChanged ? drafts.refuseWrite(draft) : client.refuseWrite(draft.place, dryRun);
+        return refusal ? [{ refusal, edit: draft.edit }] : [];
+      });
+      if (forbidden.length > 0) return forbidden;
+      if (dryRun || !touched.some((draft) => draft.isChanged)) {
+        for (const { place, before } of touched)
+          if (before.document) workspace.archive.show(place.real, before.document);
+        const result = answer(touched, null, dryRun);
+        if (key) workspace.history.add({ request: { ...key, result } });
+        return result;
+      }
+      const outcome = await land(workspace, {
+        about: { id: randomId(8), author: client.name, label, undoes, accepts },
+        key,
+        drafts: touched,
+      });
+      if (outcome !== 'again') return outcome instanceof Refusal ? [{ refusal: outcome }] : outcome;
+      if (attempt > 3) await sleep(Math.random() * attempt * 2);
+    }
+    return [
+      {
+        refusal: new Refusal(
+          'stale',
+          `The file changed during each of ${ATTEMPTS} tries, or its editor kept declining the edit.`,
+          { advice: 'Send the edit again once it is quiet.' },
+        ),
+      },
+    ];
+  });
+}
+
+/** Flushes the editors, and refuses if one is not answering. */
+async function refuseBusy(
+  workspace: Workspace,
+  client: Client,
+  files: readonly string[],
+): Promise<Failure | undefined> {
+  const unsettled = files.find((real) => workspace.isAwaited(real));
+  if (unsettled) {
+    const refusal = new Refusal('timeout', 'An editor has still not answered an earlier edit of the file.', {
+      advice: 'Send this one again once the change feed has settled that.',
+    });
+    return { refusal, place: client.placeOf(unsettled) };
+  }
+  const [silent] = await workspace.buffers.flush(files, true);
+  if (!silent) return undefined;
+  const refusal = new Refusal(
+    'timeout',
+    `${silent.editor.name} has the file open and did not answer within ${FLUSH_MS} ms. It may be waiting for a key.`,
+    { advice: 'Send the edit again.' },
+  );
+  return { refusal, place: client.placeOf(silent.real) };
+}

@@ -1,0 +1,204 @@
+// Transactions land whole or not at all, whatever happens to the commit.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { join, resolve } from 'node:path';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { stateFolder } from '../../server/install/address.ts';
+import { seeded } from '../support/random.ts';
+import { bin, isRunning, sandbox, until } from '../support/sandbox.ts';
+
+const calls = [
+  'openSync',
+  'readSync',
+  'writeSync',
+  'fsyncSync',
+  'closeSync',
+  'renameSync',
+  'linkSync',
+  'unlinkSync',
+  'mkdirSync',
+  'rmdirSync',
+  'fchmodSync',
+  'ftruncateSync',
+  'readFileSync',
+  'lstatSync',
+  'readdirSync',
+];
+const old = {
+  'a.txt': 'old a\n',
+  'b.txt': 'old b, which is longer\n',
+  'twin.txt': 'old b, which is longer\n',
+  'c.txt': 'old c\n',
+  'd.txt': 'old d\n',
+};
+const fresh = {
+  'a.txt': 'new a\n',
+  'b.txt': 'new\n',
+  'twin.txt': 'new\n',
+  'sub/e.txt': 'old d\n',
+  'sub/deep/f.txt': 'made\n',
+};
+const edits = [
+  { path: 'a.txt', oldText: 'old', newText: 'new' },
+  { path: 'b.txt', oldText: 'old b, which is longer', newText: 'new' },
+  { path: 'c.txt', delete: true },
+  { path: 'd.txt', moveTo: 'sub/e.txt' },
+  { path: 'sub/deep/f.txt', create: 'made\n' },
+];
+
+function reset(box) {
+  for (const name of fs.readdirSync(box.root)) fs.rmSync(box.path(name), { recursive: true });
+  for (const [name, text] of Object.entries(old)) if (name !== 'twin.txt') box.write(name, text);
+  fs.linkSync(box.path('b.txt'), box.path('twin.txt'));
+}
+
+/** Any transaction takes the lock, and so settles what an earlier one left. */
+const settle = (stet) => stet.edit({ dryRun: true, edits: [{ path: 'probe.txt', create: '' }] });
+
+afterEach(() => vi.restoreAllMocks());
+
+test.each(['one call', 'every call from then on'])(
+  'failing %s, at each I/O call in turn, leaves all old or all new',
+  { timeout: 240_000 },
+  async (extent) => {
+    const box = sandbox();
+    const stet = box.client({ daemon: false });
+    await stet.status();
+    let [count, failAt] = [0, Infinity];
+    for (const name of calls) {
+      const real = fs[name];
+      vi.spyOn(fs, name as any).mockImplementation((...args) => {
+        const fails = ++count === failAt || (count > failAt && extent !== 'one call');
+        if (fails && name === 'closeSync') real(...args);
+        if (fails) throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' });
+        return real(...args);
+      });
+    }
+    vi.spyOn(console, 'error').mockImplementation(() => {});
+    const outcomes = new Set();
+    for (let n = 1, reached = true; reached; n++) {
+      reset(box);
+      [count, failAt] = [0, n];
+      const error = await stet.edit(edits).then(
+        () => undefined,
+        (error) => error,
+      );
+      [reached, failAt] = [count >= n, Infinity];
+      await settle(stet);
+      if (error?.reason === 'outcome-unknown') expect([old, fresh], `call ${n}`).toContainEqual(box.tree());
+      else
+        expect([error?.reason, box.tree()], `call ${n}: ${error?.message}`).toEqual(
+          error ? ['io-error', old] : [undefined, fresh],
+        );
+      outcomes.add(error?.reason);
+    }
+    expect([outcomes.has('io-error'), outcomes.has(undefined)]).toEqual([true, true]);
+  },
+);
+
+test.each(['fsyncSync', 'renameSync'])(
+  'a write from outside just before %s is kept, and the edit still lands',
+  async (call) => {
+    const box = sandbox({ 'a.txt': 'one\n' });
+    const real = fs[call];
+    vi.spyOn(fs, call as any).mockImplementationOnce(
+      (...args) => (fs.appendFileSync(box.path('a.txt'), 'theirs\n'), real(...args)),
+    );
+    await box.client({ daemon: false }).edit({ path: 'a.txt', oldText: 'one', newText: '1' });
+    expect(box.tree()).toEqual({ 'a.txt': '1\ntheirs\n' });
+  },
+);
+
+describe('after kill -9', () => {
+  /** Runs the transaction in a process that kills itself at the nth call of one function. */
+  async function dieAt(box, call, n) {
+    const args = ['--require', resolve('test/support/die-at.cjs'), bin, 'call', 'stet/edit', '--no-daemon'];
+    const child = spawn(process.execPath, args, {
+      cwd: box.root,
+      env: { ...box.env, DIE_AT: `${call} ${n}` },
+      stdio: ['pipe', 'ignore', 'inherit'],
+    });
+    child.stdin.end(JSON.stringify({ edits, requestId: `${call} ${n}` }));
+    return (await once(child, 'exit'))[0] !== 0;
+  }
+
+  test.each(['renameSync', 'ftruncateSync', 'unlinkSync'])(
+    'at each %s, the next start finds all old or all new, and a retry lands once',
+    async (call) => {
+      const box = sandbox();
+      for (let n = 1, died = true; died; n++) {
+        reset(box);
+        died = await dieAt(box, call, n);
+        expect(died || n > 1).toBe(true);
+        const stet = box.client({ daemon: false });
+        await stet.status();
+        expect([old, fresh]).toContainEqual(box.tree());
+        await stet.edit({ edits, requestId: `${call} ${n}` });
+        expect(box.tree()).toEqual(fresh);
+      }
+    },
+  );
+
+  test.each([
+    ['a file already written', 'a.txt', { ...fresh, 'a.txt': 'new a\ntheirs\n' }],
+    ['a file not yet written', 'c.txt', { ...old, 'c.txt': 'old c\ntheirs\n' }],
+  ])("someone's write to %s is never overwritten", async (_, name, wanted) => {
+    const box = sandbox();
+    reset(box);
+    await dieAt(box, 'ftruncateSync', 1);
+    fs.appendFileSync(box.path(name), 'theirs\n');
+    await box.stet.status();
+    expect(box.tree()).toEqual(wanted);
+  });
+
+  test.each([3, 5])('a new file that someone has built on keeps the rest with it (%i)', async (n) => {
+    const box = sandbox();
+    reset(box);
+    await dieAt(box, 'unlinkSync', n);
+    fs.appendFileSync(box.path('sub/deep/f.txt'), 'theirs\n');
+    await box.stet.status();
+    expect(box.tree()).toEqual({ ...fresh, 'sub/deep/f.txt': 'made\ntheirs\n' });
+  });
+
+  test('a damaged journal stops no edit', async () => {
+    const box = sandbox({ 'a.txt': 'one\n' });
+    await box.stet.status();
+    const journal = { format: 1, files: [{ path: 7 }, null], folders: [], elsewhere: [] };
+    fs.writeFileSync(join(stateFolder(box.root), 'journal', 'x.json'), JSON.stringify(journal));
+    await box.stet.edit({ path: 'a.txt', oldText: 'one', newText: 'two' });
+    expect(box.tree()).toEqual({ 'a.txt': 'two\n' });
+  });
+
+  const kills = Number(process.env.STET_KILLS ?? 5);
+  test(
+    `at ${kills} random moments, every file is at the same step, and no acknowledged edit is lost`,
+    { timeout: 30_000 + kills * 5000 },
+    async () => {
+      const names = Array.from({ length: 12 }, (_, i) => `dir${i % 3}/${i}.txt`);
+      const box = sandbox(Object.fromEntries(names.map((name) => [name, 'step 0\n'])));
+      const random = seeded(9).below;
+      let [step, midway] = [0, 0];
+      for (let kill = 0; kill < kills; kill++) {
+        const stet = box.client();
+        const { pid } = await stet.status();
+        const next = () =>
+          stet.edit(
+            names.map((path) => ({ path, oldText: `step ${step}\n`, newText: `step ${step + 1}\n` })),
+          );
+        await next();
+        step++;
+        setTimeout(() => (process.kill(pid, 'SIGKILL'), stet.close()), random(60));
+        while (await next().catch(() => false)) step++;
+        await until(() => !isRunning(pid));
+        midway += fs.readdirSync(join(stateFolder(box.root), 'journal')).length;
+        await box.stet.status();
+        const found = box.tree();
+        expect([`step ${step}\n`, `step ${step + 1}\n`]).toContain(found[names[0]]);
+        expect(found).toEqual(Object.fromEntries(names.map((name) => [name, found[names[0]]])));
+        step = Number(found[names[0]].slice(5));
+      }
+      if (process.env.STET_KILLS) console.log(`${midway} of ${kills} kills cut a commit short`);
+    },
+  );
+});
