@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
 
-/** What each layer may import. The types in protocol/ are open to all but text/. */
+/** What each layer may import. The types in protocol/ are open to all but text/, and its messages to all. */
 const layers = {
   text: [],
   protocol: [],
@@ -31,7 +31,9 @@ function fault(file, specifier, typeOnly) {
   )
     return `${layer}/ does no I/O`;
   if (!specifier.startsWith('.')) return undefined;
-  const [target] = posix.join(posix.dirname(file), specifier).split('/');
+  const imported = posix.join(posix.dirname(file), specifier);
+  if (imported === 'protocol/message.ts') return undefined;
+  const [target] = imported.split('/');
   const allowed =
     target === layer ||
     layers[layer].includes(target) ||
