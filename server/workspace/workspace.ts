@@ -3,9 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { EditorConfigs } from '../disk/editorconfig.ts';
-import { isSystemError, namesIn } from '../disk/files.ts';
-import { recover } from '../disk/journal.ts';
-import { SharedLock } from '../disk/lock.ts';
+import { isSystemError } from '../disk/files.ts';
 import { Watcher } from '../disk/watcher.ts';
 import type { StatusResult } from '../protocol/results.ts';
 import type { Grammars } from '../syntax/grammars.ts';
@@ -14,8 +12,9 @@ import { ShownVersions } from './history/shown.ts';
 import { Buffers } from './editors/buffers.ts';
 import { FeedFollower } from './feed/follower.ts';
 import { Documents } from './documents/store.ts';
-import { History, type Landing, type RequestKey } from './history/transactions.ts';
-import { Queues } from './jobs.ts';
+import { History, type RequestKey } from './history/transactions.ts';
+import { Counts } from './counts.ts';
+import { WriteQueue } from './write-queue.ts';
 
 export interface WorkspaceOptions {
   readonly root: string;
@@ -36,14 +35,12 @@ export class Workspace {
   readonly documents: Documents;
   readonly history: History;
   readonly archive: ShownVersions;
+  readonly shown: ShownVersions;
+  readonly build: string;
+  readonly writes: WriteQueue;
+  readonly counts = new Counts();
   readonly journalFolder: string;
-  /** Settles once the commits that a dead process left are dealt with. */
   readonly recovered: Promise<void>;
-  private readonly lock: SharedLock;
-  private readonly queues = new Queues();
-  /** The request ids and files of the edits that an editor has not yet answered. */
-  private readonly awaited = new Set<string>();
-  private readonly counts = { edits: {}, refusals: {} } as Pick<StatusResult, 'edits' | 'refusals'>;
 
   constructor(private readonly options: WorkspaceOptions) {
     const { root, grammars } = options;
@@ -63,37 +60,27 @@ export class Workspace {
     });
     this.history = new History(state);
     this.archive = new ShownVersions(state, this.history);
-    this.journalFolder = join(state, 'journal');
-    this.lock = new SharedLock(join(state, 'lock'), () =>
-      recover(this.journalFolder, {
-        has: (record) => this.history.has((record as Landing | undefined)?.transaction?.id),
-        add: (record) => this.history.add((record ?? {}) as Landing),
-      }),
-    );
-    this.recovered =
-      namesIn(this.journalFolder).length > 0
-        ? this.lock.during(async () => {}).catch(console.error)
-        : Promise.resolve();
+    this.shown = this.archive;
+    this.build = options.build;
+    this.writes = new WriteQueue(state, this.history, this.documents);
+    this.journalFolder = this.writes.journalFolder;
+    this.recovered = this.writes.recovered;
   }
 
-  /** Runs a task after earlier ones on the same files, while no other process writes. */
-  exclusively<T>(keys: readonly string[], task: () => Promise<T>): Promise<T> {
-    return this.queues.run(keys, () => this.lock.during(() => this.documents.sparingDrafts(task)));
+  exclusively<T>(keys: readonly string[], work: () => Promise<T>): Promise<T> {
+    return this.writes.exclusively(keys, work);
   }
 
-  /** Holds off retries, and other edits of these files, until an editor's late answer is dealt with. */
   awaitOutcome(key: RequestKey | undefined, files: readonly string[], settled: Promise<unknown>): void {
-    const names = key ? [key.id, ...files] : files;
-    for (const name of names) this.awaited.add(name);
-    void settled.catch(console.error).then(() => names.forEach((name) => this.awaited.delete(name)));
+    this.writes.awaitOutcome(key, files, settled);
   }
 
   isAwaited(requestIdOrFile: string): boolean {
-    return this.awaited.has(requestIdOrFile);
+    return this.writes.isAwaited(requestIdOrFile);
   }
 
-  count(what: 'edits' | 'refusals', name: string): void {
-    this.counts[what][name] = (this.counts[what][name] ?? 0) + 1;
+  count(tally: 'edits' | 'refusals', name: string): void {
+    this.counts.add(tally, name);
   }
 
   status(): StatusResult {

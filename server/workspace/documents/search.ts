@@ -10,7 +10,9 @@ import type { Client, FileRef } from '../access.ts';
 import { decodedFor, type Document } from './document.ts';
 import { runRegex } from './regex-runner.ts';
 import { pacer, type Job } from '../jobs.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Parts } from '../parts.ts';
+
+export type SearchParts = Pick<Parts, 'root' | 'documents' | 'buffers'>;
 
 /** A set of files: those below `folder`, to `depth`, that `includes` takes. */
 export interface Files {
@@ -60,13 +62,13 @@ export function filesOfGlob(client: Client, glob: string): Files | Refusal {
 
 /** The text documents among some files. `skipped` hears of those that cannot be read. */
 export async function* scan(
-  workspace: Workspace,
+  parts: SearchParts,
   client: Client,
   files: Files,
   job: Job,
   skipped?: (place: FileRef, why: string) => void,
 ): AsyncGenerator<{ place: FileRef; document: Document }> {
-  const { root, documents, buffers } = workspace;
+  const { root, documents, buffers } = parts;
   const open = buffers.files().filter((real) => files.includes(real));
   await buffers.flush(open, false);
   const pace = pacer(job);
@@ -99,7 +101,7 @@ export interface Found {
 
 /** Hands each file with matches to `take`, until that says it has enough. Gives a sentence on the files it could not search. */
 export async function search(
-  workspace: Workspace,
+  parts: SearchParts,
   client: Client,
   files: Files,
   step: Step,
@@ -110,7 +112,7 @@ export async function search(
   const skip = (place: FileRef, why: string): void => void skipped.push(`${place.path}: ${why}`);
   let unfit: Refusal | undefined;
   let searched = 0;
-  for await (const { place, document: loaded } of scan(workspace, client, files, job, skip)) {
+  for await (const { place, document: loaded } of scan(parts, client, files, job, skip)) {
     const document = decodedFor(loaded, step);
     if (document instanceof Refusal) return document;
     const { source } = document;

@@ -42,6 +42,8 @@ export interface Announcement {
   readonly author?: string;
   readonly transaction?: string;
   readonly changes?: ChangeSet;
+  /** The real path that a transaction moved the file from. */
+  readonly movedFrom?: string;
 }
 
 interface Slot {

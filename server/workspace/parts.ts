@@ -1,0 +1,29 @@
+// The parts of a workspace. A function names those that it uses, as in `Pick<Parts, 'documents' | 'shown'>`.
+// The parts themselves never import this file: each declares its own dependencies.
+import type { EditorConfigs } from '../disk/editorconfig.ts';
+import type { Watcher } from '../disk/watcher.ts';
+import type { Grammars } from '../syntax/grammars.ts';
+import type { Client } from './access.ts';
+import type { Counts } from './counts.ts';
+import type { Documents } from './documents/store.ts';
+import type { Buffers } from './editors/buffers.ts';
+import type { ShownVersions } from './history/shown.ts';
+import type { History } from './history/transactions.ts';
+import type { WriteQueue } from './write-queue.ts';
+
+export interface Parts {
+  readonly root: string;
+  /** The id of this build of stet. */
+  readonly build: string;
+  readonly grammars: Grammars;
+  /** The clients that have initialized and not yet left. */
+  readonly clients: Set<Client>;
+  readonly buffers: Buffers;
+  readonly watcher: Watcher;
+  readonly settings: EditorConfigs;
+  readonly documents: Documents;
+  readonly history: History;
+  readonly shown: ShownVersions;
+  readonly writes: WriteQueue;
+  readonly counts: Counts;
+}
