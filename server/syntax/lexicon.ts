@@ -25,6 +25,27 @@ export interface LiteralRule {
   readonly operand?: boolean;
 }
 
+/**
+ * The keywords that decide a line's depth and an operand's start. Each field is a list with spaces between its
+ * words, and may be left out. Brackets need no listing. A word may stand in several lists, as `else` does.
+ */
+export interface KeywordLists {
+  /** A block's body comes right after one of these: `do then else`. */
+  readonly opens?: string;
+  /** These end one branch and start the next, at the depth of the block's first line: `else elif rescue`. */
+  readonly continues?: string;
+  /** These end a block: `end fi`. */
+  readonly closes?: string;
+  /** These start a line that may govern the next with no bracket or colon, as `if (a)` does: `if else for while`. */
+  readonly headers?: string;
+  /** These start an arm of a switch: `case default`. */
+  readonly labels?: string;
+  /** These may stand before an operand, and are no part of it. In `return (a).b`, the pattern `….b` takes `(a)`. */
+  readonly beforeOperand?: string;
+  /** Where keywords close blocks: the words whose value must stay on their line, such as `return`. */
+  readonly returns?: string;
+}
+
 /** How a language spells its tokens: a row of `grammars/lexicons.json`. */
 export interface Lexicon {
   readonly lineComments: readonly string[];
@@ -50,7 +71,11 @@ export interface Lexicon {
   readonly generics?: boolean;
   /** The mark that joins a line to the next. */
   readonly continuation?: string;
-  /** Regular expressions for the words that open, close and divide a block. */
+  readonly keywords?: KeywordLists;
+  /**
+   * Only where keywords pair up as brackets do. Regular expressions that match a keyword where it really starts, ends
+   * or divides such a pair: Ruby's `if` at the start of a statement, and not in `a if b`.
+   */
   readonly blocks?: {
     readonly open: string;
     readonly close: string;

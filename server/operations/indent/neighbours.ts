@@ -1,4 +1,5 @@
 // How deep a new line belongs, going by the lines around it.
+import { closesBlock, continuesBlock, opensBlock } from '../../syntax/keywords.ts';
 import { Brackets } from '../../syntax/lexer/brackets.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
@@ -6,32 +7,39 @@ import { indentOf, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { atMargin, indentAt } from './reindent.ts';
 
-const OPENER = /(?:[([{]|\b(?:do|then))\s*$/;
-const CLOSER =
-  /^\s*(?:[)\]}]|<\/|(?:end|fi|done|esac|else|elif|elsif|elseif|except|finally|rescue|ensure)\b(?!\s*[=.(]))/;
+/** `end = 3` and `end.x` use a name, and close nothing. */
+const USED_AS_NAME = /^\s*\w+\s*[=.(]/;
 
 /** The depths that a line beside these lines could take, the likeliest first. */
 export function neighbouringDepths(source: Source, whole: Span, side: 'before' | 'after'): string[] {
   const { lines, language } = source;
   const [first, last] = lines.covering(whole);
   const upper = nearestLine(source, side === 'before' ? first - 1 : last, -1);
-  const [above, below] = [upper, nearestLine(source, side === 'before' ? first : last + 1, 1)].map((line) =>
-    line ? lines.line(line) : '',
-  ) as [string, string];
+  const lower = nearestLine(source, side === 'before' ? first : last + 1, 1);
+  const above = upper ? lines.line(upper) : '';
+  const below = lower ? lines.line(lower) : '';
   const own = indentOf(lines.line(nearestLine(source, first, 1) ?? first));
-  const [up, down] = [indentOf(above), indentOf(below)];
+  const up = indentOf(above);
+  const down = indentOf(below);
   if (isProse(source)) return [side === 'after' && up.length < own.length ? up : own, own, up, down];
 
   // After a line that opens a block, and before one that closes it, the neighbours are the block's lines.
-  const closes = CLOSER.test(below) && (language.format !== 'yaml' || /^\s*[\]}]/.test(below));
-  if (closes && up === down && OPENER.test(above.slice(-80))) return [up + (source.indentUnit ?? '  '), own];
+  const closes = endsBody(source, below);
+  if (closes && up === down && opensBlock(language, above)) return [up + (source.indentUnit ?? '  '), own];
   if (side === 'before') return [closes && upper ? bodyDepth(source, upper, down) : own, own, up, down];
   const start = upper ? statementDepth(source, upper) : own;
   if (down.length > Math.min(own.length, start.length)) return [down, own, up];
   return [start.length < own.length ? start : own, own, up, down];
 }
 
-/** The first line from one on, upwards or downwards, whose indent tells a depth. */
+/** Whether a line ends the body above it, as `}` and `else` do. */
+function endsBody({ language }: Source, line: string): boolean {
+  // Where a string's lines are indented as code is, a keyword or tag is only the text of a scalar.
+  if (language.lexicon.stringsMove) return /^\s*[\]}]/.test(line);
+  return (closesBlock(language, line) || continuesBlock(language, line)) && !USED_AS_NAME.test(line);
+}
+
+/** The nearest line, from `from` upwards (-1) or downwards (1), that is neither blank nor a directive. */
 function nearestLine(source: Source, from: number, step: 1 | -1): number | undefined {
   const { lines } = source;
   for (let line = from; line >= 1 && line <= lines.count; line += step)
