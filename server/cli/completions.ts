@@ -1,4 +1,5 @@
 // Completion scripts, made from the tables that the parser reads.
+import { methods } from '../protocol/methods.ts';
 import { commands } from './commands.ts';
 import { everywhere, spellings, type Flag } from './flags.ts';
 import { UsageError } from './usage.ts';
@@ -9,7 +10,10 @@ const scripts: Record<string, () => string> = { bash, zsh, fish, powershell };
 const choices = {
   '--at': 'before after start end',
   completions: Object.keys(scripts).join(' '),
-  call: 'stet/outline stet/read stet/locate stet/edit stet/undo stet/history stet/changes stet/status',
+  // `stet stop` is the way to stop the daemon.
+  call: Object.keys(methods)
+    .filter((method) => method !== 'stet/stop')
+    .join(' '),
 };
 
 export function completions(shell: string): string {
@@ -84,7 +88,8 @@ function fish(): string {
   const options = (flags: readonly Flag[], condition: string): string[] =>
     flags.flatMap((flag) =>
       spellings(flag).map((name) => {
-        const value = name === 'at' ? ` -x -a '${choices['--at']}'` : flag.kind === 'switch' ? '' : ' -r';
+        const required = flag.kind === 'switch' ? '' : ' -r';
+        const value = name === 'at' ? ` -x -a '${choices['--at']}'` : required;
         return `complete -c stet${condition} -l ${name}${value} -d ${quoted(flag.help)}`;
       }),
     );

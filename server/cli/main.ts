@@ -3,7 +3,8 @@
 import { statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { bridge } from '../client/connection/bridge.ts';
-import { Stet, type ConnectOptions } from '../client/stet.ts';
+import type { ConnectOptions } from '../client/connection/options.ts';
+import { Stet } from '../client/stet.ts';
 import { packageFile, packageVersion } from '../install/address.ts';
 import { commandWord, parse, type Invocation } from './arguments.ts';
 import { isCommand } from './commands.ts';

@@ -1,34 +1,20 @@
 // The typed client. It holds no editing logic: each method is one request.
 import { resolve } from 'node:path';
 import { findRoot } from '../install/address.ts';
+import { isMethod, methods } from '../protocol/methods.ts';
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { FeedChange } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
 import { Channel, Disconnected } from './connection/channel.ts';
 import { dialDaemon, dialInProcess, dialRunning } from './connection/dial.ts';
-
-export interface ConnectOptions {
-  /** The workspace. By default, the nearest folder with `.git` at or above `cwd`, else `cwd`. */
-  root?: string;
-  cwd?: string;
-  /** The author of this client's edits, in the history and the change feed. */
-  name?: string;
-  /** `false` runs the same server inside this process. */
-  daemon?: boolean;
-  readOnly?: boolean;
-  /** Folders outside the root that this client may use too. */
-  allow?: string[];
-  /** Globs that it may neither read nor write. */
-  deny?: string[];
-}
+import type { ConnectOptions } from './connection/options.ts';
 
 export interface RequestOptions {
   signal?: AbortSignal;
-  /** Hears how far a long search is. */
+  /** Called with the progress of a long search. */
   onProgress?(message: string): void;
 }
 
-const SEARCHES = ['stet/outline', 'stet/locate', 'stet/edit'];
 const RECONNECTS = 2;
 
 /**
@@ -82,7 +68,7 @@ export class Stet {
     return this.request('stet/status', {});
   }
 
-  /** Hears each change as it happens, until the function that this gives is called. */
+  /** Calls `listener` with each change as it happens. Returns a function that unsubscribes. */
   async subscribe(listener: (change: FeedChange) => void): Promise<() => void> {
     this.subscribers.add(listener);
     await this.changes({ subscribe: true });
@@ -103,31 +89,19 @@ export class Stet {
     { signal, onProgress }: RequestOptions = {},
   ): Promise<unknown> {
     const id = `${Date.now().toString(36)}-${process.pid}-${++this.requests}-${Math.random().toString(36).slice(2)}`;
-    const writes = method === 'stet/edit' || method === 'stet/undo';
-    const follows = onProgress && SEARCHES.includes(method);
+    const row = isMethod(method) ? methods[method] : undefined;
+    const follows = onProgress && row?.progress;
     const isObject = typeof params === 'object' && params !== null && !Array.isArray(params);
     const sent = isObject
       ? {
           ...params,
-          ...(writes && { requestId: (params as { requestId?: string }).requestId ?? id }),
+          ...(row?.writes && { requestId: (params as { requestId?: string }).requestId ?? id }),
           ...(follows && { workDoneToken: id }),
         }
       : params;
     if (follows) this.progress.set(id, onProgress);
     try {
-      for (let tries = 0; ; tries++) {
-        try {
-          return await (await this.connect()).request(method, sent, signal);
-        } catch (error) {
-          if (
-            !(error instanceof Disconnected) ||
-            tries === RECONNECTS ||
-            !this.channel ||
-            method === 'stet/stop'
-          )
-            throw error;
-        }
-      }
+      return await this.send(method, sent, signal);
     } finally {
       this.progress.delete(id);
     }
@@ -157,6 +131,18 @@ export class Stet {
     (await channel?.catch(() => undefined))?.close();
   }
 
+  /** Sends the request again when the connection is lost, unless this client closed it. */
+  private async send(method: string, params: unknown, signal: AbortSignal | undefined): Promise<unknown> {
+    for (let tries = 0; ; tries++) {
+      try {
+        return await (await this.connect()).request(method, params, signal);
+      } catch (error) {
+        const mayRetry = tries < RECONNECTS && this.channel && method !== 'stet/stop';
+        if (!(error instanceof Disconnected) || !mayRetry) throw error;
+      }
+    }
+  }
+
   private stopListening(): void {
     this.subscribers.clear();
     clearInterval(this.listening);
@@ -178,7 +164,7 @@ export class Stet {
     const { name = 'script', daemon = true, readOnly, allow, deny, cwd = '.' } = this.options;
     const channel = new Channel(
       daemon ? await dialDaemon(this.root) : dialInProcess(this.root),
-      (method, params) => this.hear(method, params),
+      (method, params) => this.onNotification(method, params),
     );
     const initializationOptions = {
       readOnly,
@@ -200,7 +186,7 @@ export class Stet {
     return channel;
   }
 
-  private hear(method: string, params: unknown): void {
+  private onNotification(method: string, params: unknown): void {
     if (method === '$/progress') {
       const { token, value } = params as { token: unknown; value: { message?: string } };
       if (value.message) this.progress.get(token)?.(value.message);

@@ -1,21 +1,10 @@
 // Checks a request's params, and says what is wrong in words that name the field.
 import type * as z from 'zod';
+import { methods } from './methods.ts';
 import { requests, type Method, type Params } from './requests.ts';
 import { edit } from './targets.ts';
 
 const MAX_DEPTH = 200;
-
-const examples: Record<Method, string> = {
-  'stet/outline': '{"path": "src"}',
-  'stet/read': '{"path": "a.ts", "symbol": "parse"}',
-  'stet/locate': '{"glob": "src/**/*.ts", "pattern": "log(…)"}',
-  'stet/edit': '{"edits": [{"path": "a.ts", "oldText": "x = 1", "newText": "x = 2"}]}',
-  'stet/undo': '{}',
-  'stet/history': '{"limit": 10}',
-  'stet/changes': '{"waitMs": 1000}',
-  'stet/status': '{}',
-  'stet/stop': '{}',
-};
 
 export function validate<M extends Method>(
   method: M,
@@ -30,7 +19,7 @@ export function validate<M extends Method>(
         .map((issue) => describe(method, issue));
   // The params go on as they came: a copy would lose a key named `__proto__` from a `value`.
   return problems
-    ? { error: `${problems.join(' ')} A right call: ${examples[method]}` }
+    ? { error: `${problems.join(' ')} A right call: ${methods[method].example}` }
     : { params: params as Params<M> };
 }
 

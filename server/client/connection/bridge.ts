@@ -7,7 +7,7 @@ import { findRoot } from '../../install/address.ts';
 import { frame, readFrames } from '../../protocol/framing.ts';
 import type { ClientOptions } from '../../protocol/requests.ts';
 import { dialDaemon, dialInProcess } from './dial.ts';
-import type { ConnectOptions } from '../stet.ts';
+import type { ConnectOptions } from './options.ts';
 
 const LINGER_MS = 5000;
 

@@ -1,0 +1,14 @@
+export interface ConnectOptions {
+  /** The workspace. By default, the nearest folder with `.git` at or above `cwd`, else `cwd`. */
+  root?: string;
+  cwd?: string;
+  /** The author of this client's edits, in the history and the change feed. */
+  name?: string;
+  /** `false` runs the same server inside this process. */
+  daemon?: boolean;
+  readOnly?: boolean;
+  /** Folders outside the root that this client may use too. */
+  allow?: string[];
+  /** Globs that it may neither read nor write. */
+  deny?: string[];
+}
