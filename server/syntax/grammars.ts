@@ -2,7 +2,8 @@
 import { Language as Grammar, Parser, Query, type Tree } from 'web-tree-sitter';
 import { limits } from '../text/limits.ts';
 import { splitsCharacter } from '../text/lines.ts';
-import type { Gap, Language, ManifestRow } from './language.ts';
+import { compileDialect, dialectRow, type Dialect, type DialectRows } from './dialect.ts';
+import type { GrammarGap, Language, ManifestRow } from './language.ts';
 import type { Lexicon } from './lexicon.ts';
 import { startRuntime, unwindStack } from './runtime.ts';
 import { Source } from './source.ts';
@@ -10,7 +11,7 @@ import { Source } from './source.ts';
 /** Gives a file of the package by its path from the package's root, or nothing if it has none. */
 export type ReadAsset = (path: string) => Uint8Array | undefined;
 
-/** A re-parse jumps about, and each jump copies a chunk into wasm memory, so chunks are small. */
+/** An incremental parse reads at scattered offsets, and each read copies a chunk into wasm memory, so chunks are small. */
 const CHUNK = 256;
 
 function chunkAt(text: string, at: number): string {
@@ -21,16 +22,21 @@ export class Grammars {
   /** The sources that hold a tree now. Trees live in wasm memory, which no collector frees. */
   readonly withTrees = new Set<Source>();
   readonly languages: readonly Language[];
+  /** The language of a file that no other claims. */
   private readonly plain: Language;
   private readonly loading = new Map<string, Promise<void>>();
   private readonly parsers = new Map<string, Parser>();
-  private allGaps: readonly Gap[] | undefined;
+  private readonly dialects = new Map<string, Dialect>();
+  private allGaps: readonly GrammarGap[] | undefined;
 
   constructor(private readonly read: ReadAsset) {
-    const lexicons = JSON.parse(this.text('grammars/lexicons.json')!) as Record<string, Lexicon>;
-    const rows = JSON.parse(this.text('grammars/manifest.json')!) as ManifestRow[];
-    this.languages = rows.map((row) => ({ ...row, lexicon: lexicons[row.lexicon]! }));
-    this.plain = { id: 'text', format: 'text', extensions: [], lexicon: lexicons.plain! };
+    const lexicons = this.data<Record<string, Lexicon>>('lexicons');
+    this.languages = this.data<ManifestRow[]>('manifest').map((row) => {
+      const lexicon = lexicons[row.lexicon];
+      if (!lexicon) throw new Error(`grammars/lexicons.json has no row "${row.lexicon}", for ${row.id}.`);
+      return { ...row, lexicon };
+    });
+    this.plain = this.languages.find(({ format }) => format === 'text')!;
   }
 
   languageOf(path: string, text = ''): Language {
@@ -87,14 +93,26 @@ export class Grammars {
     return inherited ? `${this.queryText(inherited, name)}\n${text}` : text;
   }
 
-  gaps({ id }: Language): Gap[] {
-    this.allGaps ??= JSON.parse(this.text('grammars/gaps.json')!) as Gap[];
+  /** A row of `grammars/dialects.json`. It is compiled on first use, as an exact quote needs none. */
+  dialect(name: string): Dialect {
+    if (!this.dialects.has(name))
+      this.dialects.set(name, compileDialect(dialectRow(this.data<DialectRows>('dialects'), name)));
+    return this.dialects.get(name)!;
+  }
+
+  gaps({ id }: Language): GrammarGap[] {
+    this.allGaps ??= this.data<GrammarGap[]>('gaps');
     return this.allGaps.filter(({ languages }) => languages.includes(id));
   }
 
   private async load({ id }: Language): Promise<void> {
     await startRuntime(() => this.read('dist/wasm/tree-sitter.wasm')!);
     this.parsers.set(id, new Parser().setLanguage(await Grammar.load(this.read(`dist/wasm/${id}.wasm`)!)));
+  }
+
+  /** A file of `grammars/`. Tests check each against its type, so that no start-up has to. */
+  private data<T>(name: string): T {
+    return JSON.parse(this.text(`grammars/${name}.json`)!) as T;
   }
 
   private text(path: string): string | undefined {

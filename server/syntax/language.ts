@@ -1,3 +1,4 @@
+// What stet knows of a language, as `grammars/manifest.json` and `grammars/gaps.json` spell it.
 import type { Lexicon } from './lexicon.ts';
 
 /** Which reader gives a document its structure. `text` has none. */
@@ -13,20 +14,65 @@ export interface ManifestRow {
   readonly interpreters?: readonly string[];
   /** Where the build finds the tree-sitter grammar, under node_modules. */
   readonly wasm?: string;
+  /** An expression may be a JSX element. */
+  readonly jsx?: boolean;
   /** A key of `grammars/lexicons.json`. */
   readonly lexicon: string;
-  /** Indentation carries meaning. */
+  /** A key of `grammars/dialects.json`. */
+  readonly dialect: string;
+  /** Indentation carries meaning, so a quote or a pattern must agree with the file's. */
   readonly indentMatters?: boolean;
+  /** With these, the syntax guard checks indentation itself. Without, it leaves that to the grammar. */
+  readonly indentRules?: IndentRules;
   /** One level of indentation, for a file that shows none. */
   readonly indent?: string;
   /** The grammar rejects much valid code. */
   readonly weak?: boolean;
   /** Brackets that may stand without a mate, such as the one after a shell's `case` pattern. */
   readonly loneBrackets?: string;
+  /** The node type of a command's name, where the grammar takes a stray `done` or `}` for one. */
+  readonly commandNode?: string;
+  /** Text that marks a stub, such as `abstract`. Below it, a body of `...` is meant, and is no placeholder. */
+  readonly stubMarkers?: readonly string[];
+  /** The files that their path sets apart from the language's others. */
+  readonly fileKinds?: FileKinds;
+}
+
+/** The off-side rule, for a grammar that does not enforce it: a header line, then a deeper block. */
+export interface IndentRules {
+  /** The last token of a header. Only such a line may be followed by a deeper one, and it must be. */
+  readonly opener: string;
+  /** The first token of a line that needs a definition below it, at its own depth. */
+  readonly decorator?: string;
+  /** The node types whose children are statements. */
+  readonly blockNodes: readonly string[];
+  /** For each keyword that starts a later clause, the keywords that the clause before it may start with. */
+  readonly clauses: Readonly<Record<string, readonly string[]>>;
+  /** For each keyword that cannot stand alone, the clauses of which one must come next. */
+  readonly needsClause: Readonly<Record<string, readonly string[]>>;
+}
+
+interface PathRule {
+  /** A regular expression. The path may have `/` or `\` between its parts. */
+  readonly path: string;
+  readonly ignoreCase?: boolean;
+}
+
+interface FileKinds {
+  /** Sentences, which may be wrapped anew. */
+  readonly prose?: PathRule;
+  /** Rows in which every tab and space is data. */
+  readonly table?: PathRule;
+  /** Declarations whose bodies are all `...`. */
+  readonly stub?: PathRule;
+  /** JSON that never takes comments or trailing commas. */
+  readonly strict?: PathRule;
+  /** JSON that always takes them. */
+  readonly commented?: PathRule;
 }
 
 /** A row of `grammars/gaps.json`: valid syntax that grammars reject. */
-export interface Gap {
+export interface GrammarGap {
   readonly languages: readonly string[];
   readonly example: string;
   /** A regular expression. With `fill` in place of each character that it matches, the code parses. */
@@ -36,4 +82,13 @@ export interface Gap {
 
 export interface Language extends Omit<ManifestRow, 'lexicon'> {
   readonly lexicon: Lexicon;
+}
+
+const compiled = new WeakMap<PathRule, RegExp>();
+
+export function isFileKind(file: { path: string; language: Language }, kind: keyof FileKinds): boolean {
+  const rule = file.language.fileKinds?.[kind];
+  if (!rule) return false;
+  if (!compiled.has(rule)) compiled.set(rule, new RegExp(rule.path, rule.ignoreCase ? 'i' : ''));
+  return compiled.get(rule)!.test(file.path);
 }

@@ -8,7 +8,8 @@ import {
 import type { Source } from '../../syntax/source.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
-import { clip, estimateTokens } from '../listing.ts';
+import { briefOutline } from '../brief-outline.ts';
+import { clip } from '../listing.ts';
 import { bestScoring, nameSimilarity } from '../names.ts';
 import { Refusal } from '../refusal.ts';
 import { indentAt } from '../indent/reindent.ts';
@@ -16,7 +17,6 @@ import { distinct, keyWord } from './lookup.ts';
 
 const NEAR = 0.55;
 const MOST_CANDIDATES = 3;
-const OUTLINE_TOKENS = 250;
 /** In more characters than this, only the likeliest places are looked at, and only the opening is outlined. */
 const WHOLE_SEARCH = 60_000;
 const OPENING = 30_000;
@@ -55,9 +55,11 @@ export function explainMiss(source: Source, symbol: string, scope: Span): Refusa
     return new Refusal('not-found', `${problem} There are no declarations here.`, {
       advice: 'Use "oldText".',
     });
+  const outermostFirst = declarations.toSorted((a, b) => Number(!!a.parent) - Number(!!b.parent));
+  const names = briefOutline(source, outermostFirst, (one) => spellPath(source, one), 'answer');
   return new Refusal(
     'not-found',
-    `${problem} ${opening.length > 0 ? 'Declared near the top' : 'Declared here'}: ${compactOutline(source, declarations)}.`,
+    `${problem} ${opening.length > 0 ? 'Declared near the top' : 'Declared here'}: ${names}.`,
     {
       advice: 'Use one of these names, or "oldText".',
     },
@@ -89,17 +91,4 @@ export function withoutTree({ language }: Source, reason: Refusal['reason']): Re
   return new Refusal(reason, `${why}, so it has no symbols and no tree.`, {
     advice: 'Use "oldText" or "pattern".',
   });
-}
-
-/** Paths with their first lines, the outermost first, for as long as the budget lasts. */
-function compactOutline(source: Source, declarations: readonly Declaration[]): string {
-  const shown: string[] = [];
-  let left = OUTLINE_TOKENS;
-  for (const one of declarations.toSorted((a, b) => Number(!!a.parent) - Number(!!b.parent))) {
-    const entry = `${clip(spellPath(source, one), 80)} (${source.lines.numberAt(one.from)})`;
-    left -= estimateTokens(entry) + 1;
-    if (left < 0) return `${shown.join(', ')} and ${declarations.length - shown.length} more`;
-    shown.push(entry);
-  }
-  return shown.join(', ');
 }

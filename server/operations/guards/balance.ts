@@ -7,36 +7,41 @@ import type { ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import { changedLines, notCarriedOver, type Region } from './regions.ts';
 
+/** `unclosed` and `unopened` are brackets and block words. `unterminated` is a string or a comment. */
+export interface Imbalance extends Problem {
+  readonly kind: 'unclosed' | 'unopened' | 'unterminated';
+}
+
 const OPENER: Readonly<Record<string, string>> = { ')': '(', ']': '[', '}': '{' };
 const QUOTED = /^[\w@$#]{0,4}["'`]/;
 
 /** What the changes leave without a mate, if that is more than before. */
-export function addedImbalance(before: Source, after: Source, changes: ChangeSet): Problem[] {
+export function addedImbalance(before: Source, after: Source, changes: ChangeSet): Imbalance[] {
   const regions = changedLines(before, changes);
-  const spilt = spiltString(before, after, regions);
-  if (!spilt && leftOpen(before, regions, 'old') === leftOpen(after, regions, 'new'))
+  const runaway = runawayString(before, after, regions);
+  if (!runaway && leftOpen(before, regions, 'old') === leftOpen(after, regions, 'new'))
     return addedLoneWords(before, after, regions);
 
   // The changed lines differ in what they leave open, which may as well mend the file as break it.
-  const [earlier, now] = [imbalance(before), imbalance(after)];
-  if (spilt && now.length >= earlier.length) return [spilt];
+  const earlier = imbalance(before);
+  const now = imbalance(after);
+  if (runaway && now.length >= earlier.length) return [runaway];
   if (now.length <= earlier.length) return [];
   const added = notCarriedOver(earlier, now, changes);
-  const quote = added.find(({ message }) => message.includes('never ends'));
+  const quote = added.find(({ kind }) => kind === 'unterminated');
   return quote ? [quote] : added;
 }
 
-/** An `if` with no `fi`, or an `end` too many, if the file is further from even than it was. */
-function addedLoneWords(before: Source, after: Source, regions: readonly Region[]): Problem[] {
+/** An `if` with no `fi`, or an `end` too many, if the counts of openers and closers differ by more than they did. */
+function addedLoneWords(before: Source, after: Source, regions: readonly Region[]): Imbalance[] {
   if (!after.language.lexicon.blocks) return [];
   const surplus = (words: readonly Token[]): number =>
     words.reduce((sum, { kind }) => sum + (kind === 'open' ? 1 : -1), 0);
   const changed = (source: Source, side: keyof Region): number =>
     surplus(regions.flatMap((region) => blockWords(source, region[side])));
   if (changed(before, 'old') === changed(after, 'new')) return [];
-  const [earlier, now] = [before, after].map((source) =>
-    blockWords(source, { from: 0, to: source.text.length }),
-  ) as [Token[], Token[]];
+  const earlier = blockWords(before, { from: 0, to: before.text.length });
+  const now = blockWords(after, { from: 0, to: after.text.length });
   if (Math.abs(surplus(now)) <= Math.abs(surplus(earlier))) return [];
   const lone: Token[] = [];
   for (const word of now) {
@@ -65,7 +70,7 @@ function leftOpen(source: Source, regions: readonly Region[], side: keyof Region
 }
 
 /** A string that now runs on into unchanged lines, where it takes another string's quote for its own. */
-function spiltString(before: Source, after: Source, regions: readonly Region[]): Problem | undefined {
+function runawayString(before: Source, after: Source, regions: readonly Region[]): Imbalance | undefined {
   const across = (source: Source, at: number): Token | undefined =>
     tokensIn(source, { from: at, to: at + 1 }).find(
       ({ kind, from, to }) => kind === 'string' && from < at && to > at + 1,
@@ -77,23 +82,25 @@ function spiltString(before: Source, after: Source, regions: readonly Region[]):
     while (next < regions.length && regions[next]!.new.to < token.to) next++;
     const closedByEdit = next < regions.length && regions[next]!.new.from <= token.to;
     if (!closedByEdit && QUOTED.test(token.text))
-      return { from: token.from, to: token.from + 1, message: 'This string is not closed' };
+      return {
+        kind: 'unterminated',
+        from: token.from,
+        to: token.from + 1,
+        message: 'This string is not closed',
+      };
   }
   return undefined;
 }
 
-function imbalance(source: Source): Problem[] {
+function imbalance(source: Source): Imbalance[] {
   return unmated(source, tokensIn(source, { from: 0, to: source.text.length })).map(problemOf);
 }
 
-function problemOf({ kind, text, from }: Token): Problem {
-  const message =
-    kind === 'open'
-      ? `"${text}" is never closed`
-      : kind === 'close'
-        ? `"${text}" closes nothing`
-        : `This ${kind} never ends`;
-  return { from, to: from + 1, message };
+function problemOf({ kind, text, from }: Token): Imbalance {
+  const span = { from, to: from + 1 };
+  if (kind === 'open') return { ...span, kind: 'unclosed', message: `"${text}" is never closed` };
+  if (kind === 'close') return { ...span, kind: 'unopened', message: `"${text}" closes nothing` };
+  return { ...span, kind: 'unterminated', message: `This ${kind} never ends` };
 }
 
 function unmated(source: Source, tokens: readonly Token[]): Token[] {
@@ -103,7 +110,7 @@ function unmated(source: Source, tokens: readonly Token[]): Token[] {
   for (const token of tokens) {
     if (token.kind === 'open') open.push(token);
     else if (token.kind !== 'close') {
-      if (isUnended(source, token)) lone.push(token);
+      if (isUnterminated(source, token)) lone.push(token);
     } else if (open.at(-1)?.text === OPENER[token.text]) open.pop();
     else if (!loneBrackets.includes(token.text) && open.at(-2)?.text === OPENER[token.text])
       lone.push(open.splice(-2)[1]!);
@@ -114,8 +121,8 @@ function unmated(source: Source, tokens: readonly Token[]): Token[] {
     .sort((a, b) => a.from - b.from);
 }
 
-/** A string or block comment is unended if it would swallow whatever came next. */
-function isUnended({ text, language }: Source, token: Token): boolean {
+/** A string or block comment is unterminated if it would swallow whatever came next. */
+function isUnterminated({ text, language }: Source, token: Token): boolean {
   if (token.to < text.length && text[token.to] !== '\n') return false;
   const quoted =
     token.kind === 'string'

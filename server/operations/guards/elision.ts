@@ -3,7 +3,7 @@
 /** `sure` can be nothing else. `likely` is also found in honest comments. */
 export type Certainty = 'sure' | 'likely';
 
-/** A quick test that every such remark passes. */
+/** A quick test that every placeholder passes. */
 export const CUE =
   /\.\.|…|\. \. \.|⋮|unchanged|unmodified|untouched|existing|remain|rest|same|before|omit|previous|original|other|keep|kept|brevity|snip|elided|truncated|etc|so on|changes|above|here|more|as.is|continue|省略|不变/i;
 
@@ -43,17 +43,17 @@ const AT_AN_END = /^\W*(?:\.{3}|…|\. \. \.)|(?:\.{3}|…)\W*$/;
 const MAX_LENGTH = 160;
 
 /** Judges a comment or a line, with whatever marks and brackets stand around its words. */
-export function certaintyOf(remark: string): Certainty | undefined {
-  if (remark.length > MAX_LENGTH) return undefined;
-  const words = remark
+export function certaintyOf(text: string): Certainty | undefined {
+  if (text.length > MAX_LENGTH) return undefined;
+  const words = text
     .toLowerCase()
     .replace(/\.{2,}|\.(?!\w)|[^\p{L}\p{N}_.]+/gu, ' ')
     .replace(/(?<![^ ])_+|_+(?![^ ])/g, '')
     .replace(/ +/g, ' ')
     .trim()
     .replace(/^(?:todo|note) (?=keep |rest )/, '');
-  if (words === '') return ELLIPSIS.test(remark) ? 'likely' : undefined;
+  if (words === '') return ELLIPSIS.test(text) ? 'likely' : undefined;
   if (TELLING.test(words)) return 'sure';
-  if (AT_AN_END.test(remark) && HINTING.test(words)) return words.split(' ').length <= 6 ? 'sure' : 'likely';
+  if (AT_AN_END.test(text) && HINTING.test(words)) return words.split(' ').length <= 6 ? 'sure' : 'likely';
   return SUGGESTING.test(words) ? 'likely' : undefined;
 }

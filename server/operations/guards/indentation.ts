@@ -1,4 +1,5 @@
-// Python's rules of indentation, which its tree-sitter grammar does not enforce.
+// Checks the off-side rule by a language's `indentRules`, where its tree-sitter grammar does not enforce it.
+import type { IndentRules, Language } from '../../syntax/language.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Problem } from '../../syntax/items.ts';
 import { tokensIn, type Token } from '../../syntax/tokens.ts';
@@ -16,36 +17,49 @@ interface LogicalLine {
 
 /** The indentation errors that changes add. Only the blocks around them are read, until one is found. */
 export function addedIndentFaults(before: Source, after: Source, changes: ChangeSet): Problem[] {
+  const rules = after.language.indentRules;
+  if (!rules) return [];
   let previous = Infinity;
   const regions = widened(changes, (change, covered) => {
     const depth = shallowestTouched(before, change);
-    // Lines that an earlier change's block took in are walked again only to get further out.
-    const block = blockAround(before, change, depth, depth >= previous ? covered : 0);
+    // To stay linear, the search stops at the last change's block, unless this change is less indented.
+    const block = blockAround(before, rules, change, depth, depth >= previous ? covered : 0);
     previous = block.from <= covered ? Math.min(previous, depth) : depth;
     return block;
   });
-  if (regions.every((region) => faults(after, region.new).length === 0)) return [];
-  const whole = (source: Source): Problem[] => faults(source, { from: 0, to: source.text.length });
-  const [earlier, now] = [whole(before), whole(after)];
+  if (regions.every((region) => faults(after, rules, region.new).length === 0)) return [];
+  const whole = (source: Source): Problem[] => faults(source, rules, { from: 0, to: source.text.length });
+  const earlier = whole(before);
+  const now = whole(after);
   return now.length > earlier.length ? notCarriedOver(earlier, now, changes) : [];
 }
 
 /** The least indent of the lines that a change touches, before it and after. */
-function shallowestTouched({ text, lines }: Source, { from, to, insert }: Change): number {
-  const [start, end] = [lines.start(lines.numberAt(from)), lines.end(lines.numberAt(to))];
+function shallowestTouched({ text, lines, language }: Source, { from, to, insert }: Change): number {
+  const start = lines.start(lines.numberAt(from));
+  const end = lines.end(lines.numberAt(to));
   const touched = `${text.slice(start, end)}\n${text.slice(start, from)}${insert}${text.slice(to, end)}`;
   let depth = Infinity;
-  for (const [, indent] of touched.matchAll(/^([ \t]*)[^\s#]/gm)) depth = Math.min(depth, indent!.length);
+  for (const line of touched.split('\n')) depth = Math.min(depth, codeIndent(line, language) ?? Infinity);
   return depth;
 }
 
+/** The length of a line's indent. Nothing, for a blank line or a comment. */
+function codeIndent(line: string, { lexicon }: Language): number | undefined {
+  const indent = /^[ \t]*(?=\S)/.exec(line)?.[0].length;
+  return lexicon.lineComments.some((open) => line.startsWith(open, indent)) ? undefined : indent;
+}
+
 /** From the statement above a change to the one below it, both no deeper than `depth`. */
-function blockAround(source: Source, change: Span, depth: number, covered: number): Span {
+function blockAround(source: Source, rules: IndentRules, change: Span, depth: number, covered: number): Span {
   const { lines } = source;
-  const [first, last] = [lines.numberAt(change.from), lines.numberAt(change.to)];
+  const first = lines.numberAt(change.from);
+  const last = lines.numberAt(change.to);
   const bounds = (line: number): boolean => {
-    const indent = /^[ \t]*(?=[^\s#])/.exec(lines.line(line))?.[0].length;
-    return indent !== undefined && indent <= depth && startsStatement(source, lines.start(line) + indent);
+    const indent = codeIndent(lines.line(line), source.language);
+    return (
+      indent !== undefined && indent <= depth && startsStatement(source, rules, lines.start(line) + indent)
+    );
   };
   let top = first - 1;
   while (top > 1 && lines.start(top) > covered && !bounds(top)) top--;
@@ -54,88 +68,99 @@ function blockAround(source: Source, change: Span, depth: number, covered: numbe
   return { from: lines.start(Math.max(top, 1)), to: lines.start(bottom + 1) };
 }
 
-function startsStatement({ tree }: Source, offset: number): boolean {
+function startsStatement({ tree }: Source, { blockNodes }: IndentRules, offset: number): boolean {
   let node = tree?.rootNode.descendantForIndex(offset, offset + 1);
   for (; node?.startIndex === offset; node = node.parent) {
-    if (/^(?:block|module)$/.test(node.parent?.type ?? '')) return true;
+    if (blockNodes.includes(node.parent?.type ?? '')) return true;
   }
   return false;
 }
 
 function logicalLines(source: Source, span: Span): LogicalLine[] {
   const { text } = source;
+  const { continuation } = source.language.lexicon;
   const found: LogicalLine[] = [];
   let depth = 0;
   for (const token of tokensIn(source, span)) {
     if (token.kind === 'comment') continue;
     const line = found.at(-1);
-    const gap = line && depth <= 0 ? text.slice(line.last.to, token.from) : '';
-    if (line && (!gap.includes('\n') || line.last.text === '\\' || /^ *\\\n/.test(gap))) line.last = token;
+    const between = line && depth <= 0 ? text.slice(line.last.to, token.from) : '';
+    if (line && (!between.includes('\n') || line.last.text === continuation)) line.last = token;
     else {
+      // A form feed resets the indent.
       const lead = text.slice(text.lastIndexOf('\n', token.from) + 1, token.from);
       found.push({ first: token, last: token, indent: indentOf(lead.slice(lead.lastIndexOf('\f') + 1)) });
     }
-    depth = Math.max(0, depth + (token.kind === 'open' ? 1 : token.kind === 'close' ? -1 : 0));
+    if (token.kind === 'open') depth++;
+    else if (token.kind === 'close' && depth > 0) depth--;
   }
   return found;
 }
 
-/** The faults in a span that starts at a statement. Blocks opened above the span are taken on trust. */
-function faults(source: Source, span: Span): Problem[] {
-  const found: Problem[] = [];
-  const fault = ({ first }: LogicalLine, message: string): void =>
-    void found.push({ from: first.from, to: first.to, message });
-  const all = logicalLines(source, span);
+function fault({ first }: LogicalLine, message: string): Problem {
+  return { from: first.from, to: first.to, message };
+}
+
+const NO_BLOCK = 'An indented block must follow this line';
+
+/** The faults in a span that starts at a statement. Blocks opened above the span are assumed to be valid. */
+function faults(source: Source, rules: IndentRules, span: Span): Problem[] {
+  const found: (Problem | undefined)[] = [];
   /** The latest line of each open block, outermost first. */
   const open: LogicalLine[] = [];
-  for (const line of all) {
+  for (const line of logicalLines(source, span)) {
     const previous = open.at(-1);
-    const deeper = previous
-      ? compare(line.indent, previous.indent)
-      : span.from === 0
-        ? line.indent.length
-        : 0;
-    if (Number.isNaN(deeper)) fault(line, 'Tabs and spaces are mixed in the indent');
-    else if (previous?.last.text === ':' && deeper <= 0)
-      fault(previous, 'An indented block must follow this line');
-    else if (previous?.last.text !== ':' && deeper > 0) fault(line, 'Unexpected indent');
+    if (previous) found.push(depthFault(rules, previous, line));
+    else if (span.from === 0 && line.indent !== '') found.push(fault(line, 'Unexpected indent'));
 
     let closed: LogicalLine | undefined;
     while (open.length > 0 && !(compare(line.indent, open.at(-1)!.indent) > 0)) {
       closed = open.pop()!;
-      const goesOn = closed.indent === line.indent && /^(?:except|finally)$/.test(line.first.text);
-      if (closed.first.text === 'try' && !goesOn) fault(closed, 'This "try" has no "except" or "finally"');
+      found.push(missingClause(rules, closed, line));
     }
-    const level = closed && compare(line.indent, closed.indent);
-    if (open.length > 0 && level !== undefined && level !== 0)
-      fault(line, 'This indent matches no block above it');
-    else if (previous?.first.text === '@' && deeper < 0)
-      fault(previous, 'This decorator has no definition at its depth');
-    else if (
-      /^(?:elif|else|except|finally)$/.test(line.first.text) &&
-      level === 0 &&
-      !continues(closed!, line)
-    )
-      fault(line, `This "${line.first.text}" follows no block that takes one`);
+    if (closed && open.length > 0 && compare(line.indent, closed.indent) !== 0)
+      found.push(fault(line, 'This indent matches no block above it'));
+    else if (closed) found.push(strayDecorator(rules, previous!, line) ?? strayClause(rules, closed, line));
     open.push(line);
   }
   if (span.to >= source.text.length) {
-    if (open.at(-1)?.last.text === ':') fault(open.at(-1)!, 'An indented block must follow this line');
-    for (const line of open)
-      if (line.first.text === 'try') fault(line, 'This "try" has no "except" or "finally"');
+    if (open.at(-1)?.last.text === rules.opener) found.push(fault(open.at(-1)!, NO_BLOCK));
+    for (const line of open) found.push(missingClause(rules, line));
   }
-  return found.sort((a, b) => a.from - b.from);
+  return found.filter((problem) => problem !== undefined).sort((a, b) => a.from - b.from);
 }
 
-const FOLLOWS: Readonly<Record<string, RegExp>> = {
-  elif: /^(?:if|elif)$/,
-  else: /^(?:if|elif|for|async|while|except)$/,
-  except: /^(?:try|except)$/,
-  finally: /^(?:try|except|else)$/,
-};
+/** A line is deeper than the one before it if, and only if, that one opens a block. */
+function depthFault({ opener }: IndentRules, previous: LogicalLine, line: LogicalLine): Problem | undefined {
+  const deeper = compare(line.indent, previous.indent);
+  if (Number.isNaN(deeper)) return fault(line, 'Tabs and spaces are mixed in the indent');
+  if (previous.last.text === opener) return deeper > 0 ? undefined : fault(previous, NO_BLOCK);
+  return deeper > 0 ? fault(line, 'Unexpected indent') : undefined;
+}
 
-function continues(heading: LogicalLine, clause: LogicalLine): boolean {
-  return FOLLOWS[clause.first.text]!.test(heading.first.text);
+/** The keywords that a table lists for a line's first token. That may be any name, even `constructor`. */
+function listedFor(table: IndentRules['clauses'], { first }: LogicalLine): readonly string[] | undefined {
+  return Object.hasOwn(table, first.text) ? table[first.text] : undefined;
+}
+
+/** A statement such as `try` that ends, at `next` or with the file, before the clause that it needs. */
+function missingClause(rules: IndentRules, header: LogicalLine, next?: LogicalLine): Problem | undefined {
+  const needed = listedFor(rules.needsClause, header);
+  if (!needed || (next?.indent === header.indent && needed.includes(next.first.text))) return undefined;
+  return fault(header, `This "${header.first.text}" has no "${needed.join('" or "')}"`);
+}
+
+function strayDecorator(rules: IndentRules, previous: LogicalLine, line: LogicalLine): Problem | undefined {
+  const stray = previous.first.text === rules.decorator && compare(line.indent, previous.indent) < 0;
+  return stray ? fault(previous, 'This decorator has no definition at its depth') : undefined;
+}
+
+/** A clause such as `else`, below a statement at its depth that takes none. */
+function strayClause(rules: IndentRules, above: LogicalLine, line: LogicalLine): Problem | undefined {
+  const allowed = listedFor(rules.clauses, line);
+  if (!allowed || compare(line.indent, above.indent) !== 0 || allowed.includes(above.first.text))
+    return undefined;
+  return fault(line, `This "${line.first.text}" follows no block that takes one`);
 }
 
 /** Which indent is deeper, or NaN when that depends on how wide a tab is. */

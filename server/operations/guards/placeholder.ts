@@ -1,4 +1,5 @@
-// Catches an edit that trades code for a remark that the code is still there.
+// Catches an edit that replaces code with a placeholder, such as `// rest unchanged`.
+import { isFileKind, type Format } from '../../syntax/language.ts';
 import type { Source } from '../../syntax/source.ts';
 import { tokenize, type Token } from '../../syntax/tokens.ts';
 import { ordered, type Change, type ChangeSet } from '../../text/changes.ts';
@@ -10,7 +11,7 @@ import { Refusal } from '../refusal.ts';
 import { certaintyOf, CUE, type Certainty } from './elision.ts';
 
 /** A line, parted into its comment and the rest. */
-interface Row {
+interface LexedLine {
   readonly text: string;
   readonly code: string;
   readonly comment: string;
@@ -27,31 +28,31 @@ const WORD = /[\p{L}\p{N}_]+/gu;
 const DOTTED_BODY = /(?:(?<!\breturn ?)(?<=[\w)>] ?)\{|;) *(?:\.\.\.|…) *\}/;
 const DOTTED_DOCSTRING = /^""" *(?:\.\.\.|…).*"""$/;
 
-/** Refuses one edit's changes when they drop code and add a remark such as "rest unchanged". */
+/** Refuses one edit's changes when they drop code and add a placeholder such as "rest unchanged". */
 export function checkPlaceholder(source: Source, changes: ChangeSet): Refusal | undefined {
   if (!changes.some(({ from, to }) => to > from) || !changes.some(({ insert }) => CUE.test(insert)))
     return undefined;
   const sides = ordered(changes).map((change) => sidesOf(source, change));
-  const before = sides.flatMap(([old]) => rowsOf(source, old));
-  const after = sides.flatMap(([, fresh]) => rowsOf(source, fresh));
+  const before = sides.flatMap(([old]) => lexedLines(source, old));
+  const after = sides.flatMap(([, fresh]) => lexedLines(source, fresh));
 
-  const remarks = addedRemarks(source, before, after);
-  if (remarks.size === 0) return undefined;
-  const { dropped, added } = balance(
+  const placeholders = addedPlaceholders(source, before, after);
+  if (placeholders.size === 0) return undefined;
+  const { dropped, added } = droppedAndAdded(
     before,
-    after.filter((row) => !remarks.has(row) || row.comment !== ''),
+    after.filter((row) => !placeholders.has(row) || row.comment !== ''),
   );
   const shrinks = dropped.length >= 2 && dropped.length > added;
-  const culprit = [...remarks].find(([, certainty]) =>
+  const culprit = [...placeholders].find(([, certainty]) =>
     certainty === 'sure' ? dropped.length > 0 : shrinks,
   )?.[0];
   if (!culprit) return undefined;
 
-  const remark = clip(culprit.comment || culprit.code, 80);
+  const shown = clip(culprit.comment || culprit.code, 80);
   const lost = counted(dropped.length, 'line');
   return new Refusal(
     'placeholder',
-    `The new text has the remark \`${remark}\` and drops ${lost}, starting with \`${clip(dropped[0]!, 80)}\`. The remark would be written as it is, and bring nothing back.`,
+    `The new text has the remark \`${shown}\` and drops ${lost}, starting with \`${clip(dropped[0]!, 80)}\`. The remark would be written as it is, and bring nothing back.`,
     { advice: 'Write those lines out, or target only the lines that change.', forcible: true },
   );
 }
@@ -65,7 +66,7 @@ function sidesOf({ text }: Source, { from, to, insert }: Change): [string, strin
   return [head + text.slice(from, to) + tail, head + insert + tail];
 }
 
-function rowsOf({ language }: Source, text: string): Row[] {
+function lexedLines({ language }: Source, text: string): LexedLine[] {
   const lines = new Lines(text);
   const touching: Token[][] = Array.from({ length: lines.count + 1 }, () => []);
   for (const token of tokenize(text, language)) {
@@ -74,9 +75,12 @@ function rowsOf({ language }: Source, text: string): Row[] {
     for (let line = first; line <= last; line++) touching[line]!.push(token);
   }
   return touching.slice(1).map((tokens, i) => {
-    let [at, code, comment] = [lines.start(i + 1), '', ''];
+    let at = lines.start(i + 1);
+    let code = '';
+    let comment = '';
     for (const { from, to } of tokens.filter(({ kind }) => kind === 'comment')) {
-      const [start, end] = [Math.max(from, at), Math.min(to, lines.end(i + 1))];
+      const start = Math.max(from, at);
+      const end = Math.min(to, lines.end(i + 1));
       code += text.slice(at, start);
       comment += text.slice(start, end);
       at = end;
@@ -87,26 +91,30 @@ function rowsOf({ language }: Source, text: string): Row[] {
   });
 }
 
-function addedRemarks(source: Source, before: readonly Row[], after: readonly Row[]): Map<Row, Certainty> {
+function addedPlaceholders(
+  source: Source,
+  before: readonly LexedLine[],
+  after: readonly LexedLine[],
+): Map<LexedLine, Certainty> {
   const known = tally(before.map(({ comment, code }) => comment || code));
-  const remarks = new Map<Row, Certainty>();
+  const placeholders = new Map<LexedLine, Certainty>();
   for (const [i, row] of after.entries()) {
     const words = row.comment || row.code;
     if (take(known, words) || !CUE.test(words)) continue;
     const certainty = row.comment ? ofComment(row, after[i - 1], after[i + 1]) : ofLine(source, after, i);
-    if (certainty) remarks.set(row, certainty);
+    if (certainty) placeholders.set(row, certainty);
   }
-  return remarks;
+  return placeholders;
 }
 
 function ofComment(
-  { code, comment }: Row,
-  above: Row | undefined,
-  below: Row | undefined,
+  { code, comment }: LexedLine,
+  above: LexedLine | undefined,
+  below: LexedLine | undefined,
 ): Certainty | undefined {
   const certainty = certaintyOf(comment);
-  const isSentence = (row: Row | undefined): boolean => row?.code === '' && /\p{L}/u.test(row.comment);
-  // Beside code, or within a longer comment, such words more often describe than stand in.
+  const isSentence = (row: LexedLine | undefined): boolean => row?.code === '' && /\p{L}/u.test(row.comment);
+  // Beside code, or within a longer comment, such words are more often a real comment than a placeholder.
   const describes =
     (/\w.*[^{([\s})\];,]\s*[;,]?$/.test(code.slice(-MARGIN)) && !/\.\.\.|…/.test(comment)) ||
     isSentence(above) ||
@@ -115,40 +123,54 @@ function ofComment(
   return certainty === 'sure' ? 'likely' : undefined;
 }
 
-/** A remark that is no comment: bare dots, words in brackets, or a comment in another language's style. */
-function ofLine({ language, path }: Source, rows: readonly Row[], i: number): Certainty | undefined {
+/** A line that brackets, dots or any language's comment marks set off from the text around it. */
+const SET_OFF =
+  /^(?:[-|>*_ ]*(?:\.\.\.|…|⋮|\. \. \.|[[(])|<!--|<\w+ \w|#|\/[/*]|\{\/\*|--|;|%|"(?:\.\.\.|…|\/\/))|(?:\.\.\.|…)$/;
+const SPREAD = /^\.\.\.[\w$.([]\S*$/;
+const PLAIN_WORDS = /^\p{L}+(?: \p{L}+)+\.?$/u;
+
+/** A placeholder that is no comment: bare dots, words in brackets, or a comment in another language's style. */
+function ofLine(source: Source, rows: readonly LexedLine[], i: number): Certainty | undefined {
+  const { format } = source.language;
   const { text, code, quoted } = rows[i]!;
-  if (language.format === 'code' && !quoted && DOTTED_BODY.test(code.slice(-MARGIN))) return 'likely';
+  if (format === 'code' && !quoted && DOTTED_BODY.test(code.slice(-MARGIN))) return 'likely';
   if (DOTTED_DOCSTRING.test(code)) return certaintyOf(code);
-  if (language.format === 'code' && (quoted || /^\.\.\.[\w$.([]\S*$/.test(code))) return undefined;
-  if (code === '...' && language.indentMatters) {
-    const above = rows[i - 1];
-    const below = rows[i + 1]?.code ? indentOf(rows[i + 1]!.text) : '';
-    // The end of a YAML document, and the whole body of a Python stub, are meant.
-    if (language.format === 'yaml')
-      return text === code && !rows[i + 1]?.code.includes(':') ? undefined : 'likely';
-    const alone = (!above || /(?::|""")$/.test(above.code)) && below.length < indentOf(text).length;
-    const stub = rows
-      .slice(Math.max(0, i - MAX_COMPARED), i)
-      .some((row) => /abstract|overload|Protocol/.test(row.code));
-    if (path.endsWith('.pyi') || (alone && stub)) return undefined;
+  if (format === 'code' && (quoted || SPREAD.test(code))) return undefined;
+  if (code === '...' && format === 'yaml') {
+    const endsDocument = text === code && !rows[i + 1]?.code.includes(':');
+    return endsDocument ? undefined : 'likely';
   }
-  const setOff =
-    /^(?:[-|>*_ ]*(?:\.\.\.|…|⋮|\. \. \.|[[(])|<!--|<\w+ \w|#|\/[/*]|\{\/\*|--|;|%|"(?:\.\.\.|…|\/\/))|(?:\.\.\.|…)$/.test(
-      code,
-    );
+  if (code === '...' && isStubBody(source, rows, i)) return undefined;
+  return ofWords(format, code);
+}
+
+function ofWords(format: Format, code: string): Certainty | undefined {
+  const isHeading = format === 'markdown' && /^#+ [^.…]*$/.test(code);
+  // `[rest]` and `(unchanged)` are valid expressions.
+  const isExpression = format === 'code' && /^[[(]\S*$/.test(code) && !/\.\.\.|…/.test(code);
+  if (isHeading || isExpression) return undefined;
   const certainty = certaintyOf(code);
-  if (language.format === 'markdown' && /^#+ [^.…]*$/.test(code)) return undefined;
-  if (setOff)
-    return language.format !== 'code' || !/^[[(]\S*$/.test(code) || /\.\.\.|…/.test(code)
-      ? certainty
-      : undefined;
-  return certainty === 'sure' && /^\p{L}+(?: \p{L}+)+\.?$/u.test(code) ? 'likely' : undefined;
+  if (SET_OFF.test(code)) return certainty;
+  return certainty === 'sure' && PLAIN_WORDS.test(code) ? 'likely' : undefined;
+}
+
+/** Whether a line of `...` is the whole body of a declaration that is meant to have none. */
+function isStubBody(source: Source, rows: readonly LexedLine[], i: number): boolean {
+  if (isFileKind(source, 'stub')) return true;
+  const { stubMarkers = [] } = source.language;
+  const above = rows[i - 1];
+  const below = rows[i + 1]?.code ? indentOf(rows[i + 1]!.text) : '';
+  const alone = (!above || /(?::|""")$/.test(above.code)) && below.length < indentOf(rows[i]!.text).length;
+  const isMarked = ({ code }: LexedLine): boolean => stubMarkers.some((marker) => code.includes(marker));
+  return alone && rows.slice(Math.max(0, i - MAX_COMPARED), i).some(isMarked);
 }
 
 /** The old lines that are neither kept nor reworded, and how many new lines are neither. */
-function balance(before: readonly Row[], after: readonly Row[]): { dropped: string[]; added: number } {
-  const codeOf = (rows: readonly Row[]): string[] =>
+function droppedAndAdded(
+  before: readonly LexedLine[],
+  after: readonly LexedLine[],
+): { dropped: string[]; added: number } {
+  const codeOf = (rows: readonly LexedLine[]): string[] =>
     rows.map(({ code }) => code).filter((code) => /[\p{L}\p{N}]/u.test(code));
   const left = tally(codeOf(after));
   const missing = codeOf(before).filter((code) => !take(left, code));

@@ -15,15 +15,16 @@ export function widened(changes: ChangeSet, widen: (change: Change, covered: num
   let shift = 0;
   for (const change of changes) {
     const wide = widen(change, regions.at(-1)?.old.to ?? 0);
-    let [from, start, to] = [wide.from, wide.from + shift, wide.to];
+    let { from, to } = wide;
+    let newFrom = from + shift;
     while (regions.length > 0 && regions.at(-1)!.old.to >= from) {
       const last = regions.pop()!;
       to = Math.max(to, last.old.to);
-      start = last.new.from - Math.max(0, last.old.from - from);
+      newFrom = last.new.from - Math.max(0, last.old.from - from);
       from = Math.min(from, last.old.from);
     }
     shift += growth(change);
-    regions.push({ old: { from, to }, new: { from: start, to: to + shift } });
+    regions.push({ old: { from, to }, new: { from: newFrom, to: to + shift } });
   }
   return regions;
 }
@@ -36,16 +37,17 @@ export function changedLines({ lines }: Source, changes: ChangeSet): Region[] {
 }
 
 /** The problems of the new text that do not stand where one of the old text did. Both lists are in order. */
-export function notCarriedOver(
+export function notCarriedOver<T extends Problem>(
   earlier: readonly Problem[],
-  now: readonly Problem[],
+  now: readonly T[],
   changes: ChangeSet,
-): Problem[] {
-  const places = new Set<number>();
-  let [next, shift] = [0, 0];
+): T[] {
+  const offsets = new Set<number>();
+  let next = 0;
+  let shift = 0;
   for (const { from } of earlier) {
     for (; next < changes.length && changes[next]!.to <= from; next++) shift += growth(changes[next]!);
-    places.add(from + shift);
+    offsets.add(from + shift);
   }
-  return now.filter(({ from }) => !places.has(from));
+  return now.filter(({ from }) => !offsets.has(from));
 }

@@ -15,7 +15,7 @@ import { changedLines, notCarriedOver } from './regions.ts';
 const LISTING_TOKENS = 220;
 const CONTEXT_LINES = 2;
 
-/** Judges a transaction's end result in one document. It refuses, or lets it land with these notes. */
+/** Judges a transaction's end result in one document. Gives a refusal, or else the notes that go with the edit. */
 export function checkSyntax(before: Source, after: Source, changes: ChangeSet): Refusal | string[] {
   const { format } = after.language;
   if (format === 'text' || changes.length === 0) return [];
@@ -28,7 +28,7 @@ function checkCode(before: Source, after: Source, changes: ChangeSet): Refusal |
     return after.language.wasm ? ['The parser failed on this file, so its syntax was not checked.'] : [];
   const fences = addedFences(before, after, changes);
   if (fences.length > 0) return refuse(after, changes, fences);
-  const misindented = after.language.indentMatters ? addedIndentFaults(before, after, changes) : [];
+  const misindented = addedIndentFaults(before, after, changes);
   if (!after.tree.rootNode.hasError && misindented.length === 0) {
     const strays = strayClosers(before, after, changes);
     return strays.length > 0 ? refuse(after, changes, strays) : [];
@@ -44,16 +44,16 @@ function checkCode(before: Source, after: Source, changes: ChangeSet): Refusal |
   const near = (source: Source, side: 'old' | 'new'): Problem[] =>
     regions.flatMap((region) => treeProblems(source, region[side]));
   const now = near(after, 'new');
-  return now.length > 0 && now.length > near(before, 'old').length ? [doubt(after, now[0]!)] : [];
+  return now.length > 0 && now.length > near(before, 'old').length ? [possibleErrorNote(after, now[0]!)] : [];
 }
 
 /** A shell's grammar takes a stray `done` or `}` for a command, and shows no error. */
 function strayClosers(before: Source, after: Source, changes: ChangeSet): Problem[] {
-  if (!after.language.weak || !after.language.lexicon.blocks) return [];
+  const { commandNode } = after.language;
+  if (!commandNode) return [];
   return addedImbalance(before, after, changes).filter(
-    ({ from, to, message }) =>
-      message.endsWith('closes nothing') &&
-      after.tree!.rootNode.descendantForIndex(from, to)?.parent?.type === 'command_name',
+    ({ from, to, kind }) =>
+      kind === 'unopened' && after.tree!.rootNode.descendantForIndex(from, to)?.parent?.type === commandNode,
   );
 }
 
@@ -82,35 +82,35 @@ function checkData(before: Source, after: Source, changes: ChangeSet): Refusal |
   if (isBeyondLimits(after)) return ['The parser gave up on this file, so its syntax was not checked.'];
   const now = problems(after);
   if (now.length === 0) return [];
-  // An empty file is no valid JSON or XML, and no excuse either.
+  // An empty file is no valid JSON or XML, but does not count as one that already had errors.
   const earlier = before.text.trim() === '' ? [] : problems(before);
   if (earlier.length === 0) return refuse(after, changes, now);
   const unbalanced = after.language.format === 'json' ? addedImbalance(before, after, changes) : [];
   if (unbalanced.length > 0) return refuse(after, changes, unbalanced);
   return now.length > earlier.length
-    ? [doubt(after, notCarriedOver(earlier, now, changes)[0] ?? now[0]!)]
+    ? [possibleErrorNote(after, notCarriedOver(earlier, now, changes)[0] ?? now[0]!)]
     : [];
 }
 
-function doubt({ lines, language }: Source, { from, message }: Problem): string {
+function possibleErrorNote({ lines, language }: Source, { from, message }: Problem): string {
   const why = language.weak ? 'the grammar rejects some valid code' : 'the file already showed errors';
   return `Line ${lines.numberAt(from)} may have a syntax error (${clip(message, 80)}). The edit landed because ${why}.`;
 }
 
 function refuse(after: Source, changes: ChangeSet, found: readonly Problem[]): Refusal {
   const { lines } = after;
-  const places = landed(changes);
+  const written = landed(changes);
   const problem =
-    found.find((one) => places.length > 50 || places.some((place) => touches(one, place))) ?? found[0]!;
+    found.find((one) => written.length > 50 || written.some((edit) => touches(one, edit))) ?? found[0]!;
   const lineAt = (offset: number): number => Math.max(1, Math.min(lines.numberAt(offset), lines.count));
-  const place = places.findLast(({ from }) => from <= problem.to) ?? places[0]!;
+  const edit = written.findLast(({ from }) => from <= problem.to) ?? written[0]!;
   // An error that spans much of the file says little, so point at the edit inside it.
-  const line = lineAt(place.from > problem.from && place.from < problem.to ? place.from : problem.from);
+  const line = lineAt(edit.from > problem.from && edit.from < problem.to ? edit.from : problem.from);
   const around = (first: number, last: number): [number, number] => [
     Math.max(1, first - CONTEXT_LINES),
     Math.min(lines.count, last + CONTEXT_LINES),
   ];
-  const edited = around(lineAt(place.from), lineAt(place.to));
+  const edited = around(lineAt(edit.from), lineAt(edit.to));
   const apart = line < edited[0] - CONTEXT_LINES || line > edited[1] + CONTEXT_LINES;
   const [first, last] = around(line, line);
   const ranges: [number, number][] = apart

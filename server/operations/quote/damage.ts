@@ -1,7 +1,8 @@
 // Readings of a quote that was pasted with its line numbers, or escaped once too often.
+import { isProse } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import { isBlank } from '../../text/indent.ts';
-import { isProse, type Reading } from './quote.ts';
+import type { Reading } from './quote.ts';
 
 /** The quote as written, then with each kind of damage that it shows undone. The least undone comes first. */
 export function readingsOf(source: Source, written: Reading): Reading[] {

@@ -1,34 +1,32 @@
 // What to show for a quote that is mostly invented: the declaration that it names, or else the file's outline.
 import { spellPath } from '../../syntax/code/declarations.ts';
+import type { Dialect } from '../../syntax/dialect.ts';
 import type { Source } from '../../syntax/source.ts';
 import { outline } from '../../syntax/structure.ts';
 import type { Item } from '../../syntax/items.ts';
 import type { Span } from '../../text/lines.ts';
+import { briefOutline } from '../brief-outline.ts';
 import { allNamed } from '../code/lookup.ts';
-import { clip } from '../listing.ts';
 import { occurrences } from './exact.ts';
 import { similarityOf } from './likeness.ts';
 import { splitsWord } from './quote.ts';
 
-export interface Named extends Span {
+export interface NamedSpan extends Span {
   /** As a target would spell it. */
   readonly path: string;
   readonly name: string;
 }
 
-const OUTLINE_WIDTH = 420;
 const PARSED_UP_TO = 150_000;
-const DEFINES = /\b(?:def|class|function|fn|func|fun) /;
+/** A function's head with no keyword, as in `int size(List items) {`. It captures the name. */
 const SIGNATURE = /^[\w\s<>[\],*&:]*?(\w+)\s*\(.*[{(]\s*$/;
-const DECLARES =
-  /\b(?:def|class|function|fn|func|fun|interface|struct|enum|trait|type|const|let|var|module|defun)\s+(?:\([^)]*\)\s*)?([\p{L}_$][\p{L}\p{N}_$]*)/u;
 
 /** Every item, the shallowest first. */
-function itemsOf(source: Source): Named[] {
+function itemsOf(source: Source): NamedSpan[] {
   const queue = outline(source).map((item): [Item, string] => [item, item.name]);
-  const joint = source.language.format === 'markdown' ? ' > ' : '.';
+  const separator = source.language.format === 'markdown' ? ' > ' : '.';
   for (const [item, path] of queue)
-    for (const child of item.children) queue.push([child, path + joint + child.name]);
+    for (const child of item.children) queue.push([child, path + separator + child.name]);
   return queue.map(([{ from, to, name }, path]) => ({ from, to, name, path }));
 }
 
@@ -40,12 +38,17 @@ function codeLines({ language }: Source, oldText: string): string[] {
     .filter((line) => /\w/.test(line) && !/^\s*(?:[@#*]|\/[/*]|--)/.test(line));
 }
 
-function nameDeclaredBy(line: string): string | undefined {
-  const name = DECLARES.exec(line)?.[1] ?? SIGNATURE.exec(line)?.[1];
-  return name && !/^(?:if|for|while|switch|catch|return)$/.test(name) ? name : undefined;
+function keywordsOf({ grammars, language }: Source): Dialect['declarations'] {
+  return grammars.dialect(language.dialect).declarations;
 }
 
-function declarationsOf(source: Source, name: string | undefined, scope: Span): Named[] {
+function nameDeclaredBy(source: Source, line: string): string | undefined {
+  const { declaredName, notNames } = keywordsOf(source);
+  const name = declaredName.exec(line)?.[1] ?? SIGNATURE.exec(line)?.[1];
+  return name && !notNames.has(name) ? name : undefined;
+}
+
+function declarationsOf(source: Source, name: string | undefined, scope: Span): NamedSpan[] {
   if (!name || !source.text.includes(name)) return [];
   return allNamed(source, name, scope).map((one) => ({
     from: one.from,
@@ -56,9 +59,10 @@ function declarationsOf(source: Source, name: string | undefined, scope: Span): 
 }
 
 /** The declarations that the quote's first line names, or else its first function, the most alike first. */
-export function declarationsMeant(source: Source, oldText: string, scope: Span): Named[] {
+export function declarationsMeant(source: Source, oldText: string, scope: Span): NamedSpan[] {
   const [first = '', ...later] = codeLines(source, oldText);
-  const name = nameDeclaredBy(first) ?? nameDeclaredBy(later.find((line) => DEFINES.test(line)) ?? '');
+  const firstFunction = later.find((line) => keywordsOf(source).functionKeyword.test(line)) ?? '';
+  const name = nameDeclaredBy(source, first) ?? nameDeclaredBy(source, firstFunction);
   const likeness = ({ from, to }: Span): number =>
     similarityOf(oldText, source.text.slice(from, Math.min(to, from + oldText.length)));
   return declarationsOf(source, name, scope)
@@ -71,8 +75,8 @@ export function declarationsMeant(source: Source, oldText: string, scope: Span):
 /** The `symbol` for the quote's first line, if that names just one declaration. */
 export function symbolFor(source: Source, oldText: string, scope: Span): string | undefined {
   const [first = ''] = codeLines(source, oldText);
-  const name = nameDeclaredBy(first);
-  const keyword = DEFINES.exec(first)?.[0];
+  const name = nameDeclaredBy(source, first);
+  const keyword = keywordsOf(source).functionKeyword.exec(first)?.[0];
   // A hint is not worth parsing a large file for.
   if (name && keyword && source.text.length > PARSED_UP_TO) {
     const heads = occurrences(source.text, keyword + name, scope, ({ to }) => !splitsWord(source.text, to));
@@ -83,17 +87,10 @@ export function symbolFor(source: Source, oldText: string, scope: Span): string 
 }
 
 /** One line: the names and lines of what the file holds, as far as they fit. */
-export function compactOutline(source: Source): string | undefined {
+export function outlineHint(source: Source): string | undefined {
   // One line of a large file's outline would say little, and take long to make.
   if (source.text.length > PARSED_UP_TO) return undefined;
   const items = itemsOf(source);
-  const shown: string[] = [];
-  let left = OUTLINE_WIDTH;
-  for (const item of items) {
-    const entry = `${clip(item.path, 60)} ${source.lines.numberAt(item.from)}`;
-    if ((left -= entry.length + 2) < 0) break;
-    shown.push(entry);
-  }
-  const rest = items.length > shown.length ? `, and ${items.length - shown.length} more` : '';
-  return shown.length > 0 ? `The file has, by line: ${shown.join(', ')}${rest}.` : undefined;
+  if (items.length === 0) return undefined;
+  return `The file has, by line: ${briefOutline(source, items, ({ path }) => path, 'hint')}.`;
 }

@@ -1,4 +1,5 @@
 // Indentation: whether a quote's agrees with the file's, and where the lines of `newText` belong.
+import { isFreeText } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import { tokenize, tokensIn } from '../../syntax/tokens.ts';
 import { blanksBefore, indentOf, isBlank, opensLine } from '../../text/indent.ts';
@@ -69,7 +70,9 @@ export function depthsAgree(source: Source, oldText: string, place: Span): boole
   }
   if (levelsAgree(levels)) return true;
   const free = linesInStrings(source, place.from, oldText);
-  return levelsAgree(levels.filter(({ line }) => !free.has(line) && !/^\s*#/.test(quoted[line]!)));
+  const isComment = (line: number): boolean =>
+    language.lexicon.lineComments.some((open) => quoted[line]!.trimStart().startsWith(open));
+  return levelsAgree(levels.filter(({ line }) => !free.has(line) && !isComment(line)));
 }
 
 /** The lines, from 0, that start inside a string when `text` stands at an offset of the file. */
@@ -134,7 +137,7 @@ function scaleOf(source: Source, levels: readonly Level[], fresh: readonly strin
   if (deeper) return (deeper[1] - real) / (deeper[0] - quoted);
 
   const { indentUnit, language } = source;
-  if (!indentUnit || language.format === 'markdown' || language.format === 'text') return 1;
+  if (!indentUnit || isFreeText(language)) return 1;
   if (levels.every(unmoved) && quoted > 0) return 1;
   const filled = fresh.filter((line) => !isBlank(line));
   const step = filled

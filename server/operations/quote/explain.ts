@@ -7,7 +7,7 @@ import { resultsOf, tookItsPlace } from './applied.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import { readingsOf } from './damage.ts';
-import { compactOutline, declarationsMeant, symbolFor } from './declaration.ts';
+import { outlineHint, declarationsMeant, symbolFor } from './declaration.ts';
 import { differenceOf } from './difference.ts';
 import { similarityOf } from './likeness.ts';
 import { nearestPlaces, type Near } from './nearest.ts';
@@ -61,7 +61,7 @@ export function explainMiss(source: Source, miss: Miss): Refusal {
       `To replace all of ${symbol} without quoting it, send {"symbol": ${JSON.stringify(symbol)}, "newText": …}.`,
     !invented &&
       similarity < NEAR &&
-      (compactOutline(source) ?? 'Read the file again, and quote it as it stands.'),
+      (outlineHint(source) ?? 'Read the file again, and quote it as it stands.'),
   ].filter(Boolean);
   const where =
     scope.to - scope.from < source.text.length

@@ -1,5 +1,7 @@
 // What the tiers share: a quote, a way of reading it, and a place that it fits.
-import type { Language } from '../../syntax/language.ts';
+import type { Dialect } from '../../syntax/dialect.ts';
+import { isFileKind, type Language } from '../../syntax/language.ts';
+import { isFreeText, isProse } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import { blanksAfter, blanksBefore, opensLine, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
@@ -39,15 +41,15 @@ export function asWritten(oldText: string, edges?: Reading['edges']): Reading {
   return { oldText, mend: (newText) => newText, damage: [], edges };
 }
 
-const PROSE_NAME = /(?:\.(?:txt|text|rst|adoc|tex|org)|(?:^|[\\/])(?:README|LICEN[CS]E|NOTES|CHANGELOG))$/i;
-
-export function isProse({ language, path }: Source): boolean {
-  return language.format === 'markdown' || (language.format === 'text' && PROSE_NAME.test(path));
+/** The rules by which the tokens tier compares. Nothing, for a table in which every tab and space is data. */
+export function dialectOf(source: Source): Dialect | undefined {
+  if (isFileKind(source, 'table')) return undefined;
+  return source.grammars.dialect(isProse(source) ? 'prose' : source.language.dialect);
 }
 
 /** Whether lines inside this language's strings stay put when the code around them moves. */
-export function stringsStay({ lexicon, format }: Language): boolean {
-  return !lexicon.stringsMove && format !== 'markdown' && format !== 'text';
+export function stringsStay(language: Language): boolean {
+  return !language.lexicon.stringsMove && !isFreeText(language);
 }
 
 export function endsLine(text: string, offset: number): boolean {

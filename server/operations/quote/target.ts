@@ -1,5 +1,6 @@
 // `oldText`: finds quoted text by the four tiers and writes the edit into it.
 // It never guesses at different content, and never writes a difference that the edit did not ask for.
+import { isProse } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { checkInserted } from './applied.ts';
@@ -10,7 +11,7 @@ import { splice } from '../splice.ts';
 import type { Match, Selection, Plan, Step, TargetKind } from '../target.ts';
 import { explainMiss } from './explain.ts';
 import { adoptPlace, notesOn, planReplacement } from './plan.ts';
-import { asWritten, isProse, type Fit, type Reading } from './quote.ts';
+import { asWritten, type Fit, type Reading } from './quote.ts';
 import { findFits } from './tiers.ts';
 
 /** A document's text has no BOM, so one that was quoted with it is dropped from both texts. */

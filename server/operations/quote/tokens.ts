@@ -1,4 +1,5 @@
 // The tokens tier: the same program, however a formatter has laid it out and whatever its comments say.
+import type { Dialect } from '../../syntax/dialect.ts';
 import type { Source } from '../../syntax/source.ts';
 import { tokensIn, type Token } from '../../syntax/tokens.ts';
 import { deadline } from '../../text/deadline.ts';
@@ -7,9 +8,8 @@ import { limits } from '../../text/limits.ts';
 import { Lines, type Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { levelsAgree, type Level } from './depth.ts';
-import { dialectOf, type Dialect } from './dialect.ts';
-import { gapsAgree } from './gaps.ts';
-import { edgesAgree, type Link, type Place, type Reading } from './quote.ts';
+import { triviaAgrees } from './trivia.ts';
+import { dialectOf, edgesAgree, type Link, type Place, type Reading } from './quote.ts';
 import { commentsOf, unitsOf, wordingOf, type Bracket, type Unit } from './units.ts';
 import { rarest, windowsAround } from './windows.ts';
 
@@ -51,7 +51,7 @@ export function findByTokens(source: Source, reading: Reading, scope: Span): Pla
       if (same > PROBED) tick();
       if (same < count) continue;
       const real = file.slice(start, start + count + 1);
-      const place = innerGapsAgree(dialect, real, quote) && placeOf(source, dialect, reading, real, quote);
+      const place = innerTriviaAgrees(dialect, real, quote) && placeOf(source, dialect, reading, real, quote);
       if (place && edgesAgree(source.text, place, reading)) places.push(place);
     }
   }
@@ -90,9 +90,9 @@ function unitAt(units: readonly Unit[], offset: number): number {
   return Math.min(before, units.length - 1);
 }
 
-function innerGapsAgree(dialect: Dialect, real: readonly Unit[], quote: readonly Unit[]): boolean {
+function innerTriviaAgrees(dialect: Dialect, real: readonly Unit[], quote: readonly Unit[]): boolean {
   for (let i = 1; i < quote.length - 1; i++) {
-    if (!gapsAgree(dialect, { before: real[i - 1]!, after: real[i]! }, quote[i]!)) return false;
+    if (!triviaAgrees(dialect, { before: real[i - 1]!, after: real[i]! }, quote[i]!)) return false;
   }
   return true;
 }
@@ -141,9 +141,9 @@ function startOf({ text }: Source, real: Unit, quoted: Unit): number | undefined
 function endOf({ text }: Source, dialect: Dialect, last: Unit, next: Unit, quoted: Unit): number | undefined {
   const closed = quoted.marks !== '' || quoted.breaks > 0;
   // The quote says nothing of the space after it, nor of a line break after its last separator.
-  const gap = { ...quoted, spaced: next.spaced, breaks: next.key === '' ? 1 : next.breaks };
+  const ending = { ...quoted, spaced: next.spaced, breaks: next.key === '' ? 1 : next.breaks };
   const after = next.key === '' ? { ...next, breaks: 1 } : next;
-  const agrees = gapsAgree(dialect, { before: last, after }, gap);
+  const agrees = triviaAgrees(dialect, { before: last, after }, ending);
   if (closed && !agrees) return undefined;
   const to = agrees && (closed || next.marks === ';') ? next.marksEnd : last.to;
   if (quoted.comments.length === 0) {
@@ -179,10 +179,10 @@ function levelsOf(
   const quoted = new Lines(oldText);
   const indent = (within: string, at: number): string => within.slice(blanksBefore(within, at), at);
   return quote.slice(0, -1).flatMap((unit, i) => {
-    const twin = real[i]!;
-    if (i > 0 && (unit.breaks === 0 || twin.breaks === 0 || twin.bracket)) return [];
-    const start = i > 0 ? twin.from : lines.start(lines.numberAt(twin.from));
-    const own = i > 0 ? indent(text, start) : /^[ \t]*/.exec(text.slice(start, twin.from))![0];
+    const counterpart = real[i]!;
+    if (i > 0 && (unit.breaks === 0 || counterpart.breaks === 0 || counterpart.bracket)) return [];
+    const start = i > 0 ? counterpart.from : lines.start(lines.numberAt(counterpart.from));
+    const own = i > 0 ? indent(text, start) : /^[ \t]*/.exec(text.slice(start, counterpart.from))![0];
     return [{ line: quoted.numberAt(unit.from) - 1, quoted: indent(oldText, unit.from), real: own }];
   });
 }
@@ -222,8 +222,8 @@ export function sameProgram(source: Source, span: Span, written: string, meant: 
     real.length === quote.length &&
     real.every(({ key }, i) => key === quote[i]!.key) &&
     real[0]!.marks === quote[0]!.marks &&
-    innerGapsAgree(dialect, real, quote) &&
+    innerTriviaAgrees(dialect, real, quote) &&
     (real.length < 2 ||
-      gapsAgree(dialect, { before: real.at(-2)!, after: ended(real.at(-1)!) }, ended(quote.at(-1)!)))
+      triviaAgrees(dialect, { before: real.at(-2)!, after: ended(real.at(-1)!) }, ended(quote.at(-1)!)))
   );
 }

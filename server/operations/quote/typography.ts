@@ -1,8 +1,9 @@
 // The typography tier: the same lines once quotes, dashes, spaces and accents are each spelt one way.
+import { isProse } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
-import { isProse, type Place, type Reading } from './quote.ts';
+import type { Place, Reading } from './quote.ts';
 import { findSqueezed, squeeze, type Squeezed } from './whitespace.ts';
 
 const NOT_ASCII = /[\u0080-\uffff]/;

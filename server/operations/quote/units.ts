@@ -1,13 +1,13 @@
-// Code as the tokens tier compares it: the tokens that count, each with what stands in the gap before it.
+// Code as the tokens tier compares it: the tokens that count, each with the trivia before it.
+import type { Dialect } from '../../syntax/dialect.ts';
 import type { Language } from '../../syntax/language.ts';
 import { tokenize, type Token } from '../../syntax/tokens.ts';
 import { withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import type { Dialect } from './dialect.ts';
 import { fold } from './typography.ts';
 
 /** What stands between two units. */
-interface Gap {
+interface Trivia {
   /** Its commas and semicolons. */
   marks: string;
   /** Where those end, or else where it starts. */
@@ -17,11 +17,11 @@ interface Gap {
   spaced: boolean;
 }
 
-export interface Unit extends Span, Readonly<Gap> {
+export interface Unit extends Span, Readonly<Trivia> {
   readonly kind: Token['kind'];
   /** Equal for tokens that mean the same. Empty for the unit that stands for the end of the text. */
   readonly key: string;
-  /** The bracket that the gap before it lies in. */
+  /** The bracket that the trivia before it lies in. */
   readonly bracket: Bracket | undefined;
   /** It is on a preprocessor line, or in a fenced block of prose. */
   readonly verbatim: boolean;
@@ -55,9 +55,11 @@ function quotedTokens(text: string, language: Language): Token[] {
   for (const [open, close] of language.lexicon.blockComments) {
     const end = text.indexOf(close);
     const ownLine = /^(?:\s|$)/.test(text.slice(end + close.length, end + close.length + 1));
-    if (end < 0 || !ownLine || text.slice(0, end).includes(open) || !/^\W/.test(text) || close === ']]')
-      continue;
-    const [from, to] = [withoutBlanks(text).from, end + close.length];
+    if (end < 0 || !ownLine || text.slice(0, end).includes(open) || !/^\W/.test(text)) continue;
+    // A closer made of brackets, such as `]]`, is as likely to be code: `a[b[1]]`.
+    if (/^[)\]}]+$/.test(close)) continue;
+    const { from } = withoutBlanks(text);
+    const to = end + close.length;
     const rest = tokenize(text.slice(to), language).map((token) => ({
       ...token,
       from: token.from + to,
@@ -68,69 +70,90 @@ function quotedTokens(text: string, language: Language): Token[] {
   return tokenize(text, language);
 }
 
-interface Context {
+interface UnitContext {
   /** The tokens to read, when they are not all of the text. */
   readonly tokens?: readonly Token[];
-  /** Where the gap before the first of them starts. */
+  /** Where the trivia before the first of them starts. */
   readonly from?: number;
   /** The bracket that they start in. */
   readonly bracket?: Bracket;
 }
 
 /** The last unit stands for the end. */
-export function unitsOf(text: string, language: Language, dialect: Dialect, context: Context = {}): Unit[] {
-  const { tokens = quotedTokens(text, language) } = context;
+export function unitsOf(
+  text: string,
+  language: Language,
+  dialect: Dialect,
+  context: UnitContext = {},
+): Unit[] {
+  const { tokens = quotedTokens(text, language), from: start = 0 } = context;
   const { continuation } = language.lexicon;
-  const separators = dialect.breaks !== 'wrap' && dialect.breaks !== 'kept';
-  const last = context.tokens ? (tokens.at(-1)?.to ?? context.from ?? 0) : text.length;
+  const last = context.tokens ? (tokens.at(-1)?.to ?? start) : text.length;
   const end: Token = { kind: 'mark', text: '', from: last, to: last };
   const units: Unit[] = [];
-  let { bracket, from: at = 0 } = context;
-  let gap = gapAfter(at);
-  let verbatim = false;
+  let { bracket } = context;
+  let at = start;
+  let trivia = triviaAfter(at);
+  let continued = false;
   for (let i = 0; i <= tokens.length; i++) {
     const token = tokens[i] ?? end;
     const { kind, from, to } = token;
-    for (gap.spaced ||= at < from; at < from; at++) {
-      if (text[at] === '\n' && (!continuation || tokens[i - 1]?.text !== continuation)) gap.breaks++;
-    }
+    if (at < from) trivia.spaced = true;
+    if (!continued) trivia.breaks += lineBreaksIn(text, at, from);
     at = to;
-    if (kind === 'comment') gap.comments.push(token);
-    else if (separators && (token.text === ',' || token.text === ';')) {
-      gap.marks += token.text;
-      gap.marksEnd = to;
+    continued = token.text === continuation;
+    if (kind === 'comment') trivia.comments.push(token);
+    else if (isSeparator(token, dialect)) {
+      trivia.marks += token.text;
+      trivia.marksEnd = to;
       if (bracket && token.text === ',') bracket.commas++;
-    } else if (token.text !== continuation || text[to] !== '\n') {
-      const { marks, marksEnd, comments, breaks, spaced } = gap;
-      const head = units.at(-1);
-      if (breaks > 0 || !head) {
-        if (dialect.directives) verbatim = token.text.startsWith('#');
-        else if (dialect.breaks === 'wrap' && FENCE.test(text.slice(from, from + 3))) verbatim = !verbatim;
-      }
-      units.push({
-        kind,
-        from,
-        to,
-        key: keyOf(token, dialect),
-        marks,
-        marksEnd,
-        comments,
-        breaks,
-        spaced,
-        bracket,
-        verbatim,
-      });
-      if (kind === 'open')
-        bracket = { key: token.text, head, detached: marks !== '' || breaks > 0, outer: bracket, commas: 0 };
-      else if (kind === 'close') bracket = bracket?.outer;
-      gap = gapAfter(to);
+    } else if (!continued || text[to] !== '\n') {
+      const { marks, marksEnd, comments, breaks, spaced } = trivia;
+      const previous = units.at(-1);
+      const key = keyOf(token, dialect);
+      const verbatim =
+        previous && breaks === 0 ? previous.verbatim : startsVerbatimLine(text, token, dialect, previous);
+      const unit = { kind, from, to, key, marks, marksEnd, comments, breaks, spaced, bracket, verbatim };
+      units.push(unit);
+      bracket = bracketAfter(token, unit, previous);
+      trivia = triviaAfter(to);
     }
   }
   return units;
 }
 
-function gapAfter(marksEnd: number): Gap {
+function triviaAfter(marksEnd: number): Trivia {
   return { marks: '', marksEnd, comments: [], breaks: 0, spaced: false };
+}
+
+function lineBreaksIn(text: string, from: number, to: number): number {
+  let count = 0;
+  for (let at = from; at < to; at++) if (text[at] === '\n') count++;
+  return count;
+}
+
+/** A comma or semicolon counts as trivia, except in prose and in commands, where it is a token like any other. */
+function isSeparator({ text }: Token, { breaks }: Dialect): boolean {
+  return (text === ',' || text === ';') && breaks !== 'wrap' && breaks !== 'kept';
+}
+
+function startsVerbatimLine(
+  text: string,
+  first: Token,
+  dialect: Dialect,
+  previous: Unit | undefined,
+): boolean {
+  if (dialect.directives) return first.text.startsWith('#');
+  const inFence = previous?.verbatim ?? false;
+  const isFence = dialect.breaks === 'wrap' && FENCE.test(text.slice(first.from, first.from + 3));
+  return isFence ? !inFence : inFence;
+}
+
+function bracketAfter(token: Token, unit: Unit, head: Unit | undefined): Bracket | undefined {
+  const { marks, breaks, bracket } = unit;
+  if (token.kind === 'close') return bracket?.outer;
+  if (token.kind !== 'open') return bracket;
+  return { key: token.text, head, detached: marks !== '' || breaks > 0, outer: bracket, commas: 0 };
 }
 
 export function commentsOf(units: readonly Unit[]): Token[] {

@@ -2,6 +2,7 @@
 import type { ChangeSet } from '../../text/changes.ts';
 import { OutOfTime } from '../../text/deadline.ts';
 import type { Span } from '../../text/lines.ts';
+import { isFileKind } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
 import { parseJson } from './json.ts';
 import { TooDeep, type DataFormat, type Parsed } from './node.ts';
@@ -27,10 +28,6 @@ const parsers = { json: parseJson, yaml: parseYaml, toml: parseToml, xml: parseX
 
 /** On longer YAML or TOML, the parser would fill the memory before its time ran out. */
 const MAX_YAML_OR_TOML = 8_000_000;
-
-const ALWAYS_STRICT = /(?:^|[\\/])(?:package|package-lock|composer)\.json$|\.ipynb$/;
-const ALWAYS_JSONC =
-  /\.(?:jsonc|json5|code-workspace|code-snippets)$|(?:^|[\\/])(?:\.(?:vscode|devcontainer|zed)[\\/].*|[tj]sconfig[^\\/]*\.json|\.(?:babelrc|eslintrc|swcrc|jshintrc)(?:\.json)?|\.?(?:devcontainer|deno|tslint|typedoc|turbo|api-extractor|language-configuration|appsettings[^\\/]*)\.json)$/;
 
 export function parseData(format: DataFormat, text: string): Parsed {
   return guarded(format, text, () => parsers[format](text));
@@ -92,13 +89,14 @@ function readFrontMatter(markdown: string, earlier?: DataTree): DataTree {
   };
 }
 
-function read({ text, path, language }: Source, earlier?: DataTree, changes?: ChangeSet): DataTree {
+function read(source: Source, earlier?: DataTree, changes?: ChangeSet): DataTree {
+  const { text, language } = source;
   if (language.format === 'markdown') return readFrontMatter(text, earlier);
   const format = language.format as DataFormat;
   const parsed = parseAfter(earlier, format, text, changes);
   // A file shows its dialect before an edit, so that the edit cannot excuse its own comments.
   const shown = earlier?.text.trim() ? earlier : parsed;
-  const strict = ALWAYS_STRICT.test(path) || (!ALWAYS_JSONC.test(path) && !shown.extras?.length);
+  const strict = isFileKind(source, 'strict') || (!isFileKind(source, 'commented') && !shown.extras?.length);
   return { ...parsed, format, text, offset: 0, strict };
 }
 

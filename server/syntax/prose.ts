@@ -1,0 +1,13 @@
+// The two senses in which a document is not code.
+import { isFileKind, type Language } from './language.ts';
+import type { Source } from './source.ts';
+
+/** Markdown, or any text that no language claims. Its indentation and its quotes have no known meaning. */
+export function isFreeText({ format }: Language): boolean {
+  return format === 'markdown' || format === 'text';
+}
+
+/** Known to be sentences: Markdown, `notes.txt` or `README`. A file such as `a.zig` or `a.csv` is not. */
+export function isProse(source: Source): boolean {
+  return source.language.format === 'markdown' || isFileKind(source, 'prose');
+}
