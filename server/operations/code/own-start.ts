@@ -2,7 +2,7 @@
 import { headOf } from '../../syntax/code/head.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Token } from '../../syntax/tokens.ts';
-import { codeLines } from '../indent/depth.ts';
+import { codeLines } from '../indent/code-lines.ts';
 import { keyWord } from './lookup.ts';
 
 /** The token at which the declaration itself starts, when the new text puts others before it. */

@@ -5,7 +5,8 @@ import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import { indentOf, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import { atMargin, indentAt } from './reindent.ts';
+import { isDirective } from './fixed-lines.ts';
+import { indentAt } from './reindent.ts';
 
 /** `end = 3` and `end.x` use a name, and close nothing. */
 const USED_AS_NAME = /^\s*\w+\s*[=.(]/;
@@ -43,7 +44,7 @@ function endsBody({ language }: Source, line: string): boolean {
 function nearestLine(source: Source, from: number, step: 1 | -1): number | undefined {
   const { lines } = source;
   for (let line = from; line >= 1 && line <= lines.count; line += step)
-    if (!isBlank(lines.line(line)) && !atMargin(source, lines.line(line))) return line;
+    if (!isBlank(lines.line(line)) && !isDirective(source.language, lines.line(line))) return line;
   return undefined;
 }
 

@@ -4,10 +4,11 @@ import { readSource } from '../../syntax/tokens.ts';
 import type { Change } from '../../text/changes.ts';
 import { indentOf, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
+import type { Step } from '../target.ts';
 import { setAtDepth } from './depth.ts';
 import { isProse, neighbouringDepths } from './neighbours.ts';
-import { atMargin, indentAt, reindent } from './reindent.ts';
-import type { Step } from '../target.ts';
+import { isDirective, isStringText } from './fixed-lines.ts';
+import { indentAt, reindent } from './reindent.ts';
 
 /** Whether a span covers whole lines, their indent and ending aside. */
 export function coversLines({ text, lines }: Source, span: Span): boolean {
@@ -19,7 +20,7 @@ export function coversLines({ text, lines }: Source, span: Span): boolean {
   );
 }
 
-/** An edit's text for a place. Code that `from` brought leaves its old depth behind, and takes that of the place. */
+/** The text that an edit inserts at an offset. Code that `from` moves or copies is re-indented to the depth there. */
 export function textFor(source: Source, offset: number, { newText = '', carried, from }: Step): string {
   if (!carried || from?.range || source.language.format !== 'code') return newText;
   const indent = indentAt(source, offset);
@@ -47,12 +48,16 @@ export function remove(source: Source, span: Span): Change {
   return coversLines(source, span) ? removeLines(source, span) : { from: span.from, to: span.to, insert: '' };
 }
 
-/** `remove` for several spans. Lines that end an unended text together give up one newline, and never the same one. */
+/**
+ * `remove` for several spans. With no final newline, the last line takes the newline above it, so each removed line
+ * right above it must do so too, or two changes would overlap.
+ */
 export function removeAll(source: Source, spans: readonly Span[]): Change[] {
   const removals = spans.map((span) => remove(source, span));
   const sorted = [...removals.keys()].sort((a, b) => spans[a]!.from - spans[b]!.from);
   for (let i = sorted.length - 1; i > 0; i--) {
-    const [above, below] = [removals[sorted[i - 1]!]!, removals[sorted[i]!]!];
+    const above = removals[sorted[i - 1]!]!;
+    const below = removals[sorted[i]!]!;
     if (above.to !== below.from + 1 || source.text[below.from] !== '\n') break;
     removals[sorted[i - 1]!] = { from: Math.max(0, above.from - 1), to: below.from, insert: '' };
   }
@@ -68,7 +73,9 @@ export function insertBeside(source: Source, span: Span, side: 'before' | 'after
   const whole = source.lines.around(span);
   const at = side === 'before' ? whole.from : whole.to;
   const depths = neighbouringDepths(source, whole, side);
-  const given = indentOf(newText.split('\n').find((line) => !isBlank(line) && !atMargin(source, line)) ?? '');
+  const given = indentOf(
+    newText.split('\n').find((line) => !isBlank(line) && !isDirective(source.language, line)) ?? '',
+  );
   // Text that already stands as deep as one of its neighbours was indented on purpose.
   const placed = given !== '' && (depths.includes(given) || isProse(source) || inString(source, at));
   // An indent after the last newline was meant for the line that follows, which has its own.
@@ -78,9 +85,8 @@ export function insertBeside(source: Source, span: Span, side: 'before' | 'after
   return insertLines(source, at, (unindented ? setAtDepth : reindent)(source, block, depths[0]!));
 }
 
+/** Whether an offset lies between two characters of one string's text. */
 function inString(source: Source, offset: number): boolean {
-  const lexeme = readSource(source).at(offset);
-  return (
-    !source.language.lexicon.stringsMove && !!lexeme && lexeme.from < offset && lexeme.kind !== 'comment'
-  );
+  const reader = readSource(source);
+  return isStringText(reader, offset) && reader.at(offset)!.from < offset;
 }

@@ -1,30 +1,18 @@
 // Moves text to another depth. The inside of a multi-line string is never touched.
 import type { Source } from '../../syntax/source.ts';
-import { tokenize } from '../../syntax/tokens.ts';
-import { commonIndent, convertIndent, indentOf, indentUnit, isBlank } from '../../text/indent.ts';
-import { Lines } from '../../text/lines.ts';
+import { commonIndent, convertIndent, indentOf, indentUnit } from '../../text/indent.ts';
+import { isMovableIn } from './fixed-lines.ts';
+
+export { linesInsideStrings } from './fixed-lines.ts';
 
 /** The indent of the line that holds an offset. */
 export function indentAt({ lines }: Source, offset: number): string {
   return indentOf(lines.line(lines.numberAt(offset)));
 }
 
-/** The indexes, from 0, of the lines of `text` that start inside a string. */
-export function linesInsideStrings(source: Source, text: string): Set<number> {
-  const inside = new Set<number>();
-  if (!text.includes('\n') || source.language.lexicon.stringsMove) return inside;
-  const lines = new Lines(text);
-  for (const token of tokenize(text, source.language)) {
-    if (token.kind !== 'string') continue;
-    const [first, last] = lines.covering(token);
-    for (let line = first; line < last; line++) inside.add(line);
-  }
-  return inside;
-}
-
-/** Whether a line is a directive, such as `#endif`, that stands at the margin whatever the depth around it. */
-export function atMargin({ language: { lexicon } }: Source, line: string): boolean {
-  return lexicon.directives?.some((directive) => line.startsWith(directive)) ?? false;
+/** Whether `indent` is less deep than `base`, in the same characters. */
+export function isShallower(indent: string, base: string): boolean {
+  return indent !== base && base.startsWith(indent);
 }
 
 /**
@@ -32,10 +20,8 @@ export function atMargin({ language: { lexicon } }: Source, line: string): boole
  * Their levels are rewritten in `unit` when they use tabs where it has spaces, or the reverse.
  */
 export function reindent(source: Source, text: string, indent: string, unit = source.indentUnit): string {
-  const fixed = linesInsideStrings(source, text);
   const lines = text.split('\n');
-  const moves = (line: string, i: number): boolean =>
-    !fixed.has(i) && !isBlank(line) && !atMargin(source, line);
+  const moves = isMovableIn(source, text);
   const moving = lines.filter(moves);
   const base = commonIndent(moving.map(indentOf));
   const own = indentUnit(moving.join('\n'));

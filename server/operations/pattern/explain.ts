@@ -5,7 +5,7 @@ import type { Span } from '../../text/lines.ts';
 import { clip, listing } from '../listing.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import type { Step } from '../target.ts';
-import { Matcher, type Miss } from './matcher.ts';
+import { Matcher, type FailedAttempt } from './matcher.ts';
 import { compilePattern, type Part, type Pattern } from './pattern.ts';
 import { search } from './search.ts';
 
@@ -33,16 +33,9 @@ export function explainMiss(source: Source, pattern: Pattern, step: Step, scope:
   }
 
   const part = pattern.parts[miss.part]!;
-  const at = miss.found?.from ?? miss.from;
-  const line = source.lines.numberAt(at);
-  const found = miss.found ? `${quoted(miss.found.text)} on line ${line}` : 'the end of the file';
+  const line = source.lines.numberAt(miss.found?.from ?? miss.from);
   const afterWildcard = pattern.parts[miss.part - 1]!.wild;
-  const stopped =
-    miss.why === 'indent'
-      ? `${found} is nested otherwise than in the pattern`
-      : afterWildcard
-        ? `no ${quoted(part.text)} follows in the block where that … starts`
-        : `it needs ${quoted(part.text)} and meets ${found}`;
+  const stopped = whyStopped(miss, part, line, afterWildcard);
   const start = source.lines.numberAt(miss.from);
   const problem = `The pattern has no match. It gets furthest from line ${start}, where ${stopped}.`;
   const misspelt = !miss.why && !afterWildcard && part.kind !== 'mark' && miss.found?.kind === part.kind;
@@ -58,11 +51,18 @@ export function explainMiss(source: Source, pattern: Pattern, step: Step, scope:
   });
 }
 
+function whyStopped(miss: FailedAttempt, part: Part, line: number, afterWildcard: boolean): string {
+  const found = miss.found ? `${quoted(miss.found.text)} on line ${line}` : 'the end of the file';
+  if (miss.why === 'indent') return `${found} is nested otherwise than in the pattern`;
+  if (afterWildcard) return `no ${quoted(part.text)} follows in the block where that … starts`;
+  return `it needs ${quoted(part.text)} and meets ${found}`;
+}
+
 function quoted(text: string): string {
   return `\`${clip(text, TOKEN_WIDTH)}\``;
 }
 
-function notACall(source: Source, { parts, call }: Pattern, { from, why }: Miss): Refusal {
+function notACall(source: Source, { parts, call }: Pattern, { from, why }: FailedAttempt): Refusal {
   const name = clip(parts[call! - 1]!.text, TOKEN_WIDTH);
   const line = source.lines.numberAt(from);
   const what = why === 'member' ? "a member's call" : 'the declaration';

@@ -6,9 +6,9 @@ import { readText } from '../../syntax/tokens.ts';
 
 export const ELLIPSIS = '…';
 
-export interface Item extends Lexeme {
+export interface FragmentItem extends Lexeme {
   /** The white space before it. */
-  readonly gap: string;
+  readonly space: string;
   readonly wild: boolean;
   /** The number written after a wildcard. */
   readonly number?: number;
@@ -17,7 +17,7 @@ export interface Item extends Lexeme {
 export interface Fragment {
   /** The text, with each `\…` made the plain character. Items are offsets into it. */
   readonly text: string;
-  readonly items: readonly Item[];
+  readonly items: readonly FragmentItem[];
   readonly blocks: Blocks;
 }
 
@@ -28,16 +28,16 @@ export function readFragment(given: string, language: Language, literal = false)
   let offset = -1;
   const escaped = new Set(stretches.map((stretch) => (offset += stretch.length + 1)));
   const reader = readText(text, language);
-  const items: Item[] = [];
+  const items: FragmentItem[] = [];
   for (let lexeme = reader.next(0), at = 0; lexeme; lexeme = reader.next(at)) {
     const { from, to } = lexeme;
     const trailsOff = lexeme.prose && /\p{L}/u.test(text[from - 1] ?? '');
     const wild =
       !literal && lexeme.kind === 'mark' && lexeme.text === ELLIPSIS && !escaped.has(from) && !trailsOff;
     const digits = (wild && /^\d+/.exec(text.slice(to, to + 9))?.[0]) || '';
-    const gap = text.slice(at, from);
+    const space = text.slice(at, from);
     at = to + digits.length;
-    items.push({ ...lexeme, to: at, gap, wild, number: digits ? Number(digits) : undefined });
+    items.push({ ...lexeme, to: at, space, wild, number: digits ? Number(digits) : undefined });
   }
   return { text, items, blocks: new Blocks(reader) };
 }
@@ -48,9 +48,9 @@ export function hasWildcard(text: string, language: Language): boolean {
   if (format === 'markdown' || format === 'text' || !text.includes(ELLIPSIS)) return false;
   const { items } = readFragment(text, language);
   const mayBeProse = format !== 'code' || lexicon.markup;
-  const inSentence = (item: Item, i: number): boolean =>
-    (items[i - 1]?.kind === 'word' && !item.gap.includes('\n')) ||
-    (items[i + 1]?.kind === 'word' && !items[i + 1]!.gap.includes('\n'));
+  const inSentence = (item: FragmentItem, i: number): boolean =>
+    (items[i - 1]?.kind === 'word' && !item.space.includes('\n')) ||
+    (items[i + 1]?.kind === 'word' && !items[i + 1]!.space.includes('\n'));
   return items.some((item, i) => item.wild && !((mayBeProse || item.prose) && inSentence(item, i)));
 }
 

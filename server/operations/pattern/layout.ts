@@ -1,12 +1,11 @@
 // Where the file's own layout around a capture outranks that of `newText`.
 // `at` is the index of an item of the template, and `slot` that of a capture.
+import { keywordsOf, precedesStatement } from '../../syntax/keywords.ts';
 import type { Lexeme, Reader } from '../../syntax/lexer/reader.ts';
 import { countBreaks, lastLine, type Span } from '../../text/lines.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { PatternMatch } from './captures.ts';
-import type { Filling } from './fill.ts';
-
-const BEFORE_STATEMENT = /^(?:[{;:]|do|then|else)$/;
+import type { Filling } from './template.ts';
 
 /** A line comment and a heredoc both take the rest of their line. */
 export function takesLine({ language: { lexicon } }: Reader, lexeme: Lexeme | undefined): boolean {
@@ -20,20 +19,23 @@ export class Layout {
     private readonly match: PatternMatch,
   ) {}
 
-  /** Whether the token before (-1) or after (1) a `…` is the one that the pattern has there, on a line of its own or not. */
+  /** Whether both texts have the same token before (-1) or after (1) a `…`. After it, the line break must agree too. */
   isAlike(at: number, slot: number, side: -1 | 1): boolean {
     const { pattern, template } = this.filling;
-    const [item, part] = [template.items[at + side], pattern.parts[pattern.wildcards[slot]! + side]];
-    return item?.text === part?.text && (side < 0 || item?.gap.includes('\n') === part?.gap.includes('\n'));
+    const item = template.items[at + side];
+    const part = pattern.parts[pattern.wildcards[slot]! + side];
+    return (
+      item?.text === part?.text && (side < 0 || item?.space.includes('\n') === part?.space.includes('\n'))
+    );
   }
 
-  /** A `…` that both texts have at the margin marks an omission, and asks for no depth. */
+  /** A `…` in column 0 of both texts means "and so on", so its capture keeps the file's indent. */
   staysAtMargin(at: number, slot: number): boolean {
     const { pattern, template } = this.filling;
-    const gaps = [template.items[at]!.gap, pattern.parts[pattern.wildcards[slot]!]!.gap];
+    const spaces = [template.items[at]!.space, pattern.parts[pattern.wildcards[slot]!]!.space];
     const next = template.items[at + 1];
     return (
-      gaps.every((gap) => gap === '\n') &&
+      spaces.every((space) => space === '\n') &&
       (this.isAlike(at, slot, -1) || (!!next && this.isAlike(at, slot, 1)))
     );
   }
@@ -46,25 +48,25 @@ export class Layout {
     const index = pattern.wildcards[slot]!;
     const { code, from, to } = this.match.taken[slot]!;
     const replaced = pattern.parts[index - 1]?.text ?? '';
-    if (pattern.parts[index]!.inside === 'keyword' && this.endsBlock(at + 1) && before.text !== 'return')
+    const { language } = source;
+    const { inside, opensLine } = pattern.parts[index]!;
+    // `function() return … end` holds a value, where `function() … end` holds a body.
+    if (inside === 'keyword' && this.endsBlock(at + 1) && !keywordsOf(language).returns.has(before.text))
       return true;
-    if (source.language.lexicon.byLines && !pattern.parts[index]!.inside && !pattern.parts[index]!.opensLine)
-      return true;
+    if (language.lexicon.byLines && !inside && !opensLine) return true;
     const listed = before.kind === 'open' || before.text === ',';
+    const isStatement = precedesStatement(language, before.text);
     if (source.text.slice(from, to).includes('\n') || code.to < to - 1)
-      return replaced === before.text || listed || BEFORE_STATEMENT.test(before.text);
-    if (pattern.parts[index]!.opensLine) return false;
-    return (
-      [replaced, before.text].every((text) => BEFORE_STATEMENT.test(text)) ||
-      (replaced === before.text && !listed)
-    );
+      return replaced === before.text || listed || isStatement;
+    if (opensLine) return false;
+    return (isStatement && precedesStatement(language, replaced)) || (replaced === before.text && !listed);
   }
 
   /**
    * Where `newText` breaks the line between the same two things as the pattern does,
    * the file's own blank lines stay, and so does a comment at the end of the line.
    */
-  unchangedGap(at: number, index: number, gap: string, own: Span): string {
+  unchangedSpace(at: number, index: number, space: string, own: Span): string {
     const { source, blocks, pattern, template } = this.filling;
     const part = pattern.parts[index];
     const alike = [0, 1].every(
@@ -73,35 +75,38 @@ export class Layout {
     if (
       !part ||
       !alike ||
-      countBreaks(gap) === 0 ||
-      countBreaks(gap) !== countBreaks(part.gap) ||
+      countBreaks(space) === 0 ||
+      countBreaks(space) !== countBreaks(part.space) ||
       part.comments.length > 0
     )
-      return gap;
+      return space;
     const found = source.text.slice(own.from, own.to);
     if (countBreaks(found) === 0)
-      return part.wild && takesLine(blocks.reader, blocks.reader.next(own.to)) ? found : gap;
-    return countBreaks(found) > countBreaks(gap) ? found.replace(/[^\n]*$/, lastLine(gap)) : gap;
+      return part.wild && takesLine(blocks.reader, blocks.reader.next(own.to)) ? found : space;
+    return countBreaks(found) > countBreaks(space) ? found.replace(/[^\n]*$/, lastLine(space)) : space;
   }
 
-  /** The indent of the line that opens what a capture is the inside of. */
+  /** The indent of the line that opens the bracket or block around a capture. */
   depthBefore(slot: number): string {
     const { source, pattern } = this.filling;
     const { parts, wildcards } = pattern;
     let index = Math.max(0, wildcards[slot]! - 1);
     while (index > 0 && !parts[index]!.opensLine) index--;
-    return indentAt(source, parts[index]!.wild ? this.match.from : this.match.places[index]!.from);
+    return indentAt(source, parts[index]!.wild ? this.match.from : this.match.partSpans[index]!.from);
   }
 
-  /** A `{` at the end of a wrapped header stands deeper than its block, which the closing line tells. */
+  /** The indent of a pair of brackets. After a wrapped header, the `{` is on a continuation line, so the `}` gives it. */
   depthOfBrackets({ from, to }: Span, depth: string): string {
     const { source, blocks, pattern } = this.filling;
-    const [opening, closing] = [indentAt(source, from), indentAt(source, to - 1)];
+    const opening = indentAt(source, from);
+    const closing = indentAt(source, to - 1);
     if (!blocks.opensLine(to - 1) || source.text[from] !== '{' || closing.length >= opening.length)
       return opening;
     // Unless the edit wraps the header just as the file does.
     const start = source.lines.start(source.lines.numberAt(from)) + opening.length;
-    const retyped = this.match.places.some((place, i) => place.from === start && pattern.parts[i]!.opensLine);
+    const retyped = this.match.partSpans.some(
+      (place, i) => place.from === start && pattern.parts[i]!.opensLine,
+    );
     return retyped && depth === opening ? opening : closing;
   }
 
@@ -119,6 +124,6 @@ export class Layout {
     const { items } = this.filling.template;
     let next = at;
     while (items[next]?.text === ',' && this.isEmpty(next + 1)) next += 2;
-    return items[next]?.kind === 'close' && !items[next]!.gap.includes('\n');
+    return items[next]?.kind === 'close' && !items[next]!.space.includes('\n');
   }
 }

@@ -11,7 +11,7 @@ import type { Part, Pattern } from './pattern.ts';
 import { operandStart, stops, type Bounds } from './wildcard.ts';
 
 /** The attempt that got furthest before it failed. */
-export interface Miss {
+export interface FailedAttempt {
   readonly from: number;
   /** The index of the part that did not fit, and what stood in its place. */
   readonly part: number;
@@ -23,11 +23,11 @@ const ASCII_WORD = /\w/;
 
 export class Matcher {
   readonly blocks: Blocks;
-  miss: Miss | undefined;
+  miss: FailedAttempt | undefined;
   private readonly parts: readonly Part[];
   private readonly first: number;
-  private readonly places: Span[] = [];
-  /** For each wildcard and its bounds, the ends from which the rest is known not to match. */
+  private readonly partSpans: Span[] = [];
+  /** Memoizes backtracking: for each wildcard and its bounds, the ends after which the rest failed to match. */
   private readonly deadEnds = new Map<string, Set<number>>();
   private readonly tick = deadline(limits.patternMs, 'Matching the pattern');
 
@@ -66,7 +66,8 @@ export class Matcher {
   private startsAt(from: number): boolean {
     const { text } = this.parts[this.first]!;
     const lexeme = this.blocks.reader.at(from);
-    const place = (this.places[this.first] = { from, to: from + text.length });
+    const place = { from, to: from + text.length };
+    this.partSpans[this.first] = place;
     if (lexeme?.to !== place.to || lexeme.kind === 'comment') return false;
     // `.name` is the member after `?.` too.
     return lexeme.from === from || (text === '.' && /^[?&]\.$/.test(lexeme.text));
@@ -81,13 +82,13 @@ export class Matcher {
   }
 
   private literal(index: number): boolean {
-    const { blocks, parts, places } = this;
+    const { blocks, parts, partSpans } = this;
     const { text, kind } = parts[index]!;
-    const at = places[index - 1]!.to;
+    const at = partSpans[index - 1]!.to;
     const final = index === parts.length - 1;
     let lexeme = blocks.next(at);
     if (text === ',' && final && lexeme?.kind === 'close') {
-      places[index] = { from: at, to: at };
+      partSpans[index] = { from: at, to: at };
       return true;
     }
     if (lexeme?.text === ',' && (kind === 'close' || (text === ',' && !final && parts[index - 1]!.wild))) {
@@ -97,30 +98,30 @@ export class Matcher {
     if (lexeme?.text !== text || lexeme.to > this.scope.to) return this.fail(index, lexeme);
     if (this.isLookAlike(parts[index]!, lexeme)) return this.fail(index, lexeme);
     if (!this.indentAgrees(parts[index]!, index, lexeme)) return this.fail(index, lexeme, 'indent');
-    places[index] = lexeme;
+    partSpans[index] = lexeme;
     return true;
   }
 
   /** Whether a lexeme only reads like the end of a block, as `x.end`, `echo done` and the `}` of `${x}` do. */
   private isLookAlike({ opener }: Part, lexeme: Lexeme): boolean {
     if (opener === undefined) return false;
-    const { blocks, places } = this;
-    const start = blocks.reader.at(places[opener]!.from)!;
+    const { blocks, partSpans } = this;
+    const start = blocks.reader.at(partSpans[opener]!.from)!;
     if (lexeme.kind === 'close' || lexeme.prose) return lexeme.prose && !start.prose;
     return blocks.role(start) === 'opens' && blocks.role(lexeme) === undefined;
   }
 
   private wildcard(index: number): boolean {
-    const { blocks, places } = this;
+    const { blocks, partSpans } = this;
     const part = this.parts[index]!;
     const next = this.parts[index + 1];
-    const from = places[index - 1]!.to;
+    const from = partSpans[index - 1]!.to;
     const bounds = this.boundsOf(index);
     const ends = stops(blocks, part, from, bounds);
     if (!next || (next.wild && next.opensLine)) {
       let to = from;
       for (to of ends) this.tick();
-      places[index] = { from, to };
+      partSpans[index] = { from, to };
       return this.rest(index + 1);
     }
     const dead = this.deadEndsOf(index, bounds);
@@ -128,7 +129,7 @@ export class Matcher {
     for (const to of ends) {
       this.tick();
       if (dead.has(to)) break;
-      places[index] = { from, to };
+      partSpans[index] = { from, to };
       if (this.rest(index + 1)) return true;
       tried.push(to);
     }
@@ -149,23 +150,36 @@ export class Matcher {
     const next = parts[index + 1];
     const { indentMatters, lexicon } = this.source.language;
     const bounds = { limit: this.scope.to, wholeBlock: part.inside === 'keyword' && next !== undefined };
-    const dedents =
-      next?.indent !== undefined && next.indent < (part.indent ?? Infinity) && next.peer !== index;
-    const afterColon = indentMatters && parts[index - 1]!.text === ':';
+    const afterColon = indentMatters === true && parts[index - 1]!.text === ':';
     if (next?.wild && next.opensLine && !part.opensLine && !afterColon) return { ...bounds, oneLine: true };
     if (part.inside || !(indentMatters ?? lexicon.byLines)) return bounds;
-    const opening = blocks.next(this.places[index - 1]!.to);
+    const opening = blocks.next(this.partSpans[index - 1]!.to);
     const own = opening && blocks.opensLine(opening.from) ? this.indentAt(opening.from) : -1;
     if (!afterColon && this.staysInLine(index, own >= 0)) return { ...bounds, oneLine: true };
     if (!indentMatters && next) return bounds;
+    return { ...bounds, ...this.indentBounds(index, opening, own, afterColon) };
+  }
 
+  /** `opening` is the wildcard's first lexeme, and `own` its indent, or -1 if it starts no line. */
+  private indentBounds(
+    index: number,
+    opening: Lexeme | undefined,
+    own: number,
+    afterColon: boolean,
+  ): Partial<Bounds> {
+    const part = this.parts[index]!;
+    const next = this.parts[index + 1];
     const above = this.indentOf(index - 1);
-    if (part.peer !== undefined && !afterColon)
-      return { ...bounds, floor: this.indentOf(part.peer, part.peer) };
-    if (own > above) return { ...bounds, floor: own };
-    if (!afterColon) return { ...bounds, floor: above, upToBody: !dedents || next.peer === undefined };
-    const listed = own === above && opening!.text === lexicon.bullet;
-    return listed ? { ...bounds, floor: own, bullet: lexicon.bullet } : { ...bounds, floor: above + 1 };
+    if (part.peer !== undefined && !afterColon) return { floor: this.indentOf(part.peer, part.peer) };
+    if (own > above) return { floor: own };
+    if (afterColon) {
+      // A YAML list may stand as deep as its key.
+      const { bullet } = this.blocks.lexicon;
+      return own === above && opening!.text === bullet ? { floor: own, bullet } : { floor: above + 1 };
+    }
+    const dedents =
+      next?.indent !== undefined && next.indent < (part.indent ?? Infinity) && next.peer !== index;
+    return { floor: above, upToBody: !dedents || next.peer === undefined };
   }
 
   /** Whether a wildcard stands for a part of one line: in a header, in an expression, or where lines are the blocks. */
@@ -175,7 +189,7 @@ export class Matcher {
     if (parts[index]!.opensLine || next?.opensLine) return false;
     if (!this.source.language.indentMatters) return !next || !startsBelow;
     if (!next) return false;
-    return next.kind !== 'word' || (!startsBelow && this.opensBlock(this.places[index - 1]!.to));
+    return next.kind !== 'word' || (!startsBelow && this.opensBlock(this.partSpans[index - 1]!.to));
   }
 
   /** Whether the statement that goes on from an offset has deeper lines below it. */
@@ -196,17 +210,19 @@ export class Matcher {
     if (peer !== undefined && this.parts[index - 1]!.text !== ':' && !this.parts[peer]!.wild)
       return found === this.indentOf(peer, peer);
     const holder = indent === undefined ? this.first : (parent ?? peer);
-    return holder === undefined || holder < this.first || found >= this.indentAt(this.places[holder]!.from);
+    return (
+      holder === undefined || holder < this.first || found >= this.indentAt(this.partSpans[holder]!.from)
+    );
   }
 
   /** The indent of the statement in which a matched part stands. */
   private indentOf(index: number, earliest = this.first): number {
-    const { blocks, parts, places } = this;
+    const { blocks, parts, partSpans } = this;
     let at = Math.max(index, this.first);
     const startOf = (i: number): number =>
-      parts[i]!.wild ? (blocks.next(places[i]!.from)?.from ?? 0) : places[i]!.from;
+      parts[i]!.wild ? (blocks.next(partSpans[i]!.from)?.from ?? 0) : partSpans[i]!.from;
     const opens = (i: number): boolean =>
-      !parts[i]!.inside && startOf(i) < places[i]!.to && blocks.opensLine(startOf(i));
+      !parts[i]!.inside && startOf(i) < partSpans[i]!.to && blocks.opensLine(startOf(i));
     while (at > Math.max(earliest, this.first) && !opens(at)) at--;
     const { bullet } = blocks.lexicon;
     const bulleted = at < index && parts[at]!.text === bullet;
@@ -224,11 +240,11 @@ export class Matcher {
   }
 
   private isMeantCall(): boolean {
-    const { blocks, places, parts } = this;
+    const { blocks, partSpans, parts } = this;
     const paren = this.pattern.call;
     if (paren === undefined) return true;
-    const name = places[paren - 1]!;
-    const list = { from: places[paren]!.from, to: places.at(parts.at(-1)!.text === ';' ? -2 : -1)!.to };
+    const name = partSpans[paren - 1]!;
+    const list = { from: partSpans[paren]!.from, to: partSpans.at(parts.at(-1)!.text === ';' ? -2 : -1)!.to };
     if (blocks.reader.at(list.from)!.prose) return false;
     if (paren === 1 && isMember(blocks, name)) return this.fail(parts.length, undefined, 'member');
     return (
@@ -236,30 +252,30 @@ export class Matcher {
     );
   }
 
-  /** A wildcard that leads up to an operator takes its operand. Any other leading one takes nothing. */
+  /** Adds the leading wildcard's span. Before an operator, as in `….length`, it takes the operand, and else nothing. */
   private withLead(): Span[] {
-    const places = [...this.places];
-    const { from } = places[this.first]!;
-    places.fill({ from, to: from }, 0, this.first);
+    const partSpans = [...this.partSpans];
+    const { from } = partSpans[this.first]!;
+    partSpans.fill({ from, to: from }, 0, this.first);
     if (this.first > 0 && takesOperand(this.parts[this.first]!)) {
       const start = Math.max(this.scope.from, operandStart(this.blocks, this.blocks.reader.at(from)!.from));
-      places.fill({ from: start, to: start }, 0, this.first);
-      places[this.first - 1] = {
+      partSpans.fill({ from: start, to: start }, 0, this.first);
+      partSpans[this.first - 1] = {
         from: start,
         to: Math.max(start, Math.min(from, this.blocks.reader.previousCode(from)?.to ?? 0)),
       };
     }
-    return places;
+    return partSpans;
   }
 
-  private fail(part: number, found: Lexeme | undefined, why?: Miss['why']): false {
+  private fail(part: number, found: Lexeme | undefined, why?: FailedAttempt['why']): false {
     const better =
       !this.miss || part > this.miss.part || (why === 'member' && this.miss.why === 'declaration');
-    if (better) this.miss = { from: this.places[this.first]!.from, part, found, why };
+    if (better) this.miss = { from: this.partSpans[this.first]!.from, part, found, why };
     return false;
   }
 }
 
-export function takesOperand({ kind, gap, opensLine }: Part): boolean {
-  return !opensLine && (kind === 'mark' || (kind === 'open' && gap === ''));
+export function takesOperand({ kind, space, opensLine }: Part): boolean {
+  return !opensLine && (kind === 'mark' || (kind === 'open' && space === ''));
 }

@@ -1,21 +1,22 @@
 // `x = …` reads as one statement, but takes the rest of its block. The answer says so when that is dropped.
+import { precedesStatement } from '../../syntax/keywords.ts';
 import type { Span } from '../../text/lines.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { PatternMatch } from './captures.ts';
-import type { Filling } from './fill.ts';
-
-const ENDS_STATEMENT = /^(?:[;{}:]|do|then|else)$/;
+import type { Filling } from './template.ts';
 
 /** A note, or a refusal where the loss is plainly not meant. */
 export function checkOverrun(filling: Filling, match: PatternMatch): Refusal | string | undefined {
   const { source, pattern, template } = filling;
   const last = pattern.parts.at(-1)!;
-  if (!last.wild || last.opensLine || ENDS_STATEMENT.test(pattern.parts.at(-2)!.text)) return undefined;
+  if (!last.wild || last.opensLine) return undefined;
+  const before = pattern.parts.at(-2)!.text;
+  if (before === '}' || precedesStatement(source.language, before)) return undefined;
   if ([...template.slots.values()].includes(match.taken.length - 1)) return undefined;
-  const { room, code } = match.taken.at(-1)!;
-  if (source.text.slice(room.from, code.from).includes('\n') || !hasSeveralStatements(filling, code))
+  const { padded, code } = match.taken.at(-1)!;
+  if (source.text.slice(padded.from, code.from).includes('\n') || !hasSeveralStatements(filling, code))
     return undefined;
   const lines = lineRange(source.lines.covering(match));
   if (indentAt(source, match.from) !== '' && !restates(filling))

@@ -1,16 +1,18 @@
 // A pattern, compiled: the tokens that count, and what the pattern's own layout says about each.
 import type { Language } from '../../syntax/language.ts';
+import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import { limits } from '../../text/limits.ts';
 import { Refusal } from '../refusal.ts';
-import { matesOf, readFragment, type Fragment, type Item } from './fragment.ts';
+import { matesOf, readFragment, type Fragment, type FragmentItem } from './fragment.ts';
 
-export interface Part extends Item {
+export interface Part extends FragmentItem {
   /** The innermost thing that the pattern has opened before it. */
   readonly inside: 'bracket' | 'keyword' | 'angle' | undefined;
   /** Its line's indent, when it opens a line of the pattern outside brackets. */
   readonly indent: number | undefined;
-  /** The earlier part that opens a line of the same block, and the one that opens the line above that block. */
+  /** The first part of the previous line at the same indent, in the same block. */
   readonly peer: number | undefined;
+  /** The first part of the line that this one is nested under. */
   readonly parent: number | undefined;
   readonly opensLine: boolean;
   /** The part that opens the bracket or the keyword block which this one closes or divides. */
@@ -61,43 +63,79 @@ function compile(text: string, language: Language): Pattern | Refusal {
   return { fragment, parts, wildcards, closingComments, call: callIn(parts, language) };
 }
 
+/** A bracket, keyword block or `<` that the pattern has opened, by the index of its part. */
+interface Opened {
+  readonly kind: Part['inside'];
+  readonly at: number;
+}
+
 function partsOf({ text, items, blocks }: Fragment): { parts: Part[]; closingComments: string[] } {
   const parts: Part[] = [];
-  const open: { kind: Part['inside']; at: number }[] = [];
+  const open: Opened[] = [];
   const lineOpeners: number[] = [];
   let comments: string[] = [];
   for (const [i, item] of items.entries()) {
     if (item.kind === 'comment') comments.push(item.text.trim());
-    if (blocks.next(item.from)?.from !== item.from && item.kind !== 'word') continue;
-    if (item.text === ',' && blocks.next(item.to)?.kind === 'close') continue;
+    if (isIgnored(blocks, item)) continue;
 
     const opensLine = blocks.opensLine(item.from);
     const inside = open.at(-1)?.kind;
     const indent = opensLine && !inside ? item.from - text.lastIndexOf('\n', item.from) - 1 : undefined;
-    let peer: number | undefined;
-    while (indent !== undefined && (parts[lineOpeners.at(-1) ?? -1]?.indent ?? -1) >= indent) {
-      const last = lineOpeners.pop()!;
-      if (parts[last]!.indent === indent) peer = last;
-    }
-    const role = blocks.role(item);
-    const ends = inside === 'keyword' ? role === 'closes' || role === 'divides' : item.kind === 'close';
-    const opener = ends ? open.findLast(({ kind }) => kind !== 'angle')?.at : undefined;
+    const peer = indent === undefined ? undefined : dedentTo(indent, lineOpeners, parts);
+    const opener = openerOf(blocks, item, open);
     const at = parts.length;
     parts.push({ ...item, inside, indent, peer, parent: lineOpeners.at(-1), opensLine, opener, comments });
     if (indent !== undefined) lineOpeners.push(at);
     comments = [];
 
-    const angle =
-      blocks.opensTypes(item) || blocks.tag(item) || (item.text === '<' && items[i - 1]?.wild && !item.gap);
-    if (item.kind === 'open' || item.kind === 'head') open.push({ kind: 'bracket', at });
-    else if (role === 'opens') open.push({ kind: 'keyword', at });
-    else if (angle) open.push({ kind: 'angle', at });
-    else if (item.text === '>' && inside === 'angle') open.pop();
-    else if (role === 'closes' || item.kind === 'tail' || (item.kind === 'close' && inside !== 'keyword')) {
-      while (open.pop()?.kind === 'angle');
-    }
+    const kind = openedBy(blocks, item, items[i - 1]);
+    if (kind) open.push({ kind, at });
+    else closeWith(blocks, item, open);
   }
   return { parts, closingComments: comments };
+}
+
+/** Comments, line continuations and trailing commas need not match. */
+function isIgnored(blocks: Blocks, item: FragmentItem): boolean {
+  if (blocks.next(item.from)?.from !== item.from && item.kind !== 'word') return true;
+  return item.text === ',' && blocks.next(item.to)?.kind === 'close';
+}
+
+/** Pops the lines that are at least as deep as `indent`, and gives the one that is just as deep. */
+function dedentTo(indent: number, lineOpeners: number[], parts: readonly Part[]): number | undefined {
+  let peer: number | undefined;
+  while (lineOpeners.length > 0 && parts[lineOpeners.at(-1)!]!.indent! >= indent) {
+    const last = lineOpeners.pop()!;
+    if (parts[last]!.indent === indent) peer = last;
+  }
+  return peer;
+}
+
+function openerOf(blocks: Blocks, item: FragmentItem, open: readonly Opened[]): number | undefined {
+  const role = blocks.role(item);
+  const ends =
+    open.at(-1)?.kind === 'keyword' ? role === 'closes' || role === 'divides' : item.kind === 'close';
+  return ends ? open.findLast(({ kind }) => kind !== 'angle')?.at : undefined;
+}
+
+function openedBy(blocks: Blocks, item: FragmentItem, previous: FragmentItem | undefined): Part['inside'] {
+  if (item.kind === 'open' || item.kind === 'head') return 'bracket';
+  if (blocks.role(item) === 'opens') return 'keyword';
+  const afterWildcard = item.text === '<' && previous?.wild && !item.space;
+  return blocks.opensTypes(item) || blocks.tag(item) || afterWildcard ? 'angle' : undefined;
+}
+
+/** Pops what an item closes. A `<` that is still open then was a comparison, and goes too. */
+function closeWith(blocks: Blocks, item: FragmentItem, open: Opened[]): void {
+  const inside = open.at(-1)?.kind;
+  if (item.text === '>' && inside === 'angle') open.pop();
+  else if (
+    blocks.role(item) === 'closes' ||
+    item.kind === 'tail' ||
+    (item.kind === 'close' && inside !== 'keyword')
+  ) {
+    while (open.pop()?.kind === 'angle');
+  }
 }
 
 function callIn(parts: readonly Part[], { lexicon }: Language): number | undefined {

@@ -14,11 +14,12 @@ import { indentAt } from '../indent/reindent.ts';
 import { splice } from '../splice.ts';
 import type { Plan, Step } from '../target.ts';
 import type { PatternMatch } from './captures.ts';
-import { TextBuilder, movableLines } from './text-builder.ts';
-import { fill, type Filled, type Filling } from './fill.ts';
+import { movableLines } from '../indent/fixed-lines.ts';
+import { TextBuilder } from './text-builder.ts';
+import { fill, type Filled } from './fill.ts';
 import { checkOverrun } from './overrun.ts';
 import type { Pattern } from './pattern.ts';
-import { compileTemplate, type Template } from './template.ts';
+import { compileTemplate, type Filling, type Template } from './template.ts';
 
 type Outcome = Plan | Refusal;
 
@@ -59,7 +60,7 @@ function textBeside(filling: Filling, match: PatternMatch): string {
   if (template.slots.size === 0) return template.text;
   const [lead, trail] = margins(template);
   const start = coversLines(source, match) ? lead.replace(/[ \t]*$/, indentAt(source, match.from)) : lead;
-  return start + fill(filling, match).draft.toString() + trail;
+  return start + fill(filling, match).builder.toString() + trail;
 }
 
 function deletions(source: Source, matches: readonly PatternMatch[]): Plan[] {
@@ -74,56 +75,56 @@ function deletions(source: Source, matches: readonly PatternMatch[]): Plan[] {
 function replacements(filling: Filling, matches: readonly PatternMatch[]): Outcome[] {
   const tick = deadline(limits.patternMs * 5, 'Rewriting the matches');
   const plans = new Map<Span, Plan>();
-  /** Rewritten matches that no other holds yet, the first in the text last. */
-  const loose: (Rewritten & { match: PatternMatch; height: number })[] = [];
+  /** A stack of the rewritten matches that are not yet part of an outer one. The earliest in the text is on top. */
+  const pending: (Rewritten & { match: PatternMatch; height: number })[] = [];
   for (const match of matches.toSorted((a, b) => b.from - a.from || a.to - b.to)) {
     tick();
-    const inner: typeof loose = [];
-    while (loose.length > 0 && match.taken.some((capture) => contains(capture, loose.at(-1)!)))
-      inner.push(loose.pop()!);
+    const inner: typeof pending = [];
+    while (pending.length > 0 && match.taken.some((capture) => contains(capture, pending.at(-1)!)))
+      inner.push(pending.pop()!);
     const height = inner.reduce((most, child) => Math.max(most, child.height + 1), 0);
     if (height > limits.nesting)
       return matches.map(
         () => new Refusal('too-large', `Over ${limits.nesting} matches lie inside one another.`),
       );
     // Matches that overlap keep their own changes, and so are refused as an overlap.
-    const tangled = inner.some((child, i) => i > 0 && child.from < inner[i - 1]!.to);
-    if (!tangled) for (const child of inner) plans.set(child.match, { changes: [] });
+    const overlapping = inner.some((child, i) => i > 0 && child.from < inner[i - 1]!.to);
+    if (!overlapping) for (const child of inner) plans.set(child.match, { changes: [] });
 
     const filled = fill(
-      { ...filling, linesOf: (span) => linesWith(filling, span, tangled ? [] : inner) },
+      { ...filling, linesOf: (span) => linesWith(filling, span, overlapping ? [] : inner) },
       match,
     );
-    const lines = framed(filling, match, filled);
+    const lines = withMargins(filling, match, filled);
     const change: Change = { from: match.from, to: match.to, insert: lines.join('\n') };
     plans.set(match, { changes: [change], notes: lostComments(filling, match, filled, change) });
-    loose.push({ from: match.from, to: match.to, lines, match, height });
+    pending.push({ from: match.from, to: match.to, lines, match, height });
   }
   return matches.map((match) => plans.get(match)!);
 }
 
 function linesWith({ blocks: { reader } }: Filling, span: Span, inner: readonly Rewritten[]): string[] {
-  const draft = new TextBuilder('');
+  const builder = new TextBuilder('');
   let from = span.from;
   for (const child of inner) {
     if (!contains(span, child)) continue;
-    draft.add(movableLines(reader, { from, to: child.from }));
-    draft.add(child.lines);
+    builder.add(movableLines(reader, { from, to: child.from }));
+    builder.add(child.lines);
     from = child.to;
   }
-  draft.add(movableLines(reader, { from, to: span.to }));
-  return draft.lines;
+  builder.add(movableLines(reader, { from, to: span.to }));
+  return builder.lines;
 }
 
 function margins({ text, items }: Pick<Template, 'text' | 'items'>): [string, string] {
-  return items.length === 0 ? [text, ''] : [items[0]!.gap, text.slice(items.at(-1)!.to)];
+  return items.length === 0 ? [text, ''] : [items[0]!.space, text.slice(items.at(-1)!.to)];
 }
 
-/** Adds the white space around `newText`, less what the pattern or the match's own line already stands for. */
-function framed(
+/** Adds `newText`'s leading and trailing white space, except what the pattern has too or the file already has there. */
+function withMargins(
   { source, blocks, pattern, template }: Filling,
   match: Span,
-  { draft, endsLine }: Filled,
+  { builder, endsLine }: Filled,
 ): string[] {
   const depth = indentAt(source, match.from);
   const [lead, trail] = margins(template);
@@ -141,13 +142,13 @@ function framed(
   const whole = new TextBuilder(depth);
   if (above > 0) whole.add(`${'\n'.repeat(above)}${depth}`.split('\n'));
   else if (!blocks.opensLine(match.from) && !ownLead && !template.text.includes('\n')) whole.add([lead]);
-  whole.add(draft.lines);
+  whole.add(builder.lines);
   if (below > 0) whole.add(`${'\n'.repeat(below)}${atEnd ? '' : depth}`.split('\n'));
   else if (!atEnd && !ownTrail && !trail.includes('\n')) whole.add([trail]);
   return whole.lines;
 }
 
-/** Comments between a pattern's own tokens go with them, and the answer says so. */
+/** A note for a comment that stood in the match, outside every capture, and so was deleted. */
 function lostComments(
   { source, blocks, pattern }: Filling,
   match: PatternMatch,

@@ -11,8 +11,8 @@ export function search(source: Source, pattern: Pattern, scope: Span): PatternMa
   if (pattern.parts.some(({ kind, text: word }) => kind === 'word' && !text.includes(word))) return [];
   const matcher = new Matcher(source, pattern, scope);
   const matches: PatternMatch[] = [];
-  for (const places of matcher.matches()) {
-    if (matches.push(matchAt(matcher.blocks, pattern, places, scope)) > limits.matches) break;
+  for (const partSpans of matcher.matches()) {
+    if (matches.push(matchAt(matcher.blocks, pattern, partSpans, scope)) > limits.matches) break;
   }
   return matches.sort((a, b) => a.from - b.from || b.to - a.to);
 }

@@ -10,8 +10,11 @@ import { search } from './search.ts';
 
 export { hasWildcard } from './fragment.ts';
 
-/** What may open a comment in some language. Words after it need not be in the file. */
-const MAYBE_COMMENT = /\/[/*]|#|--|;|=begin|__END__/;
+/**
+ * What may open a comment in some language: a comment mark, or a word set off as `=word` or `__WORD__` is.
+ * Comments need not match, so the words after it need not be in the file.
+ */
+const MAYBE_COMMENT = /\/[/*]|#|--|;|^=\w|^__[A-Z]+__$/m;
 
 export const patternTarget: TargetKind<PatternMatch> = {
   actions: ['newText', 'at', 'delete'],

@@ -1,19 +1,35 @@
 // A `newText`, compiled: which capture each `…` puts back, and at what depth its lines were written.
+import { keywordsOf, opensBlock } from '../../syntax/keywords.ts';
+import type { Language } from '../../syntax/language.ts';
+import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Source } from '../../syntax/source.ts';
 import { commonIndent, convertIndent, indentOf, indentUnit } from '../../text/indent.ts';
-import { lastLine } from '../../text/lines.ts';
+import { lastLine, type Span } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
-import { ELLIPSIS, matesOf, readFragment, type Fragment, type Item } from './fragment.ts';
+import { ELLIPSIS, matesOf, readFragment, type Fragment, type FragmentItem } from './fragment.ts';
 import { takesOperand } from './matcher.ts';
 import type { Pattern } from './pattern.ts';
 
 export interface Template extends Fragment {
   /** For each item that is a wildcard, the index of its capture. */
   readonly slots: ReadonlyMap<number, number>;
-  /** Brackets that the pattern spells alike, captures and all: by the opening item, the closing item and the two parts. */
+  /**
+   * Bracketed groups that are the same in the pattern, as `(…)` is in `f(…)` and `g(…)`. The key is the opening item,
+   * `end` the closing item, and `parts` the same two brackets in the pattern.
+   */
   readonly kept: ReadonlyMap<number, { end: number; parts: [number, number] }>;
+}
+
+/** What it takes to write a template out for the matches in one document. */
+export interface Filling {
+  readonly source: Source;
+  readonly blocks: Blocks;
+  readonly pattern: Pattern;
+  readonly template: Template;
+  /** The lines of a span of the document, with any matches inside it already rewritten. */
+  linesOf(span: Span): string[];
 }
 
 export function compileTemplate(source: Source, pattern: Pattern, step: Step): Template | Refusal {
@@ -52,9 +68,13 @@ function miscount(numbers: readonly (number | undefined)[], captures: number): s
   return plain > 0 && plain !== captures ? `${has}, and "newText" has ${plain}.` : undefined;
 }
 
-function keptBrackets(items: readonly Item[], slots: Template['slots'], pattern: Pattern): Template['kept'] {
-  const spell = (item: Item, slot: number | undefined): string =>
-    (item.gap.includes('\n') ? '\n' : item.gap) + (item.wild ? ELLIPSIS + slot! : item.text);
+function keptBrackets(
+  items: readonly FragmentItem[],
+  slots: Template['slots'],
+  pattern: Pattern,
+): Template['kept'] {
+  const spell = (item: FragmentItem, slot: number | undefined): string =>
+    (item.space.includes('\n') ? '\n' : item.space) + (item.wild ? ELLIPSIS + slot! : item.text);
   const own = pattern.fragment.items;
   const partAt = new Map(pattern.parts.map(({ from }, index) => [from, index]));
   let count = 0;
@@ -75,11 +95,10 @@ function keptBrackets(items: readonly Item[], slots: Template['slots'], pattern:
   return kept;
 }
 
-const OPENS_BLOCK = /(?:[{:]|\bdo|\bthen)\n/;
-const CARRIES_ON = /^(?:[.?:+|&]|->)/;
-const HEADER = /^(?:if|else|for|while)$/;
+/** How a line starts that continues the expression above. */
+const CONTINUATION = /^(?:[.?:+|&]|->)/;
 
-/** Gives, for an indent in the template, the indent in the file, when the first line lands at `depth`. */
+/** Gives, for an indent in the template, the indent in the file, when the first line stands at `depth`. */
 export function indenter(
   source: Source,
   pattern: Pattern,
@@ -93,7 +112,7 @@ export function indenter(
   // Spaces of another width may be alignment, unless the pattern too opens a block with them.
   const quoted = pattern.fragment.text;
   const foreign =
-    own && unit && (own[0] !== unit[0] || (OPENS_BLOCK.test(quoted) && indentUnit(quoted) === own));
+    own && unit && (own[0] !== unit[0] || (hasBlock(source.language, quoted) && indentUnit(quoted) === own));
   const convert = (indent: string): string => (foreign ? convertIndent(indent, own, unit) : indent);
   return (indent) => {
     if (items.length === 0 || indent.startsWith(base)) return depth + convert(indent.slice(base.length));
@@ -101,27 +120,36 @@ export function indenter(
   };
 }
 
+function hasBlock(language: Language, text: string): boolean {
+  const lines = text.split('\n').slice(0, -1);
+  return lines.some((line) => opensBlock(language, line, '{:'));
+}
+
 /** The indent at which the first line was written. One with none may have later lines at the file's own depth. */
 function baseOf({ items: all, blocks }: Template, depth: string, unit = '    '): string {
   // A … at the margin above indented code only says that there is more.
   const items =
-    all[0]?.wild && /^\n[ \t]/.test(all[1]?.gap ?? '') && all.at(-1)!.gap === '\n' ? all.slice(1) : all;
-  const indent = ({ gap }: Item): string => indentOf(lastLine(gap));
-  const second = items.findIndex(({ gap }, i) => i > 0 && gap.includes('\n'));
+    all[0]?.wild && /^\n[ \t]/.test(all[1]?.space ?? '') && all.at(-1)!.space === '\n' ? all.slice(1) : all;
+  const indent = ({ space }: FragmentItem): string => indentOf(lastLine(space));
+  const second = items.findIndex(({ space }, i) => i > 0 && space.includes('\n'));
   const given = items[0] ? indent(items[0]) : '';
   if (given !== '' || second < 0) return given;
 
-  const openers = items.slice(second).filter(({ gap }) => gap.includes('\n'));
+  const openers = items.slice(second).filter(({ space }) => space.includes('\n'));
   const least = commonIndent(openers.map(indent));
   const line = items.slice(0, second).filter(({ kind }) => kind !== 'comment');
-  const last = line.at(-1);
   const unclosed = line.some((item) => (blocks.end(item) ?? Infinity) > items[second]!.from);
-  const continued =
-    (last?.kind === 'mark' && !last.wild && !/^[;,>]$/.test(last.text)) ||
-    (HEADER.test(line[0]?.text ?? '') && !/^[;}]$/.test(last!.text)) ||
-    CARRIES_ON.test(items[second]!.text);
+  const continued = runsOn(blocks.reader.language, line) || CONTINUATION.test(items[second]!.text);
   const closed = openers.some(
     (item) => indent(item) === least && (blocks.closes(item) || indent(items[second]!) !== least),
   );
   return least === ((unclosed || continued) && !closed ? depth + unit : depth) ? depth : '';
+}
+
+/** Whether a line leaves its statement to the next, as `a +` and `if (a)` do. */
+function runsOn(language: Language, line: readonly FragmentItem[]): boolean {
+  const last = line.at(-1);
+  if (!last) return false;
+  if (last.kind === 'mark' && !last.wild && !/^[;,>]$/.test(last.text)) return true;
+  return keywordsOf(language).headers.has(line[0]!.text) && !/^[;}]$/.test(last.text);
 }

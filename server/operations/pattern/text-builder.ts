@@ -1,11 +1,8 @@
 // Text being put together. It keeps apart the line breaks that may be re-indented from those inside strings.
-import { kindAt, NESTED, Piece, pieceAfter } from '../../syntax/lexer/pieces.ts';
-import type { Reader } from '../../syntax/lexer/reader.ts';
 import { indentOf, isBlank } from '../../text/indent.ts';
-import type { Span } from '../../text/lines.ts';
 
 export class TextBuilder {
-  /** A newline inside one of these lies in a string. */
+  /** As `movableLines` cuts them: a newline inside one of these comes before a line that must not move. */
   readonly lines = [''];
 
   /** `indent` is that of the line on which the text will start. */
@@ -29,22 +26,4 @@ export class TextBuilder {
   toString(): string {
     return this.lines.join('\n');
   }
-}
-
-/** A span of a text, cut at each newline but those in strings and before directives. */
-export function movableLines({ text, pieces, language }: Reader, span: Span): string[] {
-  const part = text.slice(span.from, span.to);
-  const lines: string[] = [];
-  let start = 0;
-  for (let at = part.indexOf('\n'); at >= 0; at = part.indexOf('\n', at + 1)) {
-    const index = pieceAfter(pieces, span.from + at);
-    const kind = kindAt(pieces, index);
-    const inString = pieces[index]! <= span.from + at && kind !== Piece.comment && kind !== Piece.prose;
-    if ((inString && !language.lexicon.stringsMove) || pieces[index + 2]! & NESTED) continue;
-    if (language.lexicon.directives?.some((directive) => part.startsWith(directive, at + 1))) continue;
-    lines.push(part.slice(start, at));
-    start = at + 1;
-  }
-  lines.push(part.slice(start));
-  return lines;
 }

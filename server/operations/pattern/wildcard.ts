@@ -1,6 +1,7 @@
 // How far one `…` may reach.
+import { keywordsOf } from '../../syntax/keywords.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
-import type { Lexeme } from '../../syntax/lexer/reader.ts';
+import type { Lexeme, Reader } from '../../syntax/lexer/reader.ts';
 import type { Part } from './pattern.ts';
 
 /** What keeps a wildcard in its block, besides brackets and keywords. */
@@ -52,33 +53,48 @@ function endsBlock(blocks: Blocks, { inside }: Part, lexeme: Lexeme, { wholeBloc
   return blocks.closes(lexeme) || (!wholeBlock && blocks.role(lexeme) === 'divides');
 }
 
-const KEYWORD = /^(?:return|await|yield|throw|new|in|of|if|while|else|case|not|and|or|typeof)$/;
-
 /** Where the operand that ends before an offset starts: a name or literal, with its members, calls and indexes. */
-export function operandStart({ reader, brackets, lexicon }: Blocks, offset: number): number {
+export function operandStart(blocks: Blocks, offset: number): number {
+  const { reader, lexicon } = blocks;
   const members = lexicon.calls?.members.split(' ') ?? ['.'];
   let start = offset;
-  for (let joined = true; ;) {
-    const lexeme = reader.previousCode(start);
-    if (!lexeme) return start;
-    const { kind, text, from, to } = lexeme;
+  // After `.` or a postfix `!`, the operand goes on to the left even across white space.
+  let needsMore = true;
+  for (let lexeme = reader.previousCode(start); lexeme; lexeme = reader.previousCode(start)) {
+    const { text, from, to } = lexeme;
     const member = start < offset && members.includes(text);
-    const suffix = /^[!?]+$/.test(text) && /[\w)\]]/.test(reader.text[from - 1] ?? '');
-    if (!member && !joined && (to < start || !'(['.includes(reader.text[start]!))) return start;
-    if (kind === 'close') start = brackets.opener(from) ?? from;
-    else if (kind === 'tail') start = headOf(reader, from);
-    else if (member || suffix || kind === 'string' || (kind === 'word' && !KEYWORD.test(text))) start = from;
-    else if (kind === 'word' && members.includes(reader.previousCode(from)?.text ?? '')) start = from;
-    else return start;
-    joined = member || suffix;
+    const postfix = /^[!?]+$/.test(text) && /[\w)\]]/.test(reader.text[from - 1] ?? '');
+    const calledOrIndexed = to >= start && '(['.includes(reader.text[start]!);
+    if (!member && !needsMore && !calledOrIndexed) break;
+    const earlier = member || postfix ? from : primaryStart(blocks, lexeme, members);
+    if (earlier === undefined) break;
+    start = earlier;
+    needsMore = member || postfix;
   }
+  return start;
 }
 
-function headOf(reader: Blocks['reader'], tail: number): number {
+/** The start of the name, string or brackets that a lexeme ends. A keyword is a name only as a member: `a.in`. */
+function primaryStart(
+  { reader, brackets }: Blocks,
+  lexeme: Lexeme,
+  members: readonly string[],
+): number | undefined {
+  const { kind, text, from } = lexeme;
+  if (kind === 'close') return brackets.opener(from) ?? from;
+  if (kind === 'tail') return stringStart(reader, from);
+  if (kind === 'string') return from;
+  if (kind !== 'word') return undefined;
+  const isKeyword = keywordsOf(reader.language).beforeOperand.has(text);
+  return !isKeyword || members.includes(reader.previousCode(from)?.text ?? '') ? from : undefined;
+}
+
+function stringStart(reader: Reader, tail: number): number {
   let at = tail;
   for (let depth = 1; depth > 0;) {
     const { kind, from } = reader.previous(at)!;
-    depth += kind === 'tail' ? 1 : kind === 'head' ? -1 : 0;
+    if (kind === 'tail') depth++;
+    if (kind === 'head') depth--;
     at = from;
   }
   return at;
