@@ -1,57 +1,58 @@
 // All of a transaction's key edits to one document: drafted together, spliced, then read back.
+import { formatSyntax } from '../../syntax/data/formats.ts';
 import { TooDeep } from '../../syntax/data/node.ts';
 import { dataTree, rehearse, type DataTree } from '../../syntax/data/tree.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, replacement, type Change } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Plan, Step } from '../target.ts';
-import { checkDraft, checkShared, findOverlaps, sharingNotes } from './conflicts.ts';
+import { checkDraft, checkShared, findOverlaps, sharingNotes } from './checks.ts';
 import { DataDraft } from './draft.ts';
-import { intend, type Notes } from './intent.ts';
-import { jsonWriter } from './json.ts';
+import { draftStep, type Notes } from './draft-step.ts';
+import { formatRules } from './formats.ts';
 import type { KeyMatch } from './match.ts';
 import { namesakeNotes, tooDeep, tooSlow } from './miss.ts';
-import { movedRemarks, strandRemarks } from './comments.ts';
-import { TomlWriter } from './toml.ts';
+import { findMovedComments, leaveUnplacedComments } from './comments.ts';
 import { sameValue } from './values.ts';
-import type { Splice, Writer } from './writer.ts';
-import { XmlWriter } from './xml.ts';
-import { YamlWriter } from './yaml.ts';
+import type { Splice } from './writer.ts';
 
 interface Owned extends Splice {
   readonly owner: number;
 }
 
-export function changeKeys(source: Source, picks: readonly Selection<KeyMatch>[]): (Plan | Refusal)[] {
+export function changeKeys(source: Source, selections: readonly Selection<KeyMatch>[]): (Plan | Refusal)[] {
   const tree = dataTree(source);
-  const draft = new DataDraft(tree, movedRemarks(tree, picks));
-  const overlaps = findOverlaps(picks);
-  const outcomes = picks.map((pick, i) => {
+  const draft = new DataDraft(tree, formatRules[tree.format], findMovedComments(tree, selections));
+  const overlaps = findOverlaps(selections);
+  const outcomes = selections.map((selection, i) => {
     draft.owner = i;
-    return checkAction(pick) ?? overlaps[i] ?? checkShared(tree, pick) ?? attempt(draft, pick);
+    return checkAction(selection) ?? overlaps[i] ?? checkShared(tree, selection) ?? attempt(draft, selection);
   });
   const refuse = (owner: number, refusal: Refusal): (Plan | Refusal)[] =>
-    picks.map((_, i) => (i === owner ? refusal : { changes: [] }));
+    selections.map((_, i) => (i === owner ? refusal : { changes: [] }));
   if (outcomes.some((outcome) => outcome instanceof Refusal))
     return outcomes.map((outcome) => (outcome instanceof Refusal ? outcome : { changes: [] }));
   const conflict = checkDraft(draft);
   if (conflict) return refuse(conflict.owner, conflict.refusal);
 
   let splices = write(source, draft);
-  const stranded = strandRemarks(tree, draft.remarks, splices.map(({ insert }) => insert).join(''));
-  if (stranded.length > 0) splices = write(source, draft, stranded);
+  const unplaced = leaveUnplacedComments(draft.movedComments, splices.map(({ insert }) => insert).join(''));
+  if (unplaced.length > 0) splices = write(source, draft, unplaced);
   const failure = splices[0] && readBack(draft, applyChanges(tree.text, splices));
   if (failure) return refuse(splices[0]!.owner, failure);
 
   const shared = sharingNotes(tree);
   const namesakes = namesakeNotes(tree);
-  const plans = picks.map(({ match: { place }, step }, i) => ({
+  const plans = selections.map(({ match: { resolution }, step }, i) => ({
     changes: [] as Change[],
     notes: [
       ...(outcomes[i] as Notes),
       ...roundingNotes(step),
-      ...namesakes(place),
-      ...shared(place.via ?? (step.at === 'before' || step.at === 'after' ? place.node.parent! : place.node)),
+      ...namesakes(resolution),
+      ...shared(
+        resolution.via ??
+          (step.at === 'before' || step.at === 'after' ? resolution.node.parent! : resolution.node),
+      ),
     ],
   }));
   for (const splice of splices) plans[splice.owner]!.changes.push(inSource(tree, splice));
@@ -78,26 +79,18 @@ function mayBeRounded(value: unknown): boolean {
 
 function attempt(draft: DataDraft, { match, step }: Selection<KeyMatch>): Notes | Refusal {
   try {
-    return intend(draft, match.place, step);
+    return draftStep(draft, match.resolution, step);
   } catch (error) {
     if (error instanceof TooDeep) return tooDeep('The new value');
     throw error;
   }
 }
 
-function writerFor(source: Source, draft: DataDraft, text: string): Writer {
-  const { tree } = draft;
-  if (tree.format === 'yaml') return new YamlWriter(tree, text);
-  const unit = source.indentUnit ?? '  ';
-  if (tree.format === 'json') return jsonWriter(tree, text, unit);
-  return tree.format === 'toml' ? new TomlWriter(draft, text, unit) : new XmlWriter(draft, text, unit);
-}
-
-function write(source: Source, draft: DataDraft, stranded: readonly Owned[] = []): Owned[] {
+function write(source: Source, draft: DataDraft, unplaced: readonly Owned[] = []): Owned[] {
   const { tree } = draft;
   const unended = tree.text !== '' && !tree.text.endsWith('\n');
   const text = unended ? `${tree.text}\n` : tree.text;
-  const writer = writerFor(source, draft, text);
+  const writer = formatRules[tree.format].writer(draft, text, source.indentUnit ?? '  ');
   const owned = (splices: Splice[], owner: number): Owned[] =>
     splices.map((splice) => ({ ...splice, owner }));
   // Where several insertions meet, what belongs to the inner value comes first.
@@ -108,19 +101,21 @@ function write(source: Source, draft: DataDraft, stranded: readonly Owned[] = []
         owner,
       ),
     ),
-    ...[...draft.remarks].map(([owner, { lines }]) => ({ ...replacement(lines), owner })),
-    ...stranded,
+    ...[...draft.movedComments].map(([owner, { lines }]) => ({ ...replacement(lines), owner })),
+    ...unplaced,
     ...[...draft.replaced].flatMap(([node, { shape, owner }]) => owned(writer.replace(node, shape), owner)),
-    ...[...draft.turnovers]
+    ...[...draft.entryChanges]
       .sort(([a], [b]) => b.depth - a.depth)
-      .flatMap(([parent, turnover]) => owned(writer.turnOver(parent, turnover), turnover.owner)),
+      .flatMap(([parent, entryChanges]) =>
+        owned(writer.changeEntries(parent, entryChanges), entryChanges.owner),
+      ),
   ];
   const joined = join(splices.filter(({ from, to, insert }) => text.slice(from, to) !== insert));
   const last = joined.at(-1);
   return unended && last?.to === text.length ? [...joined.slice(0, -1), withoutFinalNewline(last)] : joined;
 }
 
-/** Makes one splice of those that touch. */
+/** Merges splices that touch or overlap. */
 function join(splices: readonly Owned[]): Owned[] {
   const runs: { from: number; to: number; parts: Owned[] }[] = [];
   for (const splice of splices.toSorted(
@@ -138,24 +133,24 @@ function join(splices: readonly Owned[]): Owned[] {
   });
 }
 
-/** Fits a splice that reaches past a final newline to the text that has none. */
+/** The writer saw a final newline that the file lacks. This takes it out of the last splice again. */
 function withoutFinalNewline({ from, to, insert, owner }: Owned): Owned {
   const body = insert.replace(/\n$/, '');
   if (from === to) return { from: from - 1, to: to - 1, insert: `\n${body}`, owner };
   return { from: insert === '' ? Math.max(0, from - 1) : from, to: to - 1, insert: body, owner };
 }
 
-/** The last net: the new text must parse to just what the draft says. */
+/** Checks the writer: the new text must parse to exactly the values in the draft. */
 function readBack(draft: DataDraft, text: string): Refusal | undefined {
   const { tree } = draft;
   const { roots, fault, problems } = rehearse(tree, text);
   if (fault === 'too-deep') return tooDeep('The result');
   if (fault === 'too-slow') return tooSlow('The result');
   const wanted = draft.outcome();
-  const fenceless = !tree.fenced || !(tree.format === 'yaml' ? /^---[ \t]*$/m : /^\+\+\+[ \t]*$/m).test(text);
+  const closesFrontMatter = tree.fenced && formatSyntax[tree.format].fence!.test(text);
   const parses = !fault && problems.length <= tree.problems.length;
   const same = roots.length === wanted.length && wanted.every((shape, i) => sameValue(shape, roots[i]!));
-  if (parses && same && fenceless) return undefined;
+  if (parses && same && !closesFrontMatter) return undefined;
   const why = parses
     ? 'would change more than was asked'
     : `would not parse (${(fault ?? problems.at(-1)!).message})`;

@@ -3,8 +3,8 @@ import type { DataNode } from '../../syntax/data/node.ts';
 import { insertion, replacement, type Change } from '../../text/changes.ts';
 import { blanksAfter, blanksBefore, isBlank, opensLine } from '../../text/indent.ts';
 import { lineStart } from '../../text/lines.ts';
-import { runsOf, type Addition, type Turnover } from './draft.ts';
-import { aboveComments, hang, lineIndent } from './page.ts';
+import { additionsAfter, type Addition, type EntryChanges } from './draft.ts';
+import { aboveComments, hang, lineIndent } from './layout.ts';
 
 export interface FlowStyle {
   readonly text: string;
@@ -23,14 +23,14 @@ export interface FlowStyle {
 const TRIVIA = { '//': /\s+|\/\/[^\n]*|\/\*[^]*?\*\//y, '#': /\s+|#[^\n]*/y };
 const LINE_TRIVIA = { '//': /[ \t]+|\/\/[^\n]*|\/\*[^]*?\*\//y, '#': /[ \t]+|#[^\n]*/y };
 
-export function turnOverFlow(
+export function changeFlowEntries(
   style: FlowStyle,
   parent: DataNode,
-  turnover: Turnover,
+  entryChanges: EntryChanges,
   entries: readonly DataNode[] = parent.children,
 ): Change[] {
   const flow = new Flow(style, parent, entries);
-  const runs = runsOf(entries, turnover);
+  const runs = additionsAfter(entries, entryChanges);
   if (entries.length === 0) return flow.fill(runs.get(undefined)!);
   return runs.size === 1 ? flow.refill(runs.get(undefined)!) : flow.adjust(runs);
 }
@@ -63,7 +63,7 @@ class Flow {
     return [replacement(rest, `\n${this.lines(added, outer + style.unit, false)}\n${closing}`)];
   }
 
-  /** None of its entries stays. */
+  /** Every old entry is removed. */
   refill(added: readonly Addition[]): Change[] {
     const { text, parent, entries } = this;
     const first = entries[0]!;
@@ -81,6 +81,7 @@ class Flow {
     return [insertion(removals[0]!.from, lead + this.inline(added, first)), ...removals];
   }
 
+  /** Some old entries stay. */
   adjust(runs: Map<DataNode | undefined, Addition[]>): Change[] {
     const kept = this.entries.filter((entry) => runs.has(entry));
     const last = kept.at(-1)!;

@@ -1,99 +1,46 @@
-// Writes JSON the way the file does.
-import { descendants, isCollection, type DataNode, type Shape } from '../../syntax/data/node.ts';
+// JSON's row in the table of formats: how a request's text is read as JSON.
+import type { DataNode } from '../../syntax/data/node.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
-import { insertion, replacement } from '../../text/changes.ts';
-import { opensLine } from '../../text/indent.ts';
-import { turnOverFlow, type FlowStyle } from './flow.ts';
-import { hang, lineIndent } from './page.ts';
-import type { Fresh } from './values.ts';
-import type { Writer } from './writer.ts';
+import type { Entries } from './draft.ts';
+import { jsonWriter } from './json-writer.ts';
+import { unhang } from './layout.ts';
+import {
+  hasEntriesFor,
+  parseSnippet,
+  toMargin,
+  toNewValue,
+  wholeEntries,
+  withoutLastComma,
+} from './snippet.ts';
+import type { NewValue } from './values.ts';
+import type { FormatRules } from './writer.ts';
 
-interface Habits {
-  readonly colon: string;
-  readonly space: string;
-  readonly padding: string;
-  /** Whether arrays of plain values stay on one line, if the file has any. */
-  readonly shortArrays: boolean | undefined;
+export const json: FormatRules = {
+  hasNull: true,
+  writer: ({ tree }, text, unit) => jsonWriter(tree, text, unit),
+  readValue,
+  readEntries,
+};
+
+function valueIn(text: string, node: DataNode): NewValue {
+  return toNewValue(node, ({ from, to }) => unhang(text.slice(from, to)));
 }
 
-const MAX_INLINE_ARRAY = 80;
-
-const isFlat = ({ kind, children }: Shape): boolean => kind === 'array' && !children.some(isCollection);
-
-function habitsOf(text: string, root: DataNode): Habits {
-  const filled = descendants([root]).filter(({ children }) => children.length > 0);
-  const isInline = ({ children }: DataNode): boolean => !opensLine(text, children[0]!.start);
-  const entry = filled.find(({ kind }) => kind === 'object')?.children[0];
-  const colon = /^ ?: ?$/.exec(entry ? text.slice(entry.names![0]!.to, entry.from) : '')?.[0] ?? ': ';
-  const second = filled.find((node) => node.children[1] && isInline(node))?.children[1];
-  const object = filled.find((node) => node.kind === 'object' && isInline(node));
-  const compact = filled.length > 0 && !text.slice(root.from, root.to).includes('\n');
-  const arrays = filled.filter(isFlat);
-  return {
-    colon,
-    space: (second ? text[second.start - 1] !== ',' : colon.endsWith(' ')) ? ' ' : '',
-    padding: (object ? text[object.from + 1] === ' ' : !compact) ? ' ' : '',
-    shortArrays: arrays.length > 0 ? arrays.some(isInline) : undefined,
-  };
+function readValue(_tree: DataTree, newText: string, old?: DataNode): NewValue | undefined {
+  const text = withoutLastComma(newText);
+  const value = parseSnippet('json', text);
+  if (value && value.from < value.to) return { ...valueIn(text, value), raw: unhang(text) };
+  // Not a value, so perhaps entries: `"a": 1` in place of a's value.
+  const braced = `{${text}\n}`;
+  const shapes = parseSnippet('json', braced)?.children.map((entry) => valueIn(braced, entry)) ?? [];
+  if (shapes.length === 0 || old?.key === undefined) return undefined;
+  return shapes.length === 1 && shapes[0]!.key === old.key ? shapes[0] : wholeEntries(shapes, unhang(text));
 }
 
-export function jsonWriter({ roots }: DataTree, text: string, unit: string): Writer {
-  let known: Habits | undefined;
-  const habits = (): Habits => (known ??= habitsOf(text, roots[0]!));
-
-  /** With no `indent`, on one line. */
-  const spellValue = (shape: Fresh, indent: string | undefined): string => {
-    if (shape.raw !== undefined) return hang(shape.raw, indent ?? '');
-    if (!isCollection(shape)) return JSON.stringify(shape.value);
-    const [open, close] = shape.kind === 'array' ? '[]' : '{}';
-    if (shape.children.length === 0) return open! + close;
-    const { space, padding, shortArrays } = habits();
-    if (indent === undefined || (shortArrays && isFlat(shape))) {
-      const pad = shape.kind === 'object' ? padding : '';
-      const line = shape.children.map((child) => spellEntry(child, undefined)).join(`,${space}`);
-      if (indent === undefined || line.length <= MAX_INLINE_ARRAY) return open + pad + line + pad + close;
-    }
-    const lines = shape.children.map((child) => indent + unit + spellEntry(child, indent + unit));
-    return `${open}\n${lines.join(',\n')}\n${indent}${close}`;
-  };
-  const spellEntry = (shape: Fresh, indent: string | undefined): string =>
-    (shape.key === undefined ? '' : JSON.stringify(shape.key) + habits().colon) + spellValue(shape, indent);
-
-  const isOneLine = (node: DataNode): boolean =>
-    node.children.length > 0 && !opensLine(text, node.children[0]!.start);
-  const hasOwnLines = (node: DataNode): boolean => !node.parent || opensLine(text, node.start);
-
-  const flow = (): FlowStyle => ({
-    text,
-    unit,
-    comment: '//',
-    space: habits().space,
-    padding: ({ kind }) => (kind === 'object' ? habits().padding : ''),
-    spreads: (parent, added) =>
-      hasOwnLines(parent) &&
-      (parent.kind === 'object' ||
-        habits().shortArrays === false ||
-        added.some(({ shapes }) => shapes.some(isCollection))),
-    spell({ shapes, verbatim }, indent, neighbour) {
-      if (verbatim !== undefined) return [hang(verbatim, indent ?? '')];
-      // An item is laid out like the one beside it.
-      const alike = neighbour?.key === undefined && neighbour && isOneLine(neighbour);
-      return shapes.map((shape) => spellEntry(shape, alike ? undefined : indent));
-    },
-  });
-
-  return {
-    spellKey: (name) => JSON.stringify(name),
-    replace(node, shape) {
-      const lined =
-        shape.raw === undefined ? hasOwnLines(node) && !isOneLine(node) : shape.raw.includes('\n');
-      const span = { from: shape.entries ? node.start : node.from, to: node.to };
-      return [replacement(span, spellValue(shape, lined ? lineIndent(text, node.start) : undefined))];
-    },
-    turnOver(parent, turnover) {
-      if (parent.style === 'flow') return turnOverFlow(flow(), parent, turnover);
-      const children = turnover.added.flatMap(({ shapes }) => shapes);
-      return [insertion(text.length, `${spellValue({ kind: 'object', children }, '')}\n`)];
-    },
-  };
+function readEntries(_tree: DataTree, newText: string, parent: DataNode): Entries | undefined {
+  const verbatim = withoutLastComma(toMargin(newText));
+  const bracketed = parent.kind === 'array' ? `[${verbatim}\n]` : `{${verbatim}\n}`;
+  const snippet = parseSnippet('json', bracketed);
+  if (!snippet || !hasEntriesFor(parent, snippet)) return undefined;
+  return { shapes: snippet.children.map((entry) => valueIn(bracketed, entry)), verbatim };
 }

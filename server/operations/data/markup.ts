@@ -5,12 +5,13 @@ import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import type { DataDraft } from './draft.ts';
 import { hasElements, nameOf } from './match.ts';
-import { rawMarkup } from './raw.ts';
-import { asMarkup, freshValue, type Fresh } from './values.ts';
+import { toMargin } from './snippet.ts';
+import { asMarkup, newValue, type NewValue } from './values.ts';
+import { isLaidOut } from './xml-writer.ts';
 
 const START_TAG = /^<([^\s/>!?]+)((?:\s+[^\s=/>]+\s*=\s*(?:"[^"]*"|'[^']*'))*\s*)(\/?)>/;
 
-const unread = (kind: Fresh['kind'], raw: string, key?: string): Fresh => ({
+const opaque = (kind: NewValue['kind'], raw: string, key?: string): NewValue => ({
   key,
   kind,
   raw,
@@ -19,23 +20,29 @@ const unread = (kind: Fresh['kind'], raw: string, key?: string): Fresh => ({
 });
 
 /** Source text as the element or attribute `key`. An element that `from` carried takes that name. */
-function named(key: string, { newText = '', carried }: Step): Fresh {
+function named(key: string, { newText = '', carried }: Step): NewValue {
   const markup = rawMarkup(newText);
   const tag = START_TAG.exec(markup);
-  const whole = tag && (carried || tag[1] === key);
-  const content = !whole ? newText : tag[3] ? '' : markup.slice(tag[0].length, markup.lastIndexOf('</'));
-  if (key.startsWith('@')) return unread('attribute', content, key);
-  if (tag?.[1] === key) return unread('element', markup, key);
-  const attributes = whole ? tag[2] : '';
-  return unread(
-    'element',
-    whole && tag[3] ? `<${key}${attributes}/>` : `<${key}${attributes}>${content}</${key}>`,
-    key,
-  );
+  const isAttribute = key.startsWith('@');
+  if (!tag || !(carried || tag[1] === key))
+    return isAttribute
+      ? opaque('attribute', newText, key)
+      : opaque('element', `<${key}>${newText}</${key}>`, key);
+  const [startTag, name, attributes, selfClosing] = tag;
+  const content = selfClosing ? '' : markup.slice(startTag.length, markup.lastIndexOf('</'));
+  if (isAttribute) return opaque('attribute', content, key);
+  if (name === key) return opaque('element', markup, key);
+  const renamed = selfClosing ? `<${key}${attributes}/>` : `<${key}${attributes}>${content}</${key}>`;
+  return opaque('element', renamed, key);
 }
 
-export function newMarkup(key: string, step: Step): Fresh[] {
-  return step.newText === undefined ? asMarkup(freshValue(step.value), key) : [named(key, step)];
+/** Markup moved to the margin, unless that would change its text. */
+export function rawMarkup(newText: string): string {
+  return isLaidOut(newText.trim()) ? toMargin(newText) : newText.trim();
+}
+
+export function newMarkup(key: string, step: Step): NewValue[] {
+  return step.newText === undefined ? asMarkup(newValue(step.value), key) : [named(key, step)];
 }
 
 export function setMarkup(draft: DataDraft, node: DataNode, step: Step): Refusal | undefined {
@@ -55,18 +62,18 @@ export function setMarkup(draft: DataDraft, node: DataNode, step: Step): Refusal
     });
   }
   const kind = node.kind === 'attribute' ? 'attribute' : 'string';
-  if (structured) draft.replace(node, asMarkup(freshValue(value), node.key!)[0]!);
+  if (structured) draft.replace(node, asMarkup(newValue(value), node.key!)[0]!);
   else if (String(value) !== node.value) draft.replace(node, { kind, value: String(value), children: [] });
   return undefined;
 }
 
 /** `newText` replaces what `read` gives: the content of an element with only text, or else all of it. */
-function replacementOf(node: DataNode, newText: string, step: Step): Fresh {
+function replacementOf(node: DataNode, newText: string, step: Step): NewValue {
   const name = START_TAG.exec(newText.trimStart())?.[1];
   if (node.kind === 'attribute' || (name !== undefined && (step.carried || name === node.key)))
     return named(node.key!, step);
-  if (name === undefined || (node.inner && !hasElements(node))) return unread('string', newText);
+  if (name === undefined || (node.inner && !hasElements(node))) return opaque('string', newText);
   // Markup that starts like one of its children is meant as its content.
-  if (!node.children.some(({ key }) => key === name)) return unread('element', rawMarkup(newText), name);
-  return { ...unread('string', rawMarkup(newText)), children: [unread('element', '')] };
+  if (!node.children.some(({ key }) => key === name)) return opaque('element', rawMarkup(newText), name);
+  return { ...opaque('string', rawMarkup(newText)), children: [opaque('element', '')] };
 }

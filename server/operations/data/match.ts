@@ -4,15 +4,15 @@ import type { DataTree } from '../../syntax/data/tree.ts';
 import { opensLine } from '../../text/indent.ts';
 import { lineStart, type Span } from '../../text/lines.ts';
 import type { Match } from '../target.ts';
-import type { Place } from './resolve.ts';
+import type { Resolution } from './resolve.ts';
 
-/** For a key that is yet to be created, the span is that of the nearest parent there is. */
+/** For a key that is yet to be created, the span is that of its nearest existing ancestor. */
 export interface KeyMatch extends Match {
-  readonly place: Place;
+  readonly resolution: Resolution;
 }
 
-export function matchOf(tree: DataTree, place: Place): KeyMatch {
-  const { node } = place;
+export function matchOf(tree: DataTree, resolution: Resolution): KeyMatch {
+  const { node } = resolution;
   const { from, to } = valueSpan(tree, node);
   const { offset, roots } = tree;
   const path = pathOf(node);
@@ -24,7 +24,7 @@ export function matchOf(tree: DataTree, place: Place): KeyMatch {
       roots.length > 1
         ? `${path} in document ${documentOf(tree, node)}`.replace(/^ in /, '')
         : path || undefined,
-    place,
+    resolution,
   };
 }
 
@@ -38,10 +38,10 @@ function documentOf(tree: DataTree, node: DataNode): number | undefined {
 }
 
 /** The text that `read` gives and `newText` replaces. A YAML block comes with its first line's indent. */
-export function valueSpan({ text, format }: DataTree, node: DataNode): Span {
+export function valueSpan({ text }: DataTree, node: DataNode): Span {
   if (node.inner && !hasElements(node)) return node.inner;
   if (node.kind === 'attribute') return { from: node.from + 1, to: node.to - 1 };
-  if (format !== 'yaml' || node.style !== 'block' || node.children.length === 0) return node;
+  if (node.style !== 'block' || node.children.length === 0) return node;
   const from = opensLine(text, node.from) ? node.from : node.start;
   return { from: opensLine(text, from) ? lineStart(text, from) : node.from, to: node.to };
 }

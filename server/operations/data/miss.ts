@@ -9,7 +9,7 @@ import { nameSimilarity, nearestNames } from '../names.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import { matchOf, nameOf } from './match.ts';
-import { keysToCreate, resolve, resolveSuffix, respelt, type Place } from './resolve.ts';
+import { keysToCreate, resolve, resolveSuffix, respelt, type Resolution } from './resolve.ts';
 
 const LISTED_KEYS = 12;
 const CANDIDATES = 4;
@@ -43,32 +43,35 @@ export function unaddressable(
   );
 }
 
-/** `place` is as far as the path got. */
+/** `resolution` is as far as the path got. */
 export function explainMiss(
   tree: DataTree,
   step: Step,
   path: readonly Segment[],
-  place: Place | undefined,
+  resolution: Resolution | undefined,
 ): Refusal {
   const symbol = clip(step.symbol!, 120);
   const section = tree.fenced ? ' For a heading, use "section".' : '';
-  if (!place || tree.fenced?.to === 0) {
+  if (!resolution || tree.fenced?.to === 0) {
     const lack = tree.fenced ? 'has no front matter' : 'is empty';
     return new Refusal('not-found', `No key ${symbol}: the file ${lack}.`, {
       advice: section.trim() || undefined,
     });
   }
-  if (place.missing.length === 0) return new Refusal('not-found', `${symbol} lies outside "within".`);
-  const node = place.node.target ?? place.node;
+  if (resolution.missing.length === 0) return new Refusal('not-found', `${symbol} lies outside "within".`);
+  const node = resolution.node.target ?? resolution.node;
   const suffixes = resolveSuffix(tree, path).map(({ node: found }) => candidateFor(tree, found));
   const meant = respelt(tree, path).map(({ node: found, missing }) =>
     candidateFor(tree, found, spell(pathOf(found), missing)),
   );
-  const candidates = [...meant, ...nearSiblings(tree, node, place.missing), ...suffixes].slice(0, CANDIDATES);
-  const creatable = keysToCreate(place) ? howToCreate(step, path) : '';
-  return new Refusal('not-found', `No ${symbol}: ${contentsOf(node, place.missing)}.`, {
+  const candidates = [...meant, ...nearSiblings(tree, node, resolution.missing), ...suffixes].slice(
+    0,
+    CANDIDATES,
+  );
+  const creatable = keysToCreate(resolution) ? howToCreate(step, path) : '';
+  return new Refusal('not-found', `No ${symbol}: ${contentsOf(node, resolution.missing)}.`, {
     candidates: candidates.length > 0 ? candidates : elsewhere(tree, path),
-    advice: (adviceFor(node, place.missing) + creatable + section).trim() || undefined,
+    advice: (adviceFor(node, resolution.missing) + creatable + section).trim() || undefined,
   });
 }
 
@@ -105,14 +108,14 @@ function candidateFor(tree: DataTree, node: DataNode, symbol = pathOf(node)): Ca
   return { from, to, label, amend: { symbol } };
 }
 
-/** The places that the path reaches if its first missing key is a misspelling. */
+/** The nodes that the path reaches if its first missing key is a misspelling. */
 function nearSiblings(tree: DataTree, node: DataNode, [first, ...rest]: readonly Segment[]): Candidate[] {
   if (!first || !('key' in first) || node.kind === 'array') return [];
   const others = node.children.filter(({ key }) => key !== first.key);
   return nearestNames(first.key, others, ({ key }) => key!).map((near) => {
-    const [place] = resolve(tree, [near], rest);
-    if (place!.missing.length > 0) return candidateFor(tree, near, spell(pathOf(near), rest));
-    return { ...candidateFor(tree, place!.node), similarity: nameSimilarity(first.key, near.key!) };
+    const [resolution] = resolve(tree, [near], rest);
+    if (resolution!.missing.length > 0) return candidateFor(tree, near, spell(pathOf(near), rest));
+    return { ...candidateFor(tree, resolution!.node), similarity: nameSimilarity(first.key, near.key!) };
   });
 }
 
@@ -135,7 +138,7 @@ function elsewhere(tree: DataTree, path: readonly Segment[]): Candidate[] {
 }
 
 /** Points out a deeper key with the name of one that is being created at the top level. */
-export function namesakeNotes(tree: DataTree): (place: Place) => string[] {
+export function namesakeNotes(tree: DataTree): (resolution: Resolution) => string[] {
   let first: Map<string | undefined, DataNode> | undefined;
   return ({ node, missing: [segment, ...rest] }) => {
     if (node.parent || !segment || !('key' in segment)) return [];

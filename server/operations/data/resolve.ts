@@ -1,4 +1,5 @@
 // From a key path to the nodes that it names, or to the point where it leaves the file.
+import { formatSyntax } from '../../syntax/data/formats.ts';
 import { byKey, childrenNamed, descendants, type DataNode } from '../../syntax/data/node.ts';
 import type { Segment } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
@@ -6,8 +7,8 @@ import { deadline } from '../../text/deadline.ts';
 import { limits } from '../../text/limits.ts';
 import { mergedBy } from './values.ts';
 
-/** How far one reading of a path gets. */
-export interface Place {
+/** Where a path leads: the last node that it reaches, and the segments that are missing below that. */
+export interface Resolution {
   readonly node: DataNode;
   /** The segments left over. None, when `node` is what the path names. */
   readonly missing: readonly Segment[];
@@ -17,7 +18,9 @@ export interface Place {
   readonly inherited?: boolean;
 }
 
-interface Reading extends Omit<Place, 'missing'> {
+/** A path followed part of the way. */
+interface Walk extends Omit<Resolution, 'missing'> {
+  /** How many segments it has followed. */
   readonly used: number;
   /** Whether it took several segments as one key. */
   readonly joined: boolean;
@@ -25,18 +28,18 @@ interface Reading extends Omit<Place, 'missing'> {
 
 const MAX_DOTS = 32;
 
-/** The readings of a path from these nodes: the whole ones if there are any, or else those that get furthest. */
-export function resolve(tree: DataTree, starts: readonly DataNode[], path: readonly Segment[]): Place[] {
+/** Follows a path from these nodes. Gives the complete resolutions, or else those that get furthest. */
+export function resolve(tree: DataTree, starts: readonly DataNode[], path: readonly Segment[]): Resolution[] {
   const tick = deadline(limits.patternMs, 'Following the key path');
-  const stack: Reading[] = starts.toReversed().map((node) => ({ node, used: 0, joined: false }));
-  let best: Reading[] = [];
-  for (let reading = stack.pop(); reading; reading = stack.pop()) {
+  const stack: Walk[] = starts.toReversed().map((node) => ({ node, used: 0, joined: false }));
+  let best: Walk[] = [];
+  for (let walk = stack.pop(); walk; walk = stack.pop()) {
     tick();
-    if (reading.used > (best[0]?.used ?? -1)) best = [reading];
-    else if (reading.used === best[0]!.used) best.push(reading);
-    for (const next of stepsFrom(tree, reading, path).reverse()) stack.push(next);
+    if (walk.used > (best[0]?.used ?? -1)) best = [walk];
+    else if (walk.used === best[0]!.used) best.push(walk);
+    for (const next of stepsFrom(tree, walk, path).reverse()) stack.push(next);
   }
-  // `a.b` is plainly b in a. A key spelt "a.b" beside that needs its quotes.
+  // Where both exist, `a.b` means b inside a, and the key "a.b" must be quoted.
   const plain = best.filter(({ joined }) => !joined);
   return (plain.length > 0 ? plain : best).map(({ node, used, via, inherited }) => ({
     node,
@@ -47,7 +50,7 @@ export function resolve(tree: DataTree, starts: readonly DataNode[], path: reado
 }
 
 /** The nodes whose path ends like this one. */
-export function resolveSuffix(tree: DataTree, path: readonly Segment[]): Place[] {
+export function resolveSuffix(tree: DataTree, path: readonly Segment[]): Resolution[] {
   const starts = descendants(tree.roots).filter(({ children }) => children.length > 0);
   return resolve(tree, starts, path)
     .filter(({ missing, via }) => missing.length === 0 && !via)
@@ -65,15 +68,15 @@ export function endsSomePath(tree: DataTree, [first, ...rest]: readonly Segment[
 }
 
 /** Follows a path from the top. In XML, it may leave the root element out if it starts with a child of that. */
-export function resolveWhole(tree: DataTree, path: readonly Segment[]): Place[] {
-  if (tree.format !== 'xml' || path.length === 0) return resolve(tree, tree.roots, path);
+export function resolveWhole(tree: DataTree, path: readonly Segment[]): Resolution[] {
+  if (!formatSyntax[tree.format].namedRoot || path.length === 0) return resolve(tree, tree.roots, path);
   const above = tree.roots.map((root) => ({ ...root, key: undefined, depth: -1, children: [root] }));
-  const readings = [resolve(tree, above, path), resolve(tree, tree.roots, path)];
-  return readings.find(([place]) => place && place.missing.length < path.length) ?? readings[0]!;
+  const walks = [resolve(tree, above, path), resolve(tree, tree.roots, path)];
+  return walks.find(([resolution]) => resolution && resolution.missing.length < path.length) ?? walks[0]!;
 }
 
 /** Where a path leads if it is written another tool's way: `$.a.b`, `/a/b`, `a/b` or `a > b`. */
-export function respelt(tree: DataTree, [first, ...rest]: readonly Segment[]): Place[] {
+export function respelt(tree: DataTree, [first, ...rest]: readonly Segment[]): Resolution[] {
   if (!isBare(first) || !/^\$$|[/>]/.test(first.key)) return [];
   const keys = first.key.split(/ *[/>] */).filter((key) => key !== '' && key !== '$');
   const path = [...keys.map((key) => ({ key, bare: true })), ...rest];
@@ -85,23 +88,28 @@ export function respelt(tree: DataTree, [first, ...rest]: readonly Segment[]): P
   );
 }
 
-function stepsFrom(tree: DataTree, reading: Reading, path: readonly Segment[]): Reading[] {
-  const { used, joined } = reading;
+function stepsFrom(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[] {
+  const { used, joined } = walk;
   const segment = path[used];
   if (!segment) return [];
-  const node = reading.node.target ?? reading.node;
-  const via = reading.via ?? (reading.node.target && reading.node);
-  if (node.kind === 'array') {
-    const index = indexIn(segment);
-    const item = index === undefined ? undefined : node.children.at(index);
-    return item ? [{ node: item, used: used + 1, joined, via }] : [];
-  }
-  const steps: Reading[] = [];
+  const node = walk.node.target ?? walk.node;
+  const via = walk.via ?? (walk.node.target && walk.node);
+  if (node.kind !== 'array') return stepsByKey(tree, { node, used, joined, via }, path);
+  const index = indexIn(segment);
+  const item = index === undefined ? undefined : node.children.at(index);
+  return item ? [{ node: item, used: used + 1, joined, via }] : [];
+}
+
+/** A key may hold dots, so for the path `a.b.c` this tries the keys "a", "a.b" and "a.b.c". */
+function stepsByKey(tree: DataTree, { node, used, joined, via }: Walk, path: readonly Segment[]): Walk[] {
+  const segment = path[used]!;
+  const { mergeKeys } = formatSyntax[tree.format];
+  const steps: Walk[] = [];
   let key = 'key' in segment ? segment.key : String(segment.index);
   for (let end = used + 1; end <= used + MAX_DOTS; end++) {
     const next = path[end];
     const own = childrenNamed(node, key);
-    const merged = own.length === 0 && tree.format === 'yaml' ? inheritedKey(node, key) : undefined;
+    const merged = own.length === 0 && mergeKeys ? inheritedKey(node, key) : undefined;
     const step = { used: end, joined: joined || end > used + 1, via };
     if (merged) steps.push({ ...step, node: merged, via: via ?? node, inherited: !via });
     if (node.kind === 'element' && next && 'index' in next) {
@@ -139,8 +147,8 @@ function inheritedKey(map: DataNode, key: string): DataNode | undefined {
 
 const dottedStems = new WeakMap<DataNode, Set<string>>();
 
-/** The keys to create for a place's missing segments, or nothing when they cannot be created. */
-export function keysToCreate({ node: reached, missing }: Place): string[] | undefined {
+/** The keys to create for the missing segments, or nothing when they cannot be created. */
+export function keysToCreate({ node: reached, missing }: Resolution): string[] | undefined {
   const node = reached.target ?? reached;
   if (node.kind !== 'object' && node.kind !== 'null' && node.kind !== 'element') return undefined;
   if (node.depth < 0 || missing.some((segment) => 'index' in segment)) return undefined;

@@ -1,4 +1,6 @@
-// `symbol` in JSON, YAML, TOML, XML and front matter: a key path. Only the addressed text is ever rewritten.
+// `symbol` in a data file or in front matter: a key path. Edits are gathered in a draft, written in the
+// file's own style and read back. The file is never serialised anew: only the addressed text changes.
+import { formatSyntax } from '../../syntax/data/formats.ts';
 import type { DataNode } from '../../syntax/data/node.ts';
 import { parsePath, type Segment } from '../../syntax/data/path.ts';
 import { nodeAround } from '../../syntax/data/structure.ts';
@@ -20,7 +22,7 @@ import {
   resolve,
   resolveSuffix,
   respelt,
-  type Place,
+  type Resolution,
 } from './resolve.ts';
 import { plainValue } from './values.ts';
 
@@ -31,7 +33,8 @@ export const keyTarget: TargetKind<KeyMatch> = {
     const path = pathIn(step.symbol!);
     if (path instanceof Refusal) return path;
     return (
-      unaddressable(source, tree) ?? placesOf(source, step, path, scope).map((place) => matchOf(tree, place))
+      unaddressable(source, tree) ??
+      resolutionsOf(source, step, path, scope).map((resolution) => matchOf(tree, resolution))
     );
   },
   explain(source, step, { scope }) {
@@ -40,14 +43,16 @@ export const keyTarget: TargetKind<KeyMatch> = {
     return explainMiss(tree, step, path, furthest(source, step, path, scope)[0]);
   },
   change: changeKeys,
-  read: (source, { place }) => ({ value: plainValue(place.node, dataTree(source).format === 'yaml') }),
+  read: (source, { resolution }) => ({
+    value: plainValue(resolution.node, formatSyntax[dataTree(source).format].mergeKeys ?? false),
+  }),
   carry: (source, match) => carriedSpan(dataTree(source), match),
   overwrites,
 };
 
-/** A value counts by its meaning, so that new layout or quotes are no change. Source text counts as it is. */
+/** What an edit would destroy. For `value` that is the parsed value, so that reformatting is no change. */
 function overwrites(source: Source, { match, step }: Selection<KeyMatch>): string {
-  const { node, missing } = match.place;
+  const { node, missing } = match.resolution;
   if (step.at || missing.length > 0) return '';
   if (step.value === undefined || match.from === match.to) return source.text.slice(match.from, match.to);
   const held = JSON.stringify(plainValue(node, false));
@@ -63,28 +68,34 @@ function pathIn(symbol: string): Segment[] | Refusal {
   );
 }
 
-function placesOf(source: Source, step: Step, path: readonly Segment[], scope: Span): Place[] {
+function resolutionsOf(source: Source, step: Step, path: readonly Segment[], scope: Span): Resolution[] {
   const tree = dataTree(source);
-  const inScope = ({ node, via }: Place): boolean => liesIn(tree, via ?? node, scope);
-  const places = furthest(source, step, path, scope).filter(inScope);
-  if (places[0]?.missing.length === 0) return places;
+  const inScope = ({ node, via }: Resolution): boolean => liesIn(tree, via ?? node, scope);
+  const resolutions = furthest(source, step, path, scope).filter(inScope);
+  if (resolutions[0]?.missing.length === 0) return resolutions;
   const beside = step.at === 'before' || step.at === 'after';
   if ((step.value !== undefined || step.carried) && !beside && step.rename === undefined)
-    return meansAnother(tree, path, places) ? [] : places.filter((place) => keysToCreate(place));
-  // An edit goes by its whole path: the key at the top may be missing because it was just deleted.
+    return meansAnother(tree, path, resolutions)
+      ? []
+      : resolutions.filter((resolution) => keysToCreate(resolution));
+  // Only reads match by suffix. A resent delete of `name` must not go on to delete `author.name`.
   const edits =
     step.value !== undefined || step.newText !== undefined || step.delete || step.rename !== undefined;
   return edits && !step.within && !step.all ? [] : resolveSuffix(tree, path).filter(inScope);
 }
 
-/** Whether a path that would be created from its very start is the end of one that exists, or another spelling of it. */
-function meansAnother(tree: DataTree, path: readonly Segment[], [place]: readonly Place[]): boolean {
-  const allNew = isBare(path[0]) && place?.missing.length === path.length && !place.node.parent;
+/** Whether a wholly new path probably means an existing one: `b.c` for `a.b.c`, or `a/b` for `a.b`. */
+function meansAnother(
+  tree: DataTree,
+  path: readonly Segment[],
+  [resolution]: readonly Resolution[],
+): boolean {
+  const allNew = isBare(path[0]) && resolution?.missing.length === path.length && !resolution.node.parent;
   return allNew && ((path.length > 1 && endsSomePath(tree, path)) || respelt(tree, path).length > 0);
 }
 
 /** Follows a path from what `within` names, and else from the top. */
-function furthest(source: Source, { within }: Step, path: readonly Segment[], scope: Span): Place[] {
+function furthest(source: Source, { within }: Step, path: readonly Segment[], scope: Span): Resolution[] {
   const tree = dataTree(source);
   const base = within && baseOf(tree, scope, within.symbol);
   const relative = base ? resolve(tree, [base], path) : [];
@@ -94,7 +105,7 @@ function furthest(source: Source, { within }: Step, path: readonly Segment[], sc
   return base && !wins ? relative : full;
 }
 
-/** The node that fills a scope. Several may, one inside the other, and then the outer path's end decides. */
+/** The node that `within` names. Nested nodes may share one span, and then the last key of `symbol` decides. */
 function baseOf(tree: DataTree, scope: Span, symbol = ''): DataNode | undefined {
   const last = parsePath(symbol)?.at(-1);
   const chain: DataNode[] = [];

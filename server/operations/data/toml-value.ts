@@ -1,7 +1,7 @@
 // Spells TOML keys, values and whole tables.
 import type { Style } from '../../syntax/data/node.ts';
 import { parseData } from '../../syntax/data/tree.ts';
-import type { Fresh } from './values.ts';
+import type { NewValue } from './values.ts';
 
 const NEEDS_ESCAPE = /(?![\t\n])\p{Cc}/u;
 
@@ -27,7 +27,7 @@ function isDate(value: string): boolean {
 }
 
 /** `like` and `style` are those of the value it replaces, so that a date stays a date and a float a float. */
-export function spellValue(shape: Fresh, like = '', style?: Style): string {
+export function spellValue(shape: NewValue, like = '', style?: Style): string {
   const { raw, value, kind, children } = shape;
   if (raw !== undefined) return raw;
   if (kind === 'array') return `[${children.map((item) => spellValue(item)).join(', ')}]`;
@@ -41,7 +41,7 @@ export function spellValue(shape: Fresh, like = '', style?: Style): string {
 export const spellKeys = (keys: readonly string[]): string => keys.map((key) => spellKey(key)).join('.');
 
 export function spellEntry(
-  shape: Fresh,
+  shape: NewValue,
   prefix: readonly string[] = [],
   equals = (key: string): string => `${key} = `,
 ): string {
@@ -49,7 +49,7 @@ export function spellEntry(
 }
 
 /** Whether a value can be written under headers. */
-export function isTabular({ raw, kind, children }: Fresh): boolean {
+export function isTabular({ raw, kind, children }: NewValue): boolean {
   if (raw !== undefined) return false;
   return (
     kind === 'object' ||
@@ -57,7 +57,7 @@ export function isTabular({ raw, kind, children }: Fresh): boolean {
   );
 }
 
-export function spellTables(header: readonly string[], shape: Fresh, listed = false): string {
+export function spellTables(header: readonly string[], shape: NewValue, listed = false): string {
   if (shape.underHeader) return shape.underHeader(header);
   if (shape.kind === 'array')
     return shape.children.map((item) => spellTables(header, item, true)).join('\n\n');

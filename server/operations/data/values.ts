@@ -1,4 +1,4 @@
-// Values on their way in and out: from a request to a shape, and from a node to an answer.
+// Converts a request's JSON to a `NewValue`, and a node to the JSON of an answer.
 import {
   byKey,
   kindOfScalar,
@@ -10,11 +10,11 @@ import {
 import { limits } from '../../text/limits.ts';
 
 /** A value that is about to be written. */
-export interface Fresh extends Shape {
-  children: Fresh[];
+export interface NewValue extends Shape {
+  children: NewValue[];
   /** Its source text, when the request gave that. */
   raw?: string;
-  /** `raw` means something only in its place, so there is no value to hold the result against. */
+  /** `raw` was not parsed to a value, so reading the result back cannot check this part. */
   opaque?: boolean;
   /** Comment lines to go above it, each with its newline, where it gets a line of its own. */
   above?: string;
@@ -27,24 +27,24 @@ export interface Fresh extends Shape {
   /** A TOML table's own text, with its headers moved under these keys. */
   underHeader?: (keys: readonly string[]) => string;
   /** What takes the place of the whole old entry, when the request gave keys or dashes too. */
-  entries?: { readonly shapes: readonly Fresh[]; readonly verbatim: string };
+  entries?: { readonly shapes: readonly NewValue[]; readonly verbatim: string };
 }
 
 /** How many nodes a read may expand, since aliases can multiply a small file without bound. */
 const MAX_EXPANDED = 200_000;
 
-export function freshValue(value: unknown, key?: string, depth = 0): Fresh {
+export function newValue(value: unknown, key?: string, depth = 0): NewValue {
   if (depth > limits.nesting) throw new TooDeep();
   if (typeof value !== 'object' || value === null)
     return { key, kind: kindOfScalar(value as Scalar), value: value as Scalar, children: [] };
   const children = Array.isArray(value)
-    ? value.map((item) => freshValue(item, undefined, depth + 1))
-    : Object.entries(value).map(([name, item]) => freshValue(item, name, depth + 1));
+    ? value.map((item) => newValue(item, undefined, depth + 1))
+    : Object.entries(value).map(([name, item]) => newValue(item, name, depth + 1));
   return { key, kind: Array.isArray(value) ? 'array' : 'object', children };
 }
 
 /** A value as XML: `@name` is an attribute, `#text` is text, and an array repeats its element. */
-export function asMarkup(shape: Fresh, key: string): Fresh[] {
+export function asMarkup(shape: NewValue, key: string): NewValue[] {
   if (shape.kind === 'array') return shape.children.flatMap((item) => asMarkup(item, key));
   const text = shape.children.find((child) => child.key === '#text') ?? shape;
   const children = shape.children.flatMap((child) => (child === text ? [] : asMarkup(child, child.key!)));
@@ -53,12 +53,12 @@ export function asMarkup(shape: Fresh, key: string): Fresh[] {
   ];
 }
 
-export function someShape(shape: Fresh, test: (shape: Fresh) => boolean): boolean {
+export function someShape(shape: NewValue, test: (shape: NewValue) => boolean): boolean {
   return test(shape) || shape.children.some((child) => someShape(child, test));
 }
 
 /** Whether `actual` is the value `wanted`. The order of keys does not count, and aliases go by name. */
-export function sameValue(wanted: Fresh, actual: Shape): boolean {
+export function sameValue(wanted: NewValue, actual: Shape): boolean {
   if (wanted.opaque) return true;
   if (wanted.kind !== actual.kind || wanted.children.length !== actual.children.length) return false;
   if (wanted.value !== actual.value && !sameLayoutText(wanted, actual)) return false;

@@ -1,274 +1,117 @@
-// Writes YAML the way the file does.
-import { descendants, isCollection, type DataNode } from '../../syntax/data/node.ts';
+// YAML's row in the table of formats: how a request's text is read as YAML.
+import { childrenNamed, isCollection, type DataNode } from '../../syntax/data/node.ts';
+import type { Segment } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
-import { insertion, replacement, type Change } from '../../text/changes.ts';
-import { blanksAfter, opensLine } from '../../text/indent.ts';
-import { lastLine, lineEnd, lineStart } from '../../text/lines.ts';
-import { runsOf, type Addition, type Turnover } from './draft.ts';
-import { oneLineStyle, turnOverFlow, type FlowStyle } from './flow.ts';
-import { aboveComments, hang, wholeLines } from './page.ts';
-import type { Fresh } from './values.ts';
-import type { Writer } from './writer.ts';
-import { spellBlockScalar, spellScalar } from './yaml-scalar.ts';
+import { lastLine, lineStart } from '../../text/lines.ts';
+import type { Entries } from './draft.ts';
+import { dedent, unhang } from './layout.ts';
+import {
+  hasEntriesFor,
+  parseSnippet,
+  splitOffComment,
+  toNewValue,
+  trimLines,
+  wholeEntries,
+} from './snippet.ts';
+import type { NewValue } from './values.ts';
+import type { Carried, FormatRules } from './writer.ts';
+import { YamlWriter } from './yaml-writer.ts';
 
-/** A value's text: what follows its key or dash, and the lines under that, each after a newline. */
-interface Spelt {
-  readonly inline: string;
-  readonly below: string;
+export const yaml: FormatRules = {
+  hasNull: true,
+  carriesComment: true,
+  // An unquoted string such as `no` is a boolean to readers of YAML 1.1.
+  mayBeMisread: (text, { kind, from, to, value }) => kind === 'string' && text.slice(from, to) === value,
+  writer: ({ tree }, text) => new YamlWriter(tree, text),
+  readValue,
+  readEntries,
+  readCarried,
+};
+
+const isBlockCollection = (node: DataNode): boolean => node.style === 'block' && isCollection(node);
+
+function valueIn(text: string, top: DataNode): NewValue {
+  return toNewValue(top, (node) => {
+    const { from, to, tag } = node;
+    const own = text.slice(from, to);
+    const block = isBlockCollection(node);
+    const body = block ? dedent(' '.repeat(from - lineStart(text, from)) + own) : unhang(own);
+    if (!tag || tag.from === tag.to) return body;
+    return text.slice(tag.from, tag.to) + (block ? '\n' : ' ') + body;
+  });
 }
 
-/** Where a value goes. */
-interface Slot {
-  /** The indent of its key or dash. */
-  readonly indent: string;
-  /** The indent of a collection that starts on the line of its dash. */
-  readonly compact?: string;
-  /** The indent that the old value's lines had. */
-  readonly lines?: string;
-  readonly like?: string;
+function readValue({ text: file }: DataTree, newText: string, old?: DataNode): NewValue | undefined {
+  let text = dedent(trimLines(newText));
+  let root = parseSnippet('yaml', `${text}\n`);
+  if (!root && old) {
+    // Its first line may start where the old value did, with the others at their full depth.
+    text = dedent(' '.repeat(old.from - lineStart(file, old.from)) + text);
+    root = parseSnippet('yaml', `${text}\n`);
+  }
+  if (!root || root.from === root.to) return undefined;
+  if (!old || !repeatsKeyOrDash(root, old))
+    return { ...valueIn(text, root), raw: isBlockCollection(root) ? text : unhang(text) };
+  const shapes = root.children.map((entry) => valueIn(text, entry));
+  if (old.parent?.style === 'block') return wholeEntries(shapes, text);
+  return shapes.length === 1 ? shapes[0] : undefined;
 }
 
-const isBlock = (shape: Fresh): boolean =>
-  shape.children.length > 0 && (shape.raw === undefined || !/^(?:[&!]\S*\s+)*[[{]/.test(shape.raw));
+/** Whether a snippet is the old value's whole entry: `port: 80` for the value of `port`, or `- x` for an item. */
+function repeatsKeyOrDash(snippet: DataNode, old: DataNode): boolean {
+  const [first] = snippet.children;
+  if (snippet.style !== 'block' || !first) return false;
+  const repeatsDash =
+    old.parent?.kind === 'array' &&
+    snippet.kind === 'array' &&
+    (old.kind !== 'array' || first.kind === 'array');
+  const repeatsKey =
+    old.key !== undefined && first.key === old.key && childrenNamed(old, old.key).length === 0;
+  return repeatsDash || repeatsKey;
+}
 
-export class YamlWriter implements Writer {
-  private readonly unit: string;
-  /** How much deeper than its key a list stands. */
-  private readonly listStep: string;
-  private readonly quote: string;
+function readEntries(_tree: DataTree, newText: string, parent: DataNode): Entries | undefined {
+  const verbatim = dedent(trimLines(newText));
+  const lines = `${verbatim}\n`;
+  const snippet = parseSnippet('yaml', lines);
+  if (!snippet || !hasEntriesFor(parent, snippet)) return undefined;
+  // `[a, b]` is one new item, and only dashes make several.
+  if (parent.kind !== 'object' && snippet.style !== 'block') return undefined;
+  const shapes = snippet.children.map((entry) => valueIn(lines, entry));
+  return { shapes, verbatim: snippet.style === 'flow' ? undefined : verbatim };
+}
 
-  constructor(
-    private readonly tree: DataTree,
-    private readonly text: string,
-  ) {
-    const nodes = descendants(tree.roots);
-    const stepOf = (kind: string): string | undefined => {
-      const node = nodes.find((it) => it.kind === kind && it.style === 'block' && it.key !== undefined);
-      return node && this.column(node.from).slice(this.column(node.start).length);
-    };
-    this.unit = stepOf('object') || stepOf('array') || '  ';
-    this.listStep = stepOf('array') ?? this.unit;
-    const count = (quote: string): number => nodes.filter(({ from }) => text[from] === quote).length;
-    this.quote = count("'") > count('"') ? "'" : '"';
+function readCarried(tree: DataTree, { text, origin, moves }: Carried): NewValue | undefined {
+  // A key that holds null may have no text at all.
+  if (text === '') return { kind: 'null', value: null, children: [] };
+  const shape = readValue(tree, text);
+  if (!shape || !origin) return shape;
+  const dashes = dashesBefore(text, origin);
+  if (dashes > 0 && shape.kind === 'array') {
+    let item = shape;
+    for (let i = 0; i < dashes; i++) item = item.children[0] ?? item;
+    return withComment(item, text);
   }
+  const node = parseSnippet('yaml', `${shape.raw}\n`);
+  return !node || node.style === 'block' ? shape : splitOffComment(shape, node.to, moves);
+}
 
-  spellKey(name: string, old = ''): string {
-    return spellScalar(name, { flow: true, like: old, quote: this.quote });
+/** How many leading dashes belong to the lists around an item: both of `- - x`, when it came from `a[1][0]`. */
+function dashesBefore(text: string, origin: readonly Segment[]): number {
+  const written = /^ *((?:-(?: +|$))*)/m.exec(text)![1]!.replaceAll(' ', '').length;
+  let dashes = 0;
+  for (const segment of origin.toReversed()) {
+    const index = 'index' in segment ? segment.index : undefined;
+    if (index !== undefined) dashes++;
+    if (index !== 0) break;
   }
+  return Math.min(dashes, written);
+}
 
-  replace(node: DataNode, shape: Fresh): Change[] {
-    const { text } = this;
-    if (shape.entries) {
-      const { verbatim } = shape.entries;
-      const end = lineEnd(text, node.to);
-      // The comment after the old value stays, unless the new text ends with one.
-      const to = /\s#.*$/.test(lastLine(verbatim)) || /[|>][-+]?\n/.test(verbatim) ? end : node.to;
-      return [replacement({ from: node.start, to }, hang(verbatim, this.column(node.start)))];
-    }
-    const retyped =
-      node.tag &&
-      (shape.raw?.[0] === '!' || (node.kind !== shape.kind && text.startsWith('!!', node.tag.from)));
-    const untag = retyped ? [replacement({ from: node.tag!.from - 1, to: node.tag!.to })] : [];
-    const inFlow = node.parent !== undefined && node.parent.style !== 'block';
-    const like = text.slice(node.from, Math.min(node.to, node.from + 40));
-    if (inFlow || (node.style === 'flow' && node.children.length > 0 && shape.raw === undefined)) {
-      const lead = node.from < node.to ? '' : node.head === undefined ? ': ' : ' ';
-      return [...untag, replacement(node, lead + this.spellFlow(shape, like))];
-    }
-    if (node.parent) return [...untag, ...this.replaceInBlock(node, shape, like)];
-    const whole = isBlock(shape)
-      ? this.spellEntries(shape, this.column(node.from))
-      : this.spellFlow(shape, like);
-    return [node.from < node.to ? replacement(node, whole) : insertion(text.length, `${whole}\n`)];
-  }
-
-  private replaceInBlock(node: DataNode, shape: Fresh, like: string): Change[] {
-    const { text } = this;
-    const head = node.head ?? node.to;
-    const indent = this.column(node.start);
-    const lower = lineEnd(text, head) < node.from;
-    const blockScalar = node.style === 'block' && !isCollection(node);
-    const headerEnd = blockScalar ? node.from + /^\S+/.exec(like)![0].length : node.to;
-    const bodyStart = blockScalar && /\n( +)\S/.exec(text.slice(headerEnd, node.to));
-    const compacts = node.key === undefined && !node.anchor && !node.tag;
-    const { inline, below } = this.spell(
-      { ...shape, key: node.key },
-      {
-        indent,
-        like,
-        compact: compacts ? this.column(lower || node.from === head ? head + 1 : node.from) : undefined,
-        lines: bodyStart
-          ? bodyStart[1]
-          : lower && node.kind === shape.kind
-            ? this.column(node.from)
-            : undefined,
-      },
-    );
-    const spaced = (node.head === undefined ? ':' : '') + (inline && ` ${inline}`);
-    if (lower && node.style !== 'block' && below === '') return [replacement(node, inline)];
-    if (lower) {
-      const lines = { from: lineStart(text, node.from) - 1, to: lineEnd(text, node.to) };
-      return [insertion(head, spaced), replacement(lines, below)];
-    }
-    const first =
-      inline && node.from < node.to
-        ? replacement({ from: node.from, to: headerEnd }, inline)
-        : replacement({ from: head, to: headerEnd }, spaced);
-    return [first, replacement({ from: lineEnd(text, headerEnd), to: lineEnd(text, node.to) }, below)];
-  }
-
-  turnOver(parent: DataNode, turnover: Turnover): Change[] {
-    if (parent.style !== 'block') return turnOverFlow(this.flowStyle(parent), parent, turnover);
-    const { text } = this;
-    const [first] = parent.children;
-    const runs = runsOf(parent.children, turnover);
-    const indent = first ? this.column(first.start) : '';
-    const shared = this.sharedQuote(parent);
-    const lines = (added: Addition[], neighbour?: DataNode): string =>
-      added
-        .map((addition) => `${indent}${this.spellAddition(addition, indent, neighbour, shared)}\n`)
-        .join('');
-    const opening = lines(runs.get(undefined)!, first);
-    if (!first) return [insertion(text.length, opening)];
-
-    const changes: Change[] = [];
-    const emptied = runs.size === 1 && opening === '';
-    const empty = parent.kind === 'array' ? '[]' : '{}';
-    if (opensLine(text, first.start)) {
-      // Comments at the very top speak for the file.
-      const top = parent.parent ? aboveComments(text, first.start, '#') : lineStart(text, first.start);
-      if (!emptied) changes.push(insertion(top, opening));
-      else if (parent.head !== undefined) changes.push(insertion(parent.head, ` ${empty}`));
-      else if (!this.tree.fenced) changes.push(insertion(top, `${empty}\n`));
-    } else changes.push(this.reopen(parent, runs, emptied ? `${empty}\n` : opening.slice(indent.length)));
-    for (const entry of parent.children) {
-      const run = runs.get(entry);
-      if (run?.length) changes.push(insertion(this.pastEntry(entry, indent), lines(run, entry)));
-      if (!run && opensLine(text, entry.start))
-        changes.push(replacement(wholeLines(text, { from: entry.start, to: entry.to })));
-    }
-    return changes;
-  }
-
-  /** Changes the start of a collection that shares its first line with a dash. */
-  private reopen(parent: DataNode, runs: Map<DataNode | undefined, Addition[]>, opening: string): Change {
-    const { text } = this;
-    const first = parent.children[0]!;
-    if (runs.has(first)) return insertion(first.start, opening && opening + this.column(first.start));
-    let to = lineEnd(text, first.to) + 1;
-    if (opening) return replacement({ from: first.start, to }, opening);
-    // Whatever is left moves up beside the dash.
-    for (const entry of parent.children.slice(1)) {
-      if (runs.has(entry) || text.slice(to, entry.start).trim() !== '') break;
-      to = lineEnd(text, entry.to) + 1;
-    }
-    while (/\s/.test(text[to] ?? '')) to++;
-    return replacement({ from: first.start, to });
-  }
-
-  /** The start of the line after an entry and the comments nested in it. */
-  private pastEntry(entry: DataNode, indent: string): number {
-    const { text } = this;
-    let at = lineEnd(text, entry.to) + 1;
-    for (
-      let mark = blanksAfter(text, at);
-      text[mark] === '#' && mark - at > indent.length;
-      mark = blanksAfter(text, at)
-    )
-      at = lineEnd(text, mark) + 1;
-    return at;
-  }
-
-  private spellAddition(
-    { shapes, verbatim }: Addition,
-    indent: string,
-    neighbour?: DataNode,
-    shared?: string,
-  ): string {
-    if (verbatim !== undefined) return hang(verbatim, indent);
-    const isItem = neighbour !== undefined && neighbour.key === undefined;
-    const like = isItem && neighbour.style === 'plain' ? this.text[neighbour.from] : shared;
-    return shapes
-      .map((shape) =>
-        isItem && neighbour.style === 'flow' && neighbour.children.length > 0 && shape.raw === undefined
-          ? `- ${this.spellFlow(shape)}`
-          : this.spellEntry(shape, indent, like),
-      )
-      .join(`\n${indent}`);
-  }
-
-  /** The quote that all of a map's strings have, if there are several. */
-  private sharedQuote({ children }: DataNode): string | undefined {
-    const marks = children.filter(({ kind }) => kind === 'string').map(({ from }) => this.text[from]!);
-    return marks.length > 1 && marks.every((mark) => mark === marks[0] && /["']/.test(mark))
-      ? marks[0]
-      : undefined;
-  }
-
-  private spellEntry(shape: Fresh, indent: string, like?: string): string {
-    const compact = shape.key === undefined ? `${indent}  ` : undefined;
-    const { inline, below } = this.spell(shape, { indent, compact, like });
-    const head =
-      shape.key === undefined
-        ? '-'
-        : `${shape.spelling ?? spellScalar(shape.key, { flow: false, quote: this.quote })}:`;
-    return (
-      hang(`${shape.above ?? ''}${head}`, indent) + (inline && ` ${inline}`) + below + (shape.comment ?? '')
-    );
-  }
-
-  /** A block collection, without the indent of its first line. */
-  private spellEntries(shape: Fresh, indent: string): string {
-    if (shape.raw !== undefined) return hang(shape.raw, indent);
-    return shape.children.map((child) => this.spellEntry(child, indent)).join(`\n${indent}`);
-  }
-
-  private spell(shape: Fresh, { indent, compact, lines, like = '' }: Slot): Spelt {
-    const deeper = lines ?? indent + this.unit;
-    const split = (text: string): Spelt => {
-      const end = lineEnd(text, 0);
-      return { inline: text.slice(0, end), below: text.slice(end) };
-    };
-    if (isBlock(shape)) {
-      if (compact) return split(this.spellEntries(shape, compact));
-      const depth =
-        lines ?? (shape.kind === 'array' && shape.key !== undefined ? indent + this.listStep : deeper);
-      return {
-        inline: '',
-        below: `${hang(shape.lead ?? '', depth)}\n${depth}${this.spellEntries(shape, depth)}`,
-      };
-    }
-    if (shape.raw !== undefined) return split(hang(shape.raw, deeper));
-    const { value } = shape;
-    const wantsBlock =
-      typeof value === 'string' && (/^[|>]/.test(like) || (value.includes('\n') && like[0] !== '"'));
-    const block = wantsBlock && spellBlockScalar(value, like);
-    if (block) return { inline: block.header, below: hang(`\n${block.body}`, deeper) };
-    if (isCollection(shape)) return { inline: this.spellFlow(shape), below: '' };
-    return { inline: spellScalar(value!, { flow: false, like, quote: this.quote }), below: '' };
-  }
-
-  private spellFlow(shape: Fresh, like?: string): string {
-    if (shape.raw !== undefined && !isBlock(shape) && !shape.raw.includes('\n')) return shape.raw;
-    if (shape.kind === 'alias') return `*${shape.value}`;
-    if (!isCollection(shape)) return spellScalar(shape.value!, { flow: true, like, quote: this.quote });
-    const entries = shape.children.map((child) => this.spellFlowEntry(child)).join(', ');
-    return shape.kind === 'array' ? `[${entries}]` : entries ? `{ ${entries} }` : '{}';
-  }
-
-  private spellFlowEntry(shape: Fresh, like?: string): string {
-    return (shape.key === undefined ? '' : `${this.spellKey(shape.key)}: `) + this.spellFlow(shape, like);
-  }
-
-  private flowStyle(parent: DataNode): FlowStyle {
-    const { text, unit } = this;
-    return oneLineStyle(text, unit, parent, ({ shapes }, _indent, neighbour) =>
-      shapes.map((shape) => this.spellFlowEntry(shape, neighbour && text[neighbour.from])),
-    );
-  }
-
-  /** The spaces that reach an offset's column. */
-  private column(offset: number): string {
-    return ' '.repeat(offset - lineStart(this.text, offset));
-  }
+/** Gives the last line of a block its comment back. */
+function withComment(shape: NewValue, text: string): NewValue {
+  const last = lastLine(shape.raw!).trimStart();
+  const line = lastLine(text);
+  const at = line.indexOf(last);
+  return at < 0 ? shape : { ...shape, raw: shape.raw + line.slice(at + last.length) };
 }

@@ -1,10 +1,11 @@
-// One tree for JSON, YAML, TOML and XML. It holds values and their places, and is never printed.
+// One tree for every data format. It holds values and their offsets, and is never serialised.
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
 import type { Problem } from '../items.ts';
+import type { Format } from '../language.ts';
 
-export type DataFormat = 'json' | 'yaml' | 'toml' | 'xml';
+export type DataFormat = Exclude<Format, 'code' | 'markdown' | 'text'>;
 export type Scalar = string | number | boolean | null;
 export type Kind =
   'object' | 'array' | 'string' | 'number' | 'boolean' | 'null' | 'alias' | 'element' | 'attribute';
@@ -22,7 +23,7 @@ export type Style =
   | 'date'
   | 'float';
 
-/** A value apart from its place. */
+/** A value without its position in a text. */
 export interface Shape {
   /** Array items have none. An XML attribute's starts with `@`. */
   key?: string;
@@ -40,13 +41,13 @@ export interface DataNode extends Shape {
   start: number;
   style: Style;
   parent: DataNode | undefined;
-  /** Its place among its parent's children. */
+  /** Its position among its parent's children. */
   index: number;
   depth: number;
   children: DataNode[];
-  /** Every place that spells its key. */
+  /** Every span that spells its key: both tags of an element, or each TOML header that names it. */
   names?: Span[];
-  /** Where what introduces the value ends: YAML's `:` or `-` with any anchor and tag, or a TOML header. */
+  /** The end of the value's prefix: YAML's `:` or `-` with any anchor and tag, a TOML header's keys, or XML attributes. */
   head?: number;
   anchor?: string;
   tag?: Span;

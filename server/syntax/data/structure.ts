@@ -3,6 +3,7 @@ import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
 import type { Item, Problem, Structure } from '../items.ts';
+import { formatSyntax } from './formats.ts';
 import { descendants, isCollection, type DataNode } from './node.ts';
 import { extendPath, pathOf, rankOf } from './path.ts';
 import { dataTree, type DataTree } from './tree.ts';
@@ -26,7 +27,7 @@ export function problemsOf({ problems, extras = [], strict, offset }: DataTree):
 
 export function itemsOf(tree: DataTree): Item[] {
   const { roots, format } = tree;
-  if (format === 'xml') return roots.map((root) => itemOf(tree, root));
+  if (formatSyntax[format].namedRoot) return roots.map((root) => itemOf(tree, root));
   if (roots.length === 1) return roots[0]!.children.map((node) => itemOf(tree, node));
   return roots.map((root, i) => ({ ...itemOf(tree, root), name: `document ${i + 1}`, kind: 'document' }));
 }
@@ -34,23 +35,23 @@ export function itemsOf(tree: DataTree): Item[] {
 function itemOf(tree: DataTree, node: DataNode): Item {
   const own = node.kind === 'element' ? node.key! : extendPath('', node.key ?? node.index);
   const rank = rankOf(node);
-  // A list of plain values says all it has to in its preview.
+  // A list of plain values gets a preview, and no items of its own.
   const flat = node.kind === 'array' && !node.children.some(isCollection);
   const name = rank === undefined ? own : extendPath(own, rank);
   const shown = preview(tree, node, flat);
   return {
     name,
-    kind:
-      node.kind === 'element' || node.kind === 'attribute'
-        ? node.kind
-        : node.key === undefined
-          ? 'item'
-          : 'key',
+    kind: itemKind(node),
     from: Math.min(node.start, node.from) + tree.offset,
     to: node.to + tree.offset,
     signature: shown && `${name}: ${shown}`,
     children: flat ? [] : node.children.map((child) => itemOf(tree, child)),
   };
+}
+
+function itemKind({ kind, key }: DataNode): string {
+  if (kind === 'element' || kind === 'attribute') return kind;
+  return key === undefined ? 'item' : 'key';
 }
 
 function preview({ text }: DataTree, node: DataNode, flat: boolean): string | undefined {
@@ -77,7 +78,8 @@ const inTextOrder = new WeakMap<DataTree, DataNode[]>();
 export function nodeAround(tree: DataTree, span: Span): DataNode | undefined {
   let nodes = inTextOrder.get(tree);
   if (!nodes) inTextOrder.set(tree, (nodes = descendants(tree.roots).sort((a, b) => a.start - b.start)));
-  let [from, to] = [span.from - tree.offset, span.to - tree.offset];
+  let from = span.from - tree.offset;
+  let to = span.to - tree.offset;
   while (from < to && /\s/.test(tree.text[from] ?? '')) from++;
   while (from < to && /[\s,]/.test(tree.text[to - 1] ?? '')) to--;
   let node = nodes[countWhile(nodes, ({ start }) => start <= from) - 1];

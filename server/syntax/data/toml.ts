@@ -7,7 +7,7 @@ type Name = AST.TOMLBare | AST.TOMLQuoted;
 export function parseToml(text: string): Parsed {
   try {
     const [top] = parseTOML(text.toWellFormed(), { tomlVersion: '1.1' }).body;
-    return { roots: [new Reader().readFile(top, text.length)], problems: [] };
+    return { roots: [new TomlTreeBuilder().readFile(top, text.length)], problems: [] };
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
     const from = Math.min(error.index, text.length);
@@ -17,7 +17,7 @@ export function parseToml(text: string): Parsed {
 }
 
 /** A table may be spelt in many places. Its span runs from the first of them to the last. */
-class Reader {
+class TomlTreeBuilder {
   private readonly tables = new Map<DataNode, Map<string, DataNode>>();
 
   readFile({ body }: AST.TOMLTopLevelTable, length: number): DataNode {

@@ -16,7 +16,7 @@ export function parseXml(text: string): Parsed {
   }
 }
 
-/** The parser ends a DOCTYPE at its first `]>`, even a quoted one, and rejects bytes that did not decode. */
+/** Masks what the parser would misread: a quoted `]>` in a DOCTYPE's internal subset, and lone surrogates. */
 function maskSubset(text: string): string {
   const formed = text.toWellFormed();
   const open = /<!DOCTYPE[^[>]{0,2000}\[/.exec(formed);

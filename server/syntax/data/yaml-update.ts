@@ -9,7 +9,7 @@ import { parseYaml } from './yaml.ts';
 const FAR_REACHING = /(?<![\w/&*])[&*][^\s&]|^[ \t]*[?:]|^(?:---|\.\.\.|%)/m;
 
 /** A key of a block map, with its lines up to the next entry. */
-interface Entry extends Span {
+interface KeyLines extends Span {
   readonly node: DataNode;
 }
 
@@ -45,12 +45,13 @@ export function updateYaml(
   return fits ? graft(earlier, entry, map.children, text.length - old.length) : undefined;
 }
 
-function entryAround(text: string, root: DataNode, span: Span): Entry | undefined {
-  let entry: Entry | undefined;
+function entryAround(text: string, root: DataNode, span: Span): KeyLines | undefined {
+  let entry: KeyLines | undefined;
   let to = text.length;
   for (let parent = root; parent.style === 'block';) {
     const index = countWhile(parent.children, (child) => lineStart(text, child.start) <= span.from) - 1;
-    const [node, next] = [parent.children[index], parent.children[index + 1]];
+    const node = parent.children[index];
+    const next = parent.children[index + 1];
     if (next) to = lineStart(text, next.start);
     if (!node || span.to > to) break;
     const from = lineStart(text, node.start);
@@ -61,7 +62,12 @@ function entryAround(text: string, root: DataNode, span: Span): Entry | undefine
 }
 
 /** A copy of a tree, with `fresh` in place of one entry and all after it moved by `shift`. */
-function graft(earlier: Parsed, entry: Entry, fresh: readonly DataNode[], shift: number): Parsed | undefined {
+function graft(
+  earlier: Parsed,
+  entry: KeyLines,
+  fresh: readonly DataNode[],
+  shift: number,
+): Parsed | undefined {
   const anchors = new Map<DataNode, DataNode>();
   const aliases: DataNode[] = [];
   const copy = (

@@ -4,14 +4,14 @@ import type { Problem } from '../items.ts';
 import { addNode, byKey, exactNumber, kindOfScalar, TooDeep } from './node.ts';
 import type { DataNode, Parsed, Scalar } from './node.ts';
 
-type Entry = Pair<ParsedNode | null, ParsedNode | null>;
+type YamlPair = Pair<ParsedNode | null, ParsedNode | null>;
 
 /** The library's own check for repeated keys is quadratic, so they are found here. */
 const OPTIONS = { keepSourceTokens: true, uniqueKeys: false, prettyErrors: false, resolveKnownTags: false };
 const INTRODUCERS = new Set(['map-value-ind', 'seq-item-ind', 'doc-start', 'anchor', 'tag']);
 
 export function parseYaml(text: string): Parsed {
-  const reader = new Reader(text);
+  const reader = new YamlTreeBuilder(text);
   const roots: DataNode[] = [];
   const errors: Problem[] = [];
   for (const document of parseAllDocuments(text, OPTIONS)) {
@@ -28,7 +28,7 @@ export function parseYaml(text: string): Parsed {
   return { roots, problems, aliases: reader.aliases, fault: errors[0] };
 }
 
-class Reader {
+class YamlTreeBuilder {
   readonly anchors = new Map<string, DataNode>();
   readonly aliases: DataNode[] = [];
   readonly problems: Problem[] = [];
@@ -85,13 +85,14 @@ class Reader {
     node.kind = isMap(value) ? 'object' : 'array';
     node.value = undefined;
     // The `a: 1` of `[a: 1]` is a map with no brackets.
-    node.style = value.flow ? (value.srcToken ? 'flow' : 'implied') : 'block';
+    const flowStyle = value.srcToken ? 'flow' : 'implied';
+    node.style = value.flow ? flowStyle : 'block';
     const tokens = (value.srcToken as CST.FlowCollection | undefined)?.items ?? [];
     const leads = tokens.filter(
       (item) => value.flow || item.value || item.start.some(({ type }) => type === 'seq-item-ind'),
     );
     value.items.forEach((item, i) => {
-      if (isPair(item)) return this.readEntry(item as Entry, node);
+      if (isPair(item)) return this.readEntry(item as YamlPair, node);
       const lead = leads[i]?.start ?? [];
       const child = this.read(item as ParsedNode, node, lead, node.from);
       child.start = lead.find(({ type }) => INTRODUCERS.has(type))?.offset ?? child.from;
@@ -103,7 +104,7 @@ class Reader {
     if (node.kind === 'object') this.findRepeats(node);
   }
 
-  private readEntry({ key, value, srcToken }: Entry, parent: DataNode): void {
+  private readEntry({ key, value, srcToken }: YamlPair, parent: DataNode): void {
     const [from, to] = key?.range ?? [parent.from, parent.from];
     // A key may carry an anchor that a later alias needs.
     if (key && !isAlias(key) && key.anchor) this.read(key, undefined, [], from);

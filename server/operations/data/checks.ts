@@ -1,4 +1,4 @@
-// What the edits of one transaction may not do: change one value twice, double a key, or harm an anchor.
+// What the edits of one transaction may not do: change one value twice, repeat a key, or drop a used anchor.
 import type { DataNode } from '../../syntax/data/node.ts';
 import { extendPath, pathOf } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
@@ -6,27 +6,34 @@ import { counted } from '../../text/plural.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection } from '../target.ts';
 import type { DataDraft } from './draft.ts';
-import { deletes } from './intent.ts';
+import { deletes } from './draft-step.ts';
 import { matchOf, nameOf, type KeyMatch } from './match.ts';
 import { spell } from './miss.ts';
 
-/** For each pick, a refusal if another replaces or deletes what it works on. */
-export function findOverlaps(picks: readonly Selection<KeyMatch>[]): (Refusal | undefined)[] {
-  const roles = picks.map(({ match: { place }, step }) => {
+/** A refusal, with the index of the edit at fault. */
+interface Fault {
+  readonly owner: number;
+  readonly refusal: Refusal;
+}
+
+/** For each edit, a refusal if another replaces or deletes what it works on. */
+export function findOverlaps(selections: readonly Selection<KeyMatch>[]): (Refusal | undefined)[] {
+  const roles = selections.map(({ match: { resolution }, step }) => {
     const beside = step.at === 'before' || step.at === 'after';
     const writes = deletes(step) || step.value !== undefined || step.newText !== undefined;
-    const whole = writes && !step.at && place.missing.length === 0 && !place.inherited;
-    const node = place.inherited ? place.via! : beside ? (place.node.parent ?? place.node) : place.node;
-    // An element's text, its name and its attributes are apart. So are a key and its value.
+    const whole = writes && !step.at && resolution.missing.length === 0 && !resolution.inherited;
+    const addressed = beside ? (resolution.node.parent ?? resolution.node) : resolution.node;
+    const node = resolution.inherited ? resolution.via! : addressed;
+    // Separate edits may change an element's text, name and attributes, or a key and its value.
     const textOnly =
       whole && node.kind === 'element' && step.value !== undefined && typeof step.value !== 'object';
     const attribute =
-      node.kind === 'attribute' || place.missing.some((it) => 'key' in it && it.key[0] === '@');
+      node.kind === 'attribute' || resolution.missing.some((it) => 'key' in it && it.key[0] === '@');
     return { node, whole, textOnly, attribute, renames: step.rename !== undefined, deletes: deletes(step) };
   });
   const holders = new Map<DataNode, number>();
   const renamers = new Map<DataNode, number>();
-  const refusals: (Refusal | undefined)[] = picks.map(() => undefined);
+  const refusals: (Refusal | undefined)[] = selections.map(() => undefined);
   const clash = (a: number, b: number, node: DataNode): void => {
     refusals[Math.max(a, b)] = new Refusal('overlap', `Two edits change ${nameOf(node)}.`, {
       advice: 'Send one edit for it, or add "sequential".',
@@ -50,29 +57,33 @@ export function findOverlaps(picks: readonly Selection<KeyMatch>[]): (Refusal | 
 /** Refuses to write through an alias or a merge, which would change every other user of the anchor. */
 export function checkShared(
   tree: DataTree,
-  { match: { place }, step }: Selection<KeyMatch>,
+  { match: { resolution }, step }: Selection<KeyMatch>,
 ): Refusal | undefined {
-  const { node, missing, via, inherited } = place;
+  const { node, missing, via, inherited } = resolution;
   const enters = missing.length > 0 || step.at === 'start' || step.at === 'end';
-  const door = via ?? (enters && node.target ? node : undefined);
+  const entrance = via ?? (enters && node.target ? node : undefined);
   const overrides = inherited && !enters && !step.at && !deletes(step) && step.rename === undefined;
-  if (!door || overrides) return undefined;
+  if (!entrance || overrides) return undefined;
   const shared = enters ? (node.target ?? node) : node;
   const symbol = spell(pathOf(shared), missing);
   const { from, to, label } = matchOf(tree, { node: shared, missing });
   return new Refusal(
     'ambiguous',
-    `${nameOf(door)} takes this from ${nameOf(shared)} by ${door.target ? 'an alias' : 'a merge'}, so others may share it.`,
+    `${nameOf(entrance)} takes this from ${nameOf(shared)} by ${entrance.target ? 'an alias' : 'a merge'}, so others may share it.`,
     {
       candidates: [{ from, to, label, amend: { symbol } }],
-      advice: `Accepting changes it for all of them. To change it here alone, give ${door.target ? nameOf(door) : 'the merged key'} a whole "value" of its own.`,
+      advice: `Accepting changes it for all of them. To change it here alone, give ${entrance.target ? nameOf(entrance) : 'the merged key'} a whole "value" of its own.`,
     },
   );
 }
 
 /** The first edit that leaves a key twice in one collection, or takes away an anchor that is in use. */
-export function checkDraft(draft: DataDraft): { owner: number; refusal: Refusal } | undefined {
-  const exists = (owner: number, parent: DataNode, key: string): ReturnType<typeof checkDraft> => ({
+export function checkDraft(draft: DataDraft): Fault | undefined {
+  return findRepeatedKey(draft) ?? findOrphanedAlias(draft);
+}
+
+function findRepeatedKey(draft: DataDraft): Fault | undefined {
+  const exists = (owner: number, parent: DataNode, key: string): Fault => ({
     owner,
     refusal: new Refusal('exists', `${extendPath(pathOf(parent), key)} is there already.`, {
       advice: 'Set its value, or delete it in the same transaction.',
@@ -85,15 +96,19 @@ export function checkDraft(draft: DataDraft): { owner: number; refusal: Refusal 
       if (key !== undefined && key !== own && (draft.keeps(parent!, key) || !draft.reserve(parent!, key)))
         return exists(owner, parent!, key);
   }
-  for (const [parent, { owner, added }] of draft.turnovers) {
+  for (const [parent, { owner, added }] of draft.entryChanges) {
     for (const { key, kind } of added.flatMap(({ shapes }) => shapes))
       if (key !== undefined && kind !== 'element' && draft.keeps(parent, key))
         return exists(owner, parent, key);
   }
+  return undefined;
+}
+
+function findOrphanedAlias(draft: DataDraft): Fault | undefined {
   for (const alias of draft.tree.aliases ?? []) {
     const { target } = alias;
-    const owner = target && undoerOf(draft, target, false);
-    if (owner === undefined || undoerOf(draft, alias, true) !== undefined) continue;
+    const owner = target && removerOf(draft, target, false);
+    if (owner === undefined || removerOf(draft, alias, true) !== undefined) continue;
     const problem = `The anchor &${alias.value} on ${nameOf(target!)} is used by ${nameOf(alias)}.`;
     return {
       owner,
@@ -105,10 +120,10 @@ export function checkDraft(draft: DataDraft): { owner: number; refusal: Refusal 
   return undefined;
 }
 
-/** The pick that does away with a node. Its anchor outlives a new value, so that counts only if `byValue`. */
-function undoerOf(draft: DataDraft, start: DataNode, byValue: boolean): number | undefined {
+/** The edit that removes a node. A new value for the node itself keeps its anchor, so counts only if `byValue`. */
+function removerOf(draft: DataDraft, start: DataNode, byValue: boolean): number | undefined {
   for (let node: DataNode | undefined = start; node; node = node.parent) {
-    if (draft.isRemoved(node)) return draft.turnovers.get(node.parent!)!.owner;
+    if (draft.isRemoved(node)) return draft.entryChanges.get(node.parent!)!.owner;
     const replaced = draft.replaced.get(node);
     if (!replaced || (node === start && !byValue)) continue;
     if (byValue || !replaced.shape.raw?.includes(`&${start.anchor}`)) return replaced.owner;
