@@ -1,5 +1,5 @@
 // A workspace's server: as a daemon on its socket, or inside the calling process.
-// It listens on no network, and no client can take it down but by asking.
+// It listens on no network, and no client can take it down except by `stet/stop`.
 import { once } from 'node:events';
 import { chmodSync, rmSync, write } from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
@@ -7,7 +7,7 @@ import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { errorCode, lstatOf, statOf } from '../disk/files.ts';
 import { lock } from '../disk/lock.ts';
-import { serve } from '../lsp/session.ts';
+import { serve } from '../lsp/serve.ts';
 import { addressOf, type Address } from '../install/address.ts';
 import { withTimeout } from '../workspace/jobs.ts';
 import { keepHeapSmall, stopOptimisingWasm } from './engine.ts';
@@ -15,7 +15,7 @@ import { openWorkspace } from './open.ts';
 
 /** With no client for this long, the daemon exits. `STET_IDLE_MS` sets another time. */
 const IDLE_MS = 15 * 60_000;
-/** How long requests in hand get to finish once the daemon is told to stop. */
+/** How long running requests get to finish once the daemon is told to stop. */
 const STOP_MS = 5000;
 
 /** Serves a root until it is idle or stopped. It returns at once if another daemon has the root. */
@@ -41,7 +41,8 @@ export async function runDaemon(root: string): Promise<void> {
     if (ownsSocket()) server.close();
     await new Promise(setImmediate);
     for (const socket of sockets) socket.pause();
-    workspace.changes.close();
+    workspace.follower.close();
+    workspace.detector.close();
     await withTimeout(STOP_MS, Promise.allSettled(working));
     await new Promise(setImmediate);
     await withTimeout(200, Promise.allSettled([...sockets].map((socket) => once(socket.end(), 'finish'))));
@@ -51,7 +52,7 @@ export async function runDaemon(root: string): Promise<void> {
     working.add(work);
     return work.finally(() => working.delete(work));
   };
-  const welcome = (socket: Socket): void => {
+  const accept = (socket: Socket): void => {
     sockets.add(socket);
     socket.once('close', () => {
       sockets.delete(socket);
@@ -60,8 +61,8 @@ export async function runDaemon(root: string): Promise<void> {
     serve(workspace, socket, { track, stop: () => void stop() });
     socket.resume();
   };
-  server.removeAllListeners('connection').on('connection', welcome).on('error', console.error);
-  waiting.forEach(welcome);
+  server.removeAllListeners('connection').on('connection', accept).on('error', console.error);
+  waiting.forEach(accept);
 
   // A daemon whose socket or root has been removed can serve nobody new.
   setInterval(

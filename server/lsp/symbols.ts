@@ -5,12 +5,16 @@ import { Refusal } from '../operations/refusal.ts';
 import type { Source } from '../syntax/source.ts';
 import { outline } from '../syntax/structure.ts';
 import type { Item } from '../syntax/items.ts';
-import { openDocument } from '../workspace/requests/read.ts';
-import { filesBelow, scan } from '../workspace/documents/search.ts';
-import { respond } from './requests.ts';
+import { openDocument, type OpenParts } from '../workspace/requests/open.ts';
+import {
+  findSymbols,
+  flatten,
+  nameOf,
+  type FlatSymbol,
+  type SymbolParts,
+} from '../workspace/requests/symbols.ts';
+import { respond, type RespondParts } from './respond.ts';
 import type { Session } from './session.ts';
-
-const MAX_WORKSPACE_SYMBOLS = 500;
 
 const kinds = new Map<string, SymbolKind>([
   ...Object.entries(SymbolKind).map(([name, kind]): [string, SymbolKind] => [name.toLowerCase(), kind]),
@@ -24,8 +28,6 @@ const kinds = new Map<string, SymbolKind>([
 ]);
 
 const kindOf = (item: Item): SymbolKind => kinds.get(item.kind) ?? SymbolKind.Object;
-/** Clients reject a symbol with no name. */
-const nameOf = (item: Item): string => item.name.trim() || item.kind;
 
 function nested(source: Source, items: readonly Item[]): DocumentSymbol[] {
   return items.map((item) => {
@@ -45,64 +47,39 @@ function nested(source: Source, items: readonly Item[]): DocumentSymbol[] {
   });
 }
 
-function flat(
-  source: Source,
-  uri: string,
-  items: readonly Item[],
-  containerName?: string,
-): SymbolInformation[] {
-  return items.flatMap((item) => [
-    {
-      name: nameOf(item),
-      kind: kindOf(item),
-      location: { uri, range: source.lines.rangeOf(item) },
-      containerName,
-    },
-    ...flat(source, uri, item.children, item.name),
-  ]);
+function information(source: Source, uri: string, { item, container }: FlatSymbol): SymbolInformation {
+  return {
+    name: nameOf(item),
+    kind: kindOf(item),
+    location: { uri, range: source.lines.rangeOf(item) },
+    containerName: container,
+  };
 }
 
-export function serveSymbols(session: Session): void {
-  const { connection, workspace } = session;
+export function serveSymbols(session: Session, parts: OpenParts & SymbolParts & RespondParts): void {
+  const { connection } = session;
 
   connection.onRequest(
     'textDocument/documentSymbol',
     ({ textDocument: { uri } }: { textDocument: { uri: string } }, token) =>
-      respond(session, { token }, async () => {
-        const opened = await openDocument(workspace, session.client, { uri });
+      respond(parts, session, { token }, async () => {
+        const opened = await openDocument(parts, session.client, { uri });
         if (opened instanceof Refusal) return null;
         const { source } = opened.document;
         const flatOnly =
           session.initialization?.capabilities?.textDocument?.documentSymbol
             ?.hierarchicalDocumentSymbolSupport === false;
-        return flatOnly ? flat(source, uri, outline(source)) : nested(source, outline(source));
+        if (!flatOnly) return nested(source, outline(source));
+        return flatten(outline(source)).map((symbol) => information(source, uri, symbol));
       }),
   );
 
   connection.onRequest(
     'workspace/symbol',
     ({ query, workDoneToken }: { query: string; workDoneToken?: string }, token) =>
-      respond(session, { token, workDoneToken }, async (job) => {
-        const wanted = String(query ?? '').toLowerCase();
-        const found: SymbolInformation[] = [];
-        const includes = (real: string): boolean =>
-          ['code', 'markdown'].includes(workspace.grammars.languageOf(real).format);
-        for await (const { place, document } of scan(
-          workspace,
-          session.client,
-          { ...filesBelow(workspace.root), includes },
-          job,
-        )) {
-          const { source } = document;
-          if (!source.text.toLowerCase().includes(wanted)) continue;
-          found.push(
-            ...flat(source, pathToFileURL(place.real).href, outline(source))
-              .filter(({ name }) => name.toLowerCase().includes(wanted))
-              .slice(0, MAX_WORKSPACE_SYMBOLS),
-          );
-          if (found.length >= MAX_WORKSPACE_SYMBOLS) break;
-        }
-        return found.slice(0, MAX_WORKSPACE_SYMBOLS);
+      respond(parts, session, { token, workDoneToken }, async (job) => {
+        const found = await findSymbols(parts, session.client, String(query ?? ''), job);
+        return found.map((symbol) => information(symbol.source, pathToFileURL(symbol.real).href, symbol));
       }),
   );
 }

@@ -5,19 +5,22 @@ import { Refusal } from '../operations/refusal.ts';
 import type { ApplyResult, FlushResult } from '../protocol/editors.ts';
 import { problems } from '../syntax/structure.ts';
 import { Overlay, type Editor } from '../workspace/editors/overlay.ts';
+import type { Parts } from '../workspace/parts.ts';
 import type { Session } from './session.ts';
 
-/** Typing is looked at after a pause this long. */
+/** A buffer is checked, for changes and syntax errors, after a pause this long in the typing. */
 const PAUSE_MS = 150;
 const MAX_DIAGNOSTICS = 100;
 
-export function serveSync(session: Session): void {
-  const { connection, workspace, signal } = session;
-  const { buffers, documents } = workspace;
+export function serveSync(
+  session: Session,
+  { buffers, documents }: Pick<Parts, 'buffers' | 'documents'>,
+): void {
+  const { connection, signal } = session;
   const open = new Map<string, { overlay: Overlay; timer?: NodeJS.Timeout }>();
   let editor: Editor | undefined;
 
-  const look = async (overlay: Overlay): Promise<void> => {
+  const check = async (overlay: Overlay): Promise<void> => {
     const state = await documents.load(overlay.real);
     if (state instanceof Refusal || !state.document || overlay.closed) return;
     const { source } = state.document;
@@ -30,10 +33,9 @@ export function serveSync(session: Session): void {
       severity: DiagnosticSeverity.Error,
       source: 'stet',
     }));
-    documents.sweep();
     await connection.sendDiagnostics({ uri: overlay.uri, version: overlay.version, diagnostics });
   };
-  const lookNow = (overlay: Overlay): void => void look(overlay).catch(console.error);
+  const checkNow = (overlay: Overlay): void => void check(overlay).catch(console.error);
 
   const close = (uri: string): void => {
     const { overlay, timer } = open.get(uri) ?? {};
@@ -59,7 +61,7 @@ export function serveSync(session: Session): void {
     const overlay = new Overlay((editor ??= editorOf(session)), uri, place.real, text, version);
     open.set(uri, { overlay });
     buffers.add(overlay);
-    lookNow(overlay);
+    checkNow(overlay);
   });
 
   connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) => {
@@ -74,13 +76,13 @@ export function serveSync(session: Session): void {
       ).getText(),
       version,
     );
-    buffer.timer = buffer.timer?.refresh() ?? setTimeout(() => lookNow(overlay), PAUSE_MS).unref();
+    buffer.timer = buffer.timer?.refresh() ?? setTimeout(() => checkNow(overlay), PAUSE_MS).unref();
   });
 
   connection.onDidSaveTextDocument(({ textDocument: { uri } }) => {
     const overlay = open.get(uri)?.overlay;
     overlay?.saved();
-    if (overlay) lookNow(overlay);
+    if (overlay) checkNow(overlay);
   });
 
   connection.onDidCloseTextDocument(({ textDocument: { uri } }) => {

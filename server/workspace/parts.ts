@@ -5,8 +5,11 @@ import type { Watcher } from '../disk/watcher.ts';
 import type { Grammars } from '../syntax/grammars.ts';
 import type { Client } from './access.ts';
 import type { Counts } from './counts.ts';
+import type { ChangeDetector } from './documents/detector.ts';
 import type { Documents } from './documents/store.ts';
 import type { Buffers } from './editors/buffers.ts';
+import type { Feed } from './feed/feed.ts';
+import type { FeedFollower } from './feed/follower.ts';
 import type { ShownVersions } from './history/shown.ts';
 import type { History } from './history/transactions.ts';
 import type { WriteQueue } from './write-queue.ts';
@@ -22,8 +25,20 @@ export interface Parts {
   readonly watcher: Watcher;
   readonly settings: EditorConfigs;
   readonly documents: Documents;
+  readonly detector: ChangeDetector;
+  readonly feed: Feed;
+  readonly follower: FeedFollower;
   readonly history: History;
   readonly shown: ShownVersions;
   readonly writes: WriteQueue;
   readonly counts: Counts;
+  // OLD{
+  readonly archive: ShownVersions;
+  readonly journalFolder: string;
+  exclusively: WriteQueue['exclusively'];
+  awaitOutcome: WriteQueue['awaitOutcome'];
+  isAwaited: WriteQueue['isAwaited'];
+  count: Counts['add'];
+  close(): void;
+  // }OLD
 }

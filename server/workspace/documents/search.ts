@@ -7,12 +7,17 @@ import { kindOf, locateAll } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Match, Step } from '../../operations/target.ts';
 import type { Client, FileRef } from '../access.ts';
-import { decodedFor, type Document } from './document.ts';
+import { decodedFor, type Document } from '../document.ts';
 import { runRegex } from './regex-runner.ts';
 import { pacer, type Job } from '../jobs.ts';
-import type { Parts } from '../parts.ts';
+import type { Buffers } from '../editors/buffers.ts';
+import type { Documents } from './store.ts';
 
-export type SearchParts = Pick<Parts, 'root' | 'documents' | 'buffers'>;
+export interface SearchParts {
+  readonly root: string;
+  readonly documents: Documents;
+  readonly buffers: Buffers;
+}
 
 /** A set of files: those below `folder`, to `depth`, that `includes` takes. */
 export interface Files {
@@ -77,14 +82,10 @@ export async function* scan(
     yield* open.filter((real) => !statOf(real));
   }
   for (const real of reals()) {
-    const resting = pace();
-    if (resting) {
-      documents.sweep();
-      await resting;
-    }
+    await pace();
     if (!files.includes(real) || !client.mayRead(real)) continue;
     const place = client.placeOf(real);
-    const state = await documents.load(real, true).catch((error: unknown) => {
+    const state = await documents.load(real, 'scan').catch((error: unknown) => {
       if (isSystemError(error)) return new Refusal('io-error', `It cannot be read (${error.code}).`);
       throw error;
     });
@@ -110,7 +111,7 @@ export async function search(
 ): Promise<{ skipped?: string } | Refusal> {
   const skipped: string[] = [];
   const skip = (place: FileRef, why: string): void => void skipped.push(`${place.path}: ${why}`);
-  let unfit: Refusal | undefined;
+  let firstRefusal: Refusal | undefined;
   let searched = 0;
   for await (const { place, document: loaded } of scan(parts, client, files, job, skip)) {
     const document = decodedFor(loaded, step);
@@ -128,14 +129,14 @@ export async function search(
     if (matches instanceof Refusal) {
       if (matches.reason === 'timeout' || matches.reason === 'too-large')
         return matches.with({ path: place.path });
-      unfit ??= step.regex === undefined ? matches.with({ path: place.path }) : matches;
+      firstRefusal ??= step.regex === undefined ? matches.with({ path: place.path }) : matches;
       if (matches.reason !== 'invalid-params') skip(place, matches.problem);
       continue;
     }
     searched++;
     if (matches.length > 0 && take({ place, document, matches }) === 'enough') break;
   }
-  if (unfit && searched === 0) return unfit;
+  if (firstRefusal && searched === 0) return firstRefusal;
   if (searched + skipped.length === 0)
     return {
       skipped:

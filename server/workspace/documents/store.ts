@@ -1,27 +1,30 @@
-// The loaded documents. Each is checked against its file whenever it is asked for, and every change
-// that this finds, from any source, is announced once.
+// The loaded documents. Each is checked against its file whenever it is asked for. Every change, whoever
+// made it, is announced once to the listeners. The store keeps itself within its memory budgets.
 import type { Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { EditorConfigs } from '../../disk/editorconfig.ts';
-import { bytesOf, holds, stampOf, statOf } from '../../disk/files.ts';
+import { bytesOf, holds, isSystemError, stampOf, statOf } from '../../disk/files.ts';
 import type { Watcher } from '../../disk/watcher.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Grammars } from '../../syntax/grammars.ts';
-import type { Source } from '../../syntax/source.ts';
-import type { ChangeSet } from '../../text/changes.ts';
 import { codecNamed } from '../../text/codecs.ts';
 import { Content } from '../../text/content.ts';
 import { limits } from '../../text/limits.ts';
 import { shownPath } from '../access.ts';
 import type { Buffers, Ownership } from '../editors/buffers.ts';
-import { withContent, type Document } from './document.ts';
+import { withContent, type Document } from '../document.ts';
+import { Announcer } from './announcer.ts';
+import type { ChangeListener, Replacement } from './change.ts';
+import { Trees } from './trees.ts';
 
-/** What the loaded documents may take, by estimate, before the least recently used are dropped. */
-const MEMORY_BUDGET = 64 * 1024 * 1024;
-/** How many characters of text keep their trees. A tree takes some fifty bytes for each. */
-const TREE_BUDGET = 1_500_000;
-/** So many of the newest trees that belong to no document are kept while a transaction runs. */
-const DRAFT_TREES = 16;
+export interface Budgets {
+  /** The bytes that the loaded documents may take, by estimate, before the least recently used are evicted. */
+  readonly memory: number;
+  /** How many characters of text keep their trees. A tree takes some fifty bytes for each. */
+  readonly trees: number;
+}
+
+const BUDGETS: Budgets = { memory: 64 * 1024 * 1024, trees: 1_500_000 };
 /** A search trusts what it learnt of a folder's `.editorconfig` for this long. */
 const SETTINGS_MS = 1000;
 
@@ -34,54 +37,63 @@ export interface State extends Ownership {
   readonly synced?: { raw: string; version: number };
 }
 
-export interface Announcement {
-  readonly real: string;
-  readonly before: Document | undefined;
-  readonly after: Document | undefined;
-  /** Unset when the change was found on the disk. */
-  readonly author?: string;
-  readonly transaction?: string;
-  readonly changes?: ChangeSet;
-  /** The real path that a transaction moved the file from. */
-  readonly movedFrom?: string;
-}
+/** `use` also watches the file's folder. `scan` is for a search: it watches nothing, and is evicted first. */
+export type Purpose = 'use' | 'scan';
 
 interface Slot {
   state: State;
   /** An empty document in the file's language. */
   readonly empty: Document;
+  /** The file's metadata when it was last read. While that is unchanged, it is not read again. */
   stamp: string | undefined;
   /** The settings that `state.disk` was decoded under. */
   settings: string | undefined;
   cost: number;
 }
 
-interface Parts {
+interface StoreParts {
   readonly root: string;
   readonly grammars: Grammars;
   readonly buffers: Buffers;
   readonly watcher: Watcher;
   readonly settings: EditorConfigs;
-  announce(change: Announcement): void;
-  opened(real: string, state: State): void;
 }
 
 const NOTHING = Content.decode(Buffer.alloc(0));
 
 export class Documents {
+  /** For the change detector, which also announces files that are not loaded. Others use `onDidChange`. */
+  readonly announcer: Announcer;
   /** Documents that someone asked for by name, and are watched. Least recently used first. */
   private readonly used = new Map<string, Slot>();
   /** Documents that only a search has read. They are the first to go. */
   private readonly scanned = new Map<string, Slot>();
-  /** Files that an editor is applying an edit to. They stand still until that is settled. */
+  /** Files that an editor is applying an edit to. They are not checked until it has answered. */
   private readonly frozen = new Set<string>();
   /** The version that an editor's late answer may yet give each of these files. */
   private readonly expected = new Map<string, string>();
-  private readonly current = new WeakSet<Source>();
+  private readonly trees: Trees;
   private cost = 0;
-  private planning = 0;
+  /** How many transactions are running. */
+  private transactions = 0;
+  private nextSweep: NodeJS.Immediate | undefined;
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly parts: StoreParts,
+    private readonly budgets: Budgets = BUDGETS,
+  ) {
+    this.trees = new Trees(parts.grammars, budgets.trees);
+    this.announcer = new Announcer(parts.watcher, (real) => this.recheck(real));
+    this.onDidChange(() => this.sweepSoon());
+  }
+
+  /**
+   * Calls `listener` with each change to a loaded document: by a transaction, in a buffer or on the disk.
+   * To hear of the other files too, hold `watcher.holdAll()`. Gives the function that stops the listening.
+   */
+  onDidChange(listener: ChangeListener): () => void {
+    return this.announcer.listen(listener);
+  }
 
   get size(): number {
     return this.used.size + this.scanned.size;
@@ -95,47 +107,52 @@ export class Documents {
     return [...this.used.keys()];
   }
 
-  /** A file as it is at this moment. `scanning` loads it without watching it. */
-  async load(real: string, scanning = false): Promise<State | Refusal> {
-    let slot = this.used.get(real) ?? this.scanned.get(real);
-    let fresh = false;
+  /** A file as it is at this moment. */
+  async load(real: string, purpose: Purpose = 'use'): Promise<State | Refusal> {
+    const scanning = purpose === 'scan';
+    let slot = this.slotOf(real);
+    let justRead = false;
     if (!slot) {
-      const made = await this.open(real, scanning);
-      if (made instanceof Refusal) return made;
-      slot = this.used.get(real) ?? this.scanned.get(real) ?? made;
-      if (slot === made) this.parts.opened(real, made.state);
-      fresh = slot === made && scanning && this.parts.buffers.of(real).length === 0;
+      const opened = await this.open(real, scanning);
+      if (opened instanceof Refusal) return opened;
+      // Another request may have loaded the file while this one waited for its grammar.
+      slot = this.slotOf(real) ?? opened;
+      justRead = slot === opened;
+      if (justRead) this.announcer.noteLoad(real, slot.state.stats, slot.state.disk?.content.version ?? null);
     }
-    this.keep(real, slot, scanning);
-    return fresh ? this.settle(slot, slot.state) : this.check(real, slot, scanning);
+    this.markUsed(real, slot, scanning);
+    // A transaction sweeps when it ends, so that it does not parse its own drafts twice.
+    if (scanning || this.transactions === 0) this.sweepSoon();
+    if (justRead && scanning && !this.hasBuffer(real)) return this.setState(slot, slot.state);
+    return this.check(real, slot, scanning);
   }
 
   /** Checks a loaded document, so that any change is announced. `author` is who caused it, if known. */
   refresh(real: string, author?: string): State | Refusal | undefined {
-    const slot = this.used.get(real) ?? this.scanned.get(real);
+    const slot = this.slotOf(real);
     return slot && this.check(real, slot, false, author);
   }
 
   /** Drops a document whose path no longer holds a file that can be read, and says whether it had one. */
   forget(real: string): boolean {
-    const slot = this.used.get(real) ?? this.scanned.get(real);
-    if (!slot || this.frozen.has(real) || this.parts.buffers.of(real).length > 0) return false;
+    const slot = this.slotOf(real);
+    if (!slot || this.isPinned(real)) return false;
     this.drop(real, slot);
     return slot.state.document !== undefined;
   }
 
-  /** Takes in what a transaction made of a file. `disk` says that the file holds it now, and not only a buffer. */
-  install(change: Announcement, disk: boolean): void {
+  /** Stores and announces what a transaction made of a file. `disk` says that the file holds it now, and not only a buffer. */
+  install(change: Replacement, disk: boolean): void {
     const { real, before, after } = change;
-    const slot = this.used.get(real) ?? this.scanned.get(real);
+    const slot = this.slotOf(real);
     if (slot && after?.link) this.drop(real, slot);
     else if (slot) {
       if (after?.content.conventions.codec !== before?.content.conventions.codec || !before)
         slot.settings = undefined;
       slot.stamp = undefined;
-      this.settle(slot, { ...slot.state, document: after, disk: disk ? after : slot.state.disk });
+      this.setState(slot, { ...slot.state, document: after, disk: disk ? after : slot.state.disk });
     }
-    this.parts.announce(change);
+    this.announcer.announce(change);
   }
 
   /** Keeps these files as they are until the function that this gives is called. */
@@ -144,7 +161,10 @@ export class Documents {
     return () => reals.forEach((real) => this.frozen.delete(real));
   }
 
-  /** Leaves these versions for their transaction to announce, until the function that this gives is called. */
+  /**
+   * Ignores these versions if a check finds them, until the function that this gives is called. An editor that
+   * answers late shows the edit first, and it must be announced as its transaction's and not as typing.
+   */
   expect(versions: readonly (readonly [real: string, version: string])[]): () => void {
     for (const [real, version] of versions) this.expected.set(real, version);
     return () => {
@@ -154,29 +174,57 @@ export class Documents {
   }
 
   /** Runs a transaction. The trees of its drafts are no document's yet, and are spared meanwhile. */
-  async sparingDrafts<T>(task: () => Promise<T>): Promise<T> {
-    this.planning++;
+  async sparingDrafts<T>(transaction: () => Promise<T>): Promise<T> {
+    this.transactions++;
     try {
-      return await task();
+      return await transaction();
     } finally {
-      this.planning--;
+      this.transactions--;
+      this.sweepSoon();
     }
   }
 
-  /** Frees the trees of past versions, and the oldest trees and documents over the budgets. */
-  sweep(): void {
-    let characters = 0;
-    let drafts = this.planning > 0 ? DRAFT_TREES : 0;
-    for (const source of [...this.parts.grammars.withTrees].reverse()) {
-      if (!this.current.has(source)) {
-        if (drafts-- <= 0) source.release();
-      } else if (characters > 0 && characters + source.text.length > TREE_BUDGET) source.release();
-      else characters += Math.min(source.text.length, TREE_BUDGET / 2) + 1;
+  close(): void {
+    clearImmediate(this.nextSweep);
+    this.announcer.close();
+    this.trees.freeAll();
+  }
+
+  private slotOf(real: string): Slot | undefined {
+    return this.used.get(real) ?? this.scanned.get(real);
+  }
+
+  private hasBuffer(real: string): boolean {
+    return this.parts.buffers.of(real).length > 0;
+  }
+
+  private isPinned(real: string): boolean {
+    return this.frozen.has(real) || this.hasBuffer(real);
+  }
+
+  /** A refresh that no request waits for, so an I/O error has nobody to go to. */
+  private recheck(real: string): void {
+    try {
+      this.refresh(real);
+    } catch (error) {
+      if (!isSystemError(error)) console.error(error);
     }
+  }
+
+  /** Sweeps on the next turn of the event loop, when the caller is done with its trees or has paused. */
+  private sweepSoon(): void {
+    this.nextSweep ??= setImmediate(() => {
+      this.nextSweep = undefined;
+      this.trees.sweep(this.transactions > 0);
+      this.evict();
+    });
+  }
+
+  private evict(): void {
     for (const slots of [this.scanned, this.used]) {
       for (const [real, slot] of slots) {
-        if (this.cost <= MEMORY_BUDGET || this.size === 1) return;
-        if (!this.frozen.has(real) && this.parts.buffers.of(real).length === 0) this.drop(real, slot);
+        if (this.cost <= this.budgets.memory || this.size === 1) return;
+        if (!this.isPinned(real)) this.drop(real, slot);
       }
     }
   }
@@ -203,7 +251,7 @@ export class Documents {
     };
   }
 
-  private keep(real: string, slot: Slot, scanning: boolean): void {
+  private markUsed(real: string, slot: Slot, scanning: boolean): void {
     const watched = this.used.has(real);
     if (scanning && watched) return;
     this.scanned.delete(real);
@@ -222,11 +270,12 @@ export class Documents {
     const ownership = this.parts.buffers.ownership(real, disk);
     const after = ownership.unsaved?.document(disk, slot.empty) ?? disk;
     if (this.expected.has(real) && this.expected.get(real) === after?.content.version) return slot.state;
-    [slot.stamp, slot.settings] = [read.stamp, read.settings];
+    slot.stamp = read.stamp;
+    slot.settings = read.settings;
     const synced = ownership.owner && { raw: ownership.owner.raw, version: ownership.owner.version };
-    this.settle(slot, { ...ownership, document: after, disk, stats, synced });
+    this.setState(slot, { ...ownership, document: after, disk, stats, synced });
     if (after !== before && after?.content.version !== before?.content.version) {
-      this.parts.announce({
+      this.announcer.announce({
         real,
         before,
         after,
@@ -236,12 +285,12 @@ export class Documents {
     return slot.state;
   }
 
-  private settle(slot: Slot, state: State): State {
-    if (slot.state.document) this.current.delete(slot.state.document.source);
-    if (state.document) this.current.add(state.document.source);
+  private setState(slot: Slot, state: State): State {
+    this.trees.replace(slot.state.document?.source, state.document?.source);
     const cost = 4096 + 3 * (state.document?.content.bytes.length ?? 0);
     this.cost += cost - slot.cost;
-    [slot.state, slot.cost] = [state, cost];
+    slot.state = state;
+    slot.cost = cost;
     return state;
   }
 
@@ -263,7 +312,8 @@ export class Documents {
         `The file has ${stats.size} bytes, and the limit is ${limits.fileBytes}.`,
       );
     const { charset, ending } = this.parts.settings.settingsFor(real, scanning ? SETTINGS_MS : 0);
-    const [stamp, settings] = [stampOf(stats), `${charset} ${ending}`];
+    const stamp = stampOf(stats);
+    const settings = `${charset} ${ending}`;
     const held = slot?.state.disk?.content;
     const reusable = held && slot.settings === settings;
     if (reusable && ((stamp && stamp === slot.stamp) || holds(real, held.bytes)))

@@ -1,6 +1,6 @@
 // The buffers that editors have open, and which of them, if any, speaks for a file.
 import { addTo } from '../../text/lists.ts';
-import type { Document } from '../documents/document.ts';
+import type { Document } from '../document.ts';
 import type { Editor, Overlay } from './overlay.ts';
 import { withTimeout } from '../jobs.ts';
 

@@ -11,7 +11,7 @@ import { diffLines, tighten } from '../../text/diff.ts';
 import { Lines, type Span } from '../../text/lines.ts';
 import { mergeLines } from '../../text/merge.ts';
 import type { Buffers } from './buffers.ts';
-import { edited, type Document } from '../documents/document.ts';
+import { edited, type Document } from '../document.ts';
 import { showsCr, withoutBom, type Editor, type Overlay, type TextEdits } from './overlay.ts';
 import { withTimeout } from '../jobs.ts';
 

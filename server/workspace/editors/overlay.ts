@@ -3,7 +3,7 @@ import type { ApplyParams, ApplyResult, FlushResult, ReloadParams } from '../../
 import { Refusal } from '../../operations/refusal.ts';
 import { Content, withLf } from '../../text/content.ts';
 import { diffLines } from '../../text/diff.ts';
-import { edited, withContent, type Document } from '../documents/document.ts';
+import { edited, withContent, type Document } from '../document.ts';
 
 export type TextEdits = ApplyParams['documents'][number]['edits'];
 

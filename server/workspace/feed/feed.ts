@@ -7,7 +7,7 @@ const KEPT_CHANGES = 5000;
 /** About how many characters one answer holds. */
 const ANSWER_BUDGET = 60_000;
 
-export type Listener = (change: FeedChange, real: string, cursor: string) => void;
+type Listener = (change: FeedChange, real: string, cursor: string) => void;
 
 export class Feed {
   /** Names one unbroken run of following. A cursor from another run cannot be served. */
@@ -21,7 +21,7 @@ export class Feed {
     return `${this.run}-${this.dropped + this.entries.length}`;
   }
 
-  get isHeard(): boolean {
+  get hasListeners(): boolean {
     return this.listeners.size > 0;
   }
 
@@ -39,7 +39,9 @@ export class Feed {
   }
 
   restart(): void {
-    [this.run, this.entries, this.dropped] = [newRun(), [], 0];
+    this.run = newRun();
+    this.entries = [];
+    this.dropped = 0;
   }
 
   since(cursor: string, client: Client): ChangesResult {

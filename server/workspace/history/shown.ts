@@ -9,7 +9,7 @@ import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Choice } from '../../operations/locate.ts';
 import { Content } from '../../text/content.ts';
-import { entryOf, withContent, type Document } from '../documents/document.ts';
+import { entryOf, withContent, type Document } from '../document.ts';
 import { unlessDamaged, type History } from './transactions.ts';
 
 const ARCHIVE_RETENTION: Retention = { bytes: 128 * 1024 * 1024, days: 7 };

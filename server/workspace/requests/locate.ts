@@ -7,11 +7,10 @@ import type { Params } from '../../protocol/requests.ts';
 import type { LocateResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
 import { CHARACTERS_PER_TOKEN, MatchList } from './match-list.ts';
-import { openDocument } from './read.ts';
+import { openDocument, type OpenParts } from './open.ts';
 import { runRegex } from '../documents/regex-runner.ts';
-import { filesBelow, filesOfGlob, search } from '../documents/search.ts';
-import { type Job } from '../jobs.ts';
-import type { Workspace } from '../workspace.ts';
+import { filesBelow, filesOfGlob, search, type SearchParts } from '../documents/search.ts';
+import type { Job } from '../jobs.ts';
 
 /** In tokens. */
 const DEFAULT_BUDGET = 25_000;
@@ -19,7 +18,7 @@ const DEFAULT_BUDGET = 25_000;
 const STORED_FILES = 25;
 
 export async function locate(
-  workspace: Workspace,
+  parts: OpenParts & SearchParts,
   client: Client,
   params: Params<'stet/locate'>,
   job: Job,
@@ -41,7 +40,7 @@ export async function locate(
     (params.budget ?? DEFAULT_BUDGET) * CHARACTERS_PER_TOKEN,
   );
   if (!statOf(place.real)?.isDirectory()) {
-    const opened = await openDocument(workspace, client, step);
+    const opened = await openDocument(parts, client, step);
     if (opened instanceof Refusal) return opened;
     const matches = await locateAll(opened.document.source, step, { runRegex });
     if (matches instanceof Refusal) return matches.with({ path: place.path });
@@ -50,12 +49,14 @@ export async function locate(
   }
   const files = params.glob === undefined ? filesBelow(place.real) : filesOfGlob(client, params.glob);
   if (files instanceof Refusal) return files;
-  let [passed, stored] = [0, 0];
-  const outcome = await search(workspace, client, files, step, job, (found) => {
+  let passed = 0;
+  let stored = 0;
+  const outcome = await search(parts, client, files, step, job, (found) => {
+    // `occurrence` counts across the files, so this is its index among this file's matches.
     const wanted = step.occurrence && step.occurrence - 1 - passed;
     passed += found.matches.length;
     if (wanted !== undefined && wanted >= found.matches.length) return undefined;
-    if (stored++ < STORED_FILES) workspace.archive.show(found.place.real, found.document);
+    if (stored++ < STORED_FILES) parts.shown.show(found.place.real, found.document);
     if (wanted === undefined) return listed.add(found);
     listed.add({ ...found, matches: found.matches.slice(wanted, wanted + 1) });
     return 'enough';

@@ -1,59 +1,22 @@
-// `stet/undo` and `stet/history`. An undo is a transaction like any other, so undoing it is redo.
+// `stet/undo`. An undo is a transaction like any other, so undoing it is redo.
 import { resolve } from 'node:path';
 import { removeEmpty } from '../../disk/journal.ts';
 import { clip, lineRange, listing } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { EditResult, HistoryResult, TransactionSummary } from '../../protocol/results.ts';
+import type { EditResult } from '../../protocol/results.ts';
 import { Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import { Lines } from '../../text/lines.ts';
 import { mergeLines } from '../../text/merge.ts';
-import { shownPath, type Client, type FileRef } from '../access.ts';
-import { difference, type Document } from '../documents/document.ts';
+import type { Client, FileRef } from '../access.ts';
+import { difference, type Document } from '../document.ts';
 import { Drafts, linkDocument, type Draft } from '../transaction/drafts.ts';
 import { unlessDamaged, type RecordedFile, type Transaction } from '../history/transactions.ts';
 import { refuse, type Failure, type RefusalReport } from '../refusals/report.ts';
 import { DIFF_BUDGET } from '../transaction/stale.ts';
 import { earlierAnswer, requestKey, transact } from '../transaction/run.ts';
 import type { Workspace } from '../workspace.ts';
-
-const HISTORY_LIMIT = 20;
-const LISTED_FILES = 100;
-
-export function history(
-  workspace: Workspace,
-  client: Client,
-  params: Params<'stet/history'>,
-): HistoryResult | Refusal {
-  const { root } = workspace;
-  const place = params.path === undefined && params.uri === undefined ? undefined : client.resolve(params);
-  if (place instanceof Refusal) return place;
-  const wanted = place ? shownPath(root, place.real) : '';
-  const transactions: TransactionSummary[] = [];
-  for (const { transaction, undone } of workspace.history.transactions()) {
-    const { id, author, label, time, undoes } = transaction;
-    const files = transaction.files
-      .map(({ path }) => path)
-      .filter((path) => client.mayRead(resolve(root, path)));
-    if (!files.some((path) => wanted === '' || path === wanted || path.startsWith(`${wanted}/`))) continue;
-    if (transactions.length >= (params.limit ?? HISTORY_LIMIT))
-      return { transactions, omitted: 'Older transactions: raise "limit".' };
-    const more = files.length > LISTED_FILES ? files.length - LISTED_FILES : undefined;
-    transactions.push({
-      id,
-      transaction: id,
-      author,
-      label,
-      time: new Date(time).toISOString(),
-      files: files.slice(0, LISTED_FILES),
-      moreFiles: more,
-      undoes,
-      undone: undone || undefined,
-    });
-  }
-  return { transactions };
-}
 
 export async function undo(
   workspace: Workspace,

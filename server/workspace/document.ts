@@ -1,0 +1,120 @@
+// One version of a file: its bytes, and its parsed text. It never changes.
+import type { Entry } from '../disk/commit.ts';
+import { briefDiff } from '../operations/view.ts';
+import { Refusal } from '../operations/refusal.ts';
+import type { Source } from '../syntax/source.ts';
+import { applyChanges, type ChangeSet } from '../text/changes.ts';
+import { codecNamed, type Codec } from '../text/codecs.ts';
+import { Content } from '../text/content.ts';
+import { diffLines, tighten } from '../text/diff.ts';
+import { encodingThatHolds } from '../text/guess-encoding.ts';
+
+export interface Document {
+  readonly content: Content;
+  readonly source: Source;
+  /** A symbolic link that is itself being moved or deleted. Its content is where it leads. */
+  readonly link?: boolean;
+}
+
+export const binary = new Refusal('binary', 'The file is binary: it holds NUL bytes.', {
+  advice: 'If it is UTF-16 with no BOM, name its "encoding".',
+});
+
+export function entryOf({ content, link }: Document): Entry {
+  return { bytes: content.bytes, version: content.version, link };
+}
+
+/** A document with other content, re-parsed only where the text differs. */
+export function withContent(like: Document, content: Content): Document {
+  const { source } = like;
+  return {
+    content,
+    source: source.edited(tighten(source.lines, diffLines(source.text, content.text)), content.text),
+  };
+}
+
+/** The document after changes to its text, with those changes cut down to what really differs. */
+export function edited(
+  { content, source }: Document,
+  given: ChangeSet,
+): { document: Document; changes: ChangeSet } | Refusal {
+  const tight = tighten(source.lines, given);
+  const next = content.edit(tight);
+  if (!(next instanceof Content))
+    return unencodable(next.unencodable, content.conventions.codec, content.conventions.guessed);
+  // A CR that comes to stand before an LF becomes part of a line ending, and so leaves the text.
+  const plain =
+    next.raw === next.text &&
+    content.raw === content.text &&
+    !content.hasStrays &&
+    tight.every(({ insert }) => insert.isWellFormed());
+  const changes =
+    plain || applyChanges(source.text, tight) === next.text ? tight : diffLines(source.text, next.text);
+  return { document: { content: next, source: source.edited(changes, next.text) }, changes };
+}
+
+export function unencodable(character: string, { name }: Codec, guessed: boolean): Refusal {
+  const code = `U+${character.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}`;
+  return new Refusal(
+    'unencodable',
+    `The file's encoding, ${name}${guessed ? ' (a guess)' : ''}, has no "${character}" (${code}).`,
+    {
+      advice: `Write it another way, such as with an escape${guessed ? ', or name the true "encoding"' : ''}.`,
+    },
+  );
+}
+
+export function codecFor(encoding: string): Codec | Refusal {
+  return (
+    codecNamed(encoding) ??
+    new Refusal(
+      'invalid-params',
+      `"encoding" names no encoding that stet knows: ${JSON.stringify(encoding.slice(0, 40))}.`,
+      { advice: 'Some are utf-8, utf-16le, windows-1252, shift_jis, gbk, euc-kr and big5.' },
+    )
+  );
+}
+
+/** The document as a request sees it: in the `encoding` it names, or else in one where the text it quotes is found. */
+export function decodedFor(
+  document: Document,
+  request: {
+    encoding?: string;
+    oldText?: string;
+    pattern?: string;
+    section?: string;
+    table?: string;
+    symbol?: string;
+    hunk?: unknown;
+  },
+): Document | Refusal {
+  const { content } = document;
+  const { codec, guessed } = content.conventions;
+  if (request.encoding !== undefined) {
+    const given = codecFor(request.encoding);
+    if (given instanceof Refusal) return given;
+    return given === codec && !guessed
+      ? document
+      : withContent(document, Content.decode(content.bytes, { given }));
+  }
+  if (!guessed) return document;
+  const quoted = [request.oldText, request.pattern, request.section, request.table, request.symbol].join(' ');
+  const runs = quoted.match(/[^\0-\x7f…\ufffd]+/g) ?? [];
+  const better =
+    runs.length > 0 &&
+    !runs.some((run) => content.text.includes(run)) &&
+    runs.every((run) => run.isWellFormed())
+      ? encodingThatHolds(content.bytes, runs)
+      : undefined;
+  return better ? withContent(document, content.guessedAs(better)) : document;
+}
+
+/** How two versions differ, within about `budget` characters. */
+export function difference(before: Document, after: Document, budget: number): string {
+  if (before.content.version === after.content.version) return '';
+  const changes = diffLines(before.source.text, after.source.text);
+  return (
+    briefDiff(before.source, after.source, changes, budget) ||
+    '[only the line endings, the BOM or the encoding differ]'
+  );
+}
