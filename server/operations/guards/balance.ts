@@ -5,7 +5,7 @@ import type { Problem } from '../../syntax/items.ts';
 import { readSource, tokenize, tokensIn, type Token } from '../../syntax/tokens.ts';
 import type { ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
-import { changedLines, notCarriedOver, type Region } from './regions.ts';
+import { changedLines, notCarriedOver, type ChangedRegion } from './regions.ts';
 
 /** `unclosed` and `unopened` are brackets and block words. `unterminated` is a string or a comment. */
 export interface Imbalance extends Problem {
@@ -33,11 +33,11 @@ export function addedImbalance(before: Source, after: Source, changes: ChangeSet
 }
 
 /** An `if` with no `fi`, or an `end` too many, if the counts of openers and closers differ by more than they did. */
-function addedLoneWords(before: Source, after: Source, regions: readonly Region[]): Imbalance[] {
+function addedLoneWords(before: Source, after: Source, regions: readonly ChangedRegion[]): Imbalance[] {
   if (!after.language.lexicon.blocks) return [];
   const surplus = (words: readonly Token[]): number =>
     words.reduce((sum, { kind }) => sum + (kind === 'open' ? 1 : -1), 0);
-  const changed = (source: Source, side: keyof Region): number =>
+  const changed = (source: Source, side: keyof ChangedRegion): number =>
     surplus(regions.flatMap((region) => blockWords(source, region[side])));
   if (changed(before, 'old') === changed(after, 'new')) return [];
   const earlier = blockWords(before, { from: 0, to: before.text.length });
@@ -62,7 +62,7 @@ function blockWords(source: Source, span: Span): Token[] {
   });
 }
 
-function leftOpen(source: Source, regions: readonly Region[], side: keyof Region): string {
+function leftOpen(source: Source, regions: readonly ChangedRegion[], side: keyof ChangedRegion): string {
   const tokens = regions.flatMap((region) => tokensIn(source, region[side]));
   return unmated(source, tokens)
     .map(({ text }) => text[0])
@@ -70,7 +70,11 @@ function leftOpen(source: Source, regions: readonly Region[], side: keyof Region
 }
 
 /** A string that now runs on into unchanged lines, where it takes another string's quote for its own. */
-function runawayString(before: Source, after: Source, regions: readonly Region[]): Imbalance | undefined {
+function runawayString(
+  before: Source,
+  after: Source,
+  regions: readonly ChangedRegion[],
+): Imbalance | undefined {
   const across = (source: Source, at: number): Token | undefined =>
     tokensIn(source, { from: at, to: at + 1 }).find(
       ({ kind, from, to }) => kind === 'string' && from < at && to > at + 1,

@@ -4,14 +4,17 @@ import type { Problem } from '../../syntax/items.ts';
 import { growth, type Change, type ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 
-export interface Region {
+export interface ChangedRegion {
   readonly old: Span;
   readonly new: Span;
 }
 
 /** The changes, each widened to a span of the old text, and merged where those meet. */
-export function widened(changes: ChangeSet, widen: (change: Change, covered: number) => Span): Region[] {
-  const regions: Region[] = [];
+export function widened(
+  changes: ChangeSet,
+  widen: (change: Change, covered: number) => Span,
+): ChangedRegion[] {
+  const regions: ChangedRegion[] = [];
   let shift = 0;
   for (const change of changes) {
     const wide = widen(change, regions.at(-1)?.old.to ?? 0);
@@ -29,7 +32,7 @@ export function widened(changes: ChangeSet, widen: (change: Change, covered: num
   return regions;
 }
 
-export function changedLines({ lines }: Source, changes: ChangeSet): Region[] {
+export function changedLines({ lines }: Source, changes: ChangeSet): ChangedRegion[] {
   return widened(changes, ({ from, to }) => ({
     from: lines.start(lines.numberAt(from)),
     to: lines.end(lines.numberAt(to)),

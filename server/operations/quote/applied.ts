@@ -1,4 +1,4 @@
-// Notices an edit that was sent before: its result is already there. Text that merely occurs somewhere is no result.
+// Notices an edit that was sent before: its result is already there. That `newText` occurs somewhere is not enough.
 import type { Source } from '../../syntax/source.ts';
 import type { Change } from '../../text/changes.ts';
 import { isBlank, withoutBlanks } from '../../text/indent.ts';
@@ -10,8 +10,8 @@ import { asWritten, splitsToken, type Fit, type Reading } from './quote.ts';
 import { findFits, tiers } from './tiers.ts';
 import { Refusal } from '../refusal.ts';
 
-/** Text this long does not stand in a file by chance. */
-const TELLING_LENGTH = 40;
+/** Text of this many non-blank characters is not in a file by chance. */
+const DISTINCTIVE_LENGTH = 40;
 
 function wouldRepeat({ lines }: Source, result: Span): Refusal {
   return new Refusal(
@@ -109,12 +109,13 @@ export function tookItsPlace(
   nearest: string | undefined,
   samePlace: boolean,
 ): boolean {
-  const telling = newText.replace(/\s/g, '').length >= TELLING_LENGTH;
-  if (!telling && similarityOf(oldText, newText) < 0.45) return false;
+  const distinctive = newText.replace(/\s/g, '').length >= DISTINCTIVE_LENGTH;
+  if (!distinctive && similarityOf(oldText, newText) < 0.45) return false;
   if (nearest === undefined) return true;
-  const [missed, edited] = [distanceOf(oldText, nearest), distanceOf(oldText, newText)];
+  const missed = distanceOf(oldText, nearest);
+  const edited = distanceOf(oldText, newText);
   // A quote that is much nearer to what the file has than to the new text was misquoted, not applied.
   if (!samePlace && newText.trim().includes('\n')) return missed * 4 >= edited;
-  if (telling || samePlace) return missed * 2 >= edited || similarityOf(oldText, nearest) < 0.8;
+  if (distinctive || samePlace) return missed * 2 >= edited || similarityOf(oldText, nearest) < 0.8;
   return missed >= edited;
 }

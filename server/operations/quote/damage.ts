@@ -95,7 +95,7 @@ function withoutLineNumbers({ text }: Source, reading: Reading): Reading[] {
       oldText,
       mend: (newText) => strip(reading.mend(newText)),
       damage: [...reading.damage, 'line numbers'],
-      // Else `12: "a"` would be found in `13: "a"`.
+      // The match must start a line, or `12: "a"`, stripped to `"a"`, would be found in `13: "a"`.
       edges: reading.edges ?? 'start',
     },
   ];

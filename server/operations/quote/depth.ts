@@ -1,21 +1,22 @@
 // Indentation: whether a quote's agrees with the file's, and where the lines of `newText` belong.
+import { opensBlock } from '../../syntax/keywords.ts';
 import { isFreeText } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
-import { tokenize, tokensIn } from '../../syntax/tokens.ts';
 import { blanksBefore, indentOf, isBlank, opensLine } from '../../text/indent.ts';
-import { Lines, type Span } from '../../text/lines.ts';
+import type { Span } from '../../text/lines.ts';
 import { addTo, countWhile } from '../../text/lists.ts';
-import { stringsStay } from './quote.ts';
+import { linesInsideStrings } from '../indent/fixed-lines.ts';
 
 /** A line's indent in the quote and in the file. `line` counts the quote's lines from 0. */
-export interface Level {
+export interface IndentPair {
   readonly line: number;
   readonly quoted: string;
   readonly real: string;
 }
 
 const TAB = 4;
-const OPENS_BLOCK = /(?:[:{[(>]|\b(?:do|then|else))\s*$/;
+/** The characters that open a block at the end of a line, a tag's `>` among them. */
+const OPENERS = ':{[(>';
 
 function width(indent: string, tab = TAB): number {
   let columns = 0;
@@ -23,10 +24,10 @@ function width(indent: string, tab = TAB): number {
   return columns;
 }
 
-const unmoved = ({ quoted, real }: Level): boolean => quoted === real;
+const unmoved = ({ quoted, real }: IndentPair): boolean => quoted === real;
 
 /** Whether any two lines are in the same order of depth on both sides. */
-function sameOrder(levels: readonly Level[]): boolean {
+function sameOrder(levels: readonly IndentPair[]): boolean {
   const widths = levels
     .map(({ quoted, real }) => [width(quoted, 8), width(real, 8)] as const)
     .sort((a, b) => a[0] - b[0]);
@@ -37,7 +38,7 @@ function sameOrder(levels: readonly Level[]): boolean {
 }
 
 /** Whether the quote starts at its first non-blank character, and has its other lines at their true depth. */
-function lacksFirstIndent([first, ...rest]: readonly Level[]): boolean {
+function lacksFirstIndent([first, ...rest]: readonly IndentPair[]): boolean {
   return (
     first?.line === 0 &&
     first.quoted === '' &&
@@ -46,7 +47,7 @@ function lacksFirstIndent([first, ...rest]: readonly Level[]): boolean {
   );
 }
 
-export function levelsAgree(levels: readonly Level[]): boolean {
+export function levelsAgree(levels: readonly IndentPair[]): boolean {
   return sameOrder(levels) || lacksFirstIndent(levels);
 }
 
@@ -77,26 +78,18 @@ export function depthsAgree(source: Source, oldText: string, place: Span): boole
 
 /** The lines, from 0, that start inside a string when `text` stands at an offset of the file. */
 export function linesInStrings(source: Source, at: number, text: string): Set<number> {
-  const inside = new Set<number>();
-  if (!stringsStay(source.language)) return inside;
-  const [around] = tokensIn(source, { from: at, to: at + 1 });
-  const opened = around && around.from < at && (around.kind === 'string' || around.kind === 'comment');
-  const lead = opened ? source.text.slice(around.from, at) : '';
-  const lines = new Lines(lead + text);
-  const skipped = lines.numberAt(lead.length) - 1;
-  for (const token of tokenize(lines.text, source.language)) {
-    if (token.kind !== 'string') continue;
-    const [first, last] = lines.covering(token);
-    for (let line = Math.max(first, skipped); line < last; line++) inside.add(line - skipped);
-  }
-  return inside;
+  return isFreeText(source.language) ? new Set() : linesInsideStrings(source, text, at);
 }
 
 /** Gives the indent for a line of `newText` that stands where the quote has line `near`. */
 export type Depths = (indent: string, near: number) => string;
 
 /** The levels that say where `newText` belongs: without the first, if the quote only left its indent off. */
-export function tellingLevels(levels: readonly Level[], fresh: readonly string[]): readonly Level[] {
+export function reliableLevels(
+  { language }: Source,
+  levels: readonly IndentPair[],
+  fresh: readonly string[],
+): readonly IndentPair[] {
   const [first] = levels;
   if (first?.line !== 0 || first.quoted !== '' || first.real === '') return levels;
   if (levels.length > 1) return lacksFirstIndent(levels) ? levels.slice(1) : levels;
@@ -106,7 +99,7 @@ export function tellingLevels(levels: readonly Level[], fresh: readonly string[]
   const absolute =
     depths.length > 0 &&
     depths.every((depth) => depth >= own) &&
-    (!OPENS_BLOCK.test(fresh[0]!) || depths[0]! > own);
+    (!opensBlock(language, fresh[0]!, OPENERS) || depths[0]! > own);
   return absolute ? [{ ...first, quoted: ' '.repeat(own) }] : levels;
 }
 
@@ -115,20 +108,21 @@ export function tellingLevels(levels: readonly Level[], fresh: readonly string[]
  * A new line with this indent then belongs where it is.
  */
 export function trueFirstIndent(
-  [first, ...rest]: readonly Level[],
+  { language }: Source,
+  [first, ...rest]: readonly IndentPair[],
   old: readonly string[],
   fresh: readonly string[],
 ): string | undefined {
   if (first?.line !== 0 || unmoved(first) || rest.length === 0 || !rest.every(unmoved)) return undefined;
   const quoted = new Set(old);
   const relative =
-    (indentOf(fresh[0]!) === first.quoted && OPENS_BLOCK.test(fresh[0]!)) ||
+    (indentOf(fresh[0]!) === first.quoted && opensBlock(language, fresh[0]!, OPENERS)) ||
     fresh.slice(1).some((line) => !isBlank(line) && !quoted.has(line) && indentOf(line) === first.quoted);
   return relative ? undefined : first.real;
 }
 
 /** How many of the file's columns one column of the quote stands for. */
-function scaleOf(source: Source, levels: readonly Level[], fresh: readonly string[]): number {
+function scaleOf(source: Source, levels: readonly IndentPair[], fresh: readonly string[]): number {
   const widths = [...new Map(levels.map(({ quoted, real }) => [width(quoted), width(real)]))].sort(
     (a, b) => a[0] - b[0],
   );
@@ -142,20 +136,20 @@ function scaleOf(source: Source, levels: readonly Level[], fresh: readonly strin
   const filled = fresh.filter((line) => !isBlank(line));
   const step = filled
     .map((line, i) =>
-      OPENS_BLOCK.test(line) ? width(indentOf(filled[i + 1] ?? '')) - width(indentOf(line)) : 0,
+      opensBlock(language, line, OPENERS) ? width(indentOf(filled[i + 1] ?? '')) - width(indentOf(line)) : 0,
     )
     .find((step) => step > 0);
   return step !== undefined && [2, 3, 4, 8].includes(step) ? width(indentUnit) / step : 1;
 }
 
 /** Without `fresh`, lines are only shifted, and their levels keep their width. */
-export function depthsFrom(source: Source, levels: readonly Level[], fresh?: readonly string[]): Depths {
+export function depthsFrom(source: Source, levels: readonly IndentPair[], fresh?: readonly string[]): Depths {
   if (levels.length === 0) return (indent) => indent;
   const scale = fresh ? scaleOf(source, levels, fresh) : 1;
   const tabs = (levels.find(({ real }) => real !== '')?.real ?? source.indentUnit ?? '').startsWith('\t');
   const spell = (columns: number): string =>
     tabs ? '\t'.repeat(Math.floor(columns / TAB)) + ' '.repeat(columns % TAB) : ' '.repeat(columns);
-  const byIndent = new Map<string, Level[]>();
+  const byIndent = new Map<string, IndentPair[]>();
   for (const level of levels) addTo(byIndent, level.quoted, level);
 
   return (indent, near) => {
@@ -164,7 +158,7 @@ export function depthsFrom(source: Source, levels: readonly Level[], fresh?: rea
     const base = nearest(levels, near);
     const offset = width(indent) - width(base.quoted);
     if (unmoved(base) && scale === 1 && indent.startsWith('\t') === tabs) return indent;
-    // An odd offset is alignment, and no level.
+    // An offset that does not scale to whole columns is alignment, such as the space before ` * `, and is kept.
     const scaled = Number.isInteger(offset * scale) && Math.abs(offset) > 1 ? offset * scale : offset;
     return scaled > 0 && !base.real.endsWith(' ')
       ? base.real + spell(scaled)
@@ -173,16 +167,16 @@ export function depthsFrom(source: Source, levels: readonly Level[], fresh?: rea
 }
 
 /** The last level at or before a line, or else the first. */
-function nearest(levels: readonly Level[], line: number): Level {
+function nearest(levels: readonly IndentPair[], line: number): IndentPair {
   return levels[Math.max(0, countWhile(levels, (level) => level.line <= line) - 1)]!;
 }
 
 /**
- * Whether the quote is off in depth and `newText` starts at yet another, with no line in common to go by.
+ * Whether the file, the quote and `newText` start at three depths, and the last two share no line.
  * It may then mean its own depth or one relative to the quote's.
  */
 export function startsElsewhere(
-  levels: readonly Level[],
+  levels: readonly IndentPair[],
   old: readonly string[],
   fresh: readonly string[],
 ): boolean {

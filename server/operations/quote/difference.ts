@@ -27,14 +27,17 @@ function spellLookalikes(text: string, other: string): string {
 }
 
 function marked(quoted: string, real: string): string {
-  const [ours, theirs] = [clip(spellLookalikes(quoted, real), 80), clip(spellLookalikes(real, quoted), 80)];
+  const ours = clip(spellLookalikes(quoted, real), 80);
+  const theirs = clip(spellLookalikes(real, quoted), 80);
   return (ours && `[-${ours}-]`) + (theirs && `{+${theirs}+}`);
 }
 
 function inline(quoted: string, real: string): string {
   if (similarityOf(quoted, real) < 0.5) return marked(quoted, real);
-  const [a, b] = [piecesOf(quoted), piecesOf(real)];
-  let [shown, at] = ['', 0];
+  const a = piecesOf(quoted);
+  const b = piecesOf(real);
+  let shown = '';
+  let at = 0;
   for (const { aFrom, aTo, bFrom, bTo } of diffLists(a, b)) {
     shown += a.slice(at, aFrom).join('') + marked(a.slice(aFrom, aTo).join(''), b.slice(bFrom, bTo).join(''));
     at = aTo;
@@ -57,10 +60,9 @@ function differingLines(a: readonly string[], b: readonly string[]): string[] {
 
 /** Indentation is shown only when nothing else differs. */
 export function differenceOf(quoted: string, real: string): string | undefined {
-  const [a, b] = [quoted, real].map((text) => text.split('\n').filter((line) => /[^ \t]/.test(line))) as [
-    string[],
-    string[],
-  ];
+  const filledLines = (text: string): string[] => text.split('\n').filter((line) => /[^ \t]/.test(line));
+  const a = filledLines(quoted);
+  const b = filledLines(real);
   const content = (line: string): string => line.replace(/^[ \t]+|(?<![ \t])[ \t]+$/g, '');
   const differing = differingLines(a.map(content), b.map(content));
   return (differing.length > 0 ? differing : differingLines(a, b)).join('\n') || undefined;

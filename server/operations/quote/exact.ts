@@ -6,7 +6,7 @@ import { splitsCharacter, type Span } from '../../text/lines.ts';
 import { depthsAgree } from './depth.ts';
 import type { Reading } from './quote.ts';
 
-/** Left behind by a match, it would settle on the new text's last letter. */
+/** A combining accent. If a match ended before one, it would attach to the new text's last letter. */
 const ACCENT = /[\u0300-\u036f\u3099\u309a]/;
 
 /** Every place in `scope` that holds `quote`, overlapping ones too. It stops just past the limit on matches. */

@@ -10,11 +10,11 @@ import { readingsOf } from './damage.ts';
 import { outlineHint, declarationsMeant, symbolFor } from './declaration.ts';
 import { differenceOf } from './difference.ts';
 import { similarityOf } from './likeness.ts';
-import { nearestPlaces, type Near } from './nearest.ts';
+import { nearestPlaces, type NearMatch } from './nearest.ts';
 import type { Reading } from './quote.ts';
 import { fold } from './typography.ts';
 
-export interface Miss {
+export interface QuoteMiss {
   /** What the quote is called in a message. */
   readonly subject: string;
   readonly written: Reading;
@@ -30,7 +30,7 @@ const RESEMBLES = 0.5;
 const NEAR = 0.7;
 const LONG_QUOTE_LINES = 4;
 
-export function explainMiss(source: Source, miss: Miss): Refusal {
+export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
   const { subject, scope } = miss;
   const { reading, places } = nearestReading(source, miss.written, scope);
   const { oldText } = reading;
@@ -63,14 +63,15 @@ export function explainMiss(source: Source, miss: Miss): Refusal {
       similarity < NEAR &&
       (outlineHint(source) ?? 'Read the file again, and quote it as it stands.'),
   ].filter(Boolean);
-  const where =
-    scope.to - scope.from < source.text.length
-      ? `in ${lineRange(source.lines.covering(scope))}`
-      : 'in the file';
+  const where = describeScope(source, scope);
   const problem = invented
     ? `${subject} is not ${where}. It names ${named[0]!.name}, which reads otherwise.`
     : `${subject} is not ${where}${candidates.length === 0 ? ', and nothing there is like it' : ''}.`;
   return new Refusal('not-found', problem, { candidates, advice: advice.join(' ') || undefined });
+}
+
+function describeScope({ text, lines }: Source, scope: Span): string {
+  return scope.to - scope.from < text.length ? `in ${lineRange(lines.covering(scope))}` : 'in the file';
 }
 
 function isApplied(
@@ -78,7 +79,7 @@ function isApplied(
   oldText: string,
   newText: string,
   results: readonly Span[],
-  best: Near | undefined,
+  best: NearMatch | undefined,
   all = false,
 ): boolean {
   const samePlace = best !== undefined && results.some((result) => overlaps(result, best));
@@ -87,7 +88,11 @@ function isApplied(
 }
 
 /** The reading of the quote that comes closest to the file, with the places that it comes close to. */
-function nearestReading(source: Source, written: Reading, scope: Span): { reading: Reading; places: Near[] } {
+function nearestReading(
+  source: Source,
+  written: Reading,
+  scope: Span,
+): { reading: Reading; places: NearMatch[] } {
   const readings = readingsOf(source, written);
   return [...new Set([written, readings.at(-1)!])]
     .map((reading) => ({ reading, places: nearestPlaces(source, reading, scope) }))

@@ -5,21 +5,21 @@ import {
   depthsFrom,
   linesInStrings,
   startsElsewhere,
-  tellingLevels,
+  reliableLevels,
   trueFirstIndent,
   type Depths,
-  type Level,
+  type IndentPair,
 } from './depth.ts';
-import type { Pair } from './pairing.ts';
+import type { LinePair } from './pairing.ts';
 
 /** An edit and the text that it matched, line by line. */
-export interface Sides {
+export interface EditLines {
   /** Where `real` starts in the file. */
   readonly at: number;
   readonly old: readonly string[];
   readonly real: readonly string[];
   readonly fresh: readonly string[];
-  readonly pairs: readonly Pair[];
+  readonly pairs: readonly LinePair[];
 }
 
 export interface Layout {
@@ -28,50 +28,49 @@ export interface Layout {
   /** Line `i` of `newText`, which stands where the quote has line `near`. */
   fresh(i: number, near: number): string;
   /** `newText` may mean its own depth, or one relative to the quote's. */
-  readonly doubtful: boolean;
+  readonly ambiguous: boolean;
 }
 
-function levelsOf(source: Source, { at, old, real, pairs }: Sides, cut: boolean): Level[] {
+function levelsOf(source: Source, { at, old, real, pairs }: EditLines, midLine: boolean): IndentPair[] {
   return pairs.flatMap(({ from, to, start, end }) => {
     if (from === to || start === end || isBlank(old[from]!) || isBlank(real[start]!)) return [];
-    const line = cut && start === 0 ? source.lines.line(source.lines.numberAt(at)) : real[start]!;
+    const line = midLine && start === 0 ? source.lines.line(source.lines.numberAt(at)) : real[start]!;
     return [{ line: from, quoted: indentOf(old[from]!), real: indentOf(line) }];
   });
 }
 
 /** With `shiftOnly`, the levels of `newText` keep their width. */
-export function layoutOf(source: Source, sides: Sides, shiftOnly: boolean): Layout {
+export function layoutOf(source: Source, sides: EditLines, shiftOnly: boolean): Layout {
   const { at, old, real, fresh } = sides;
-  const cut = at > 0 && source.text[at - 1] !== '\n';
-  const all = levelsOf(source, sides, cut);
-  const levels = tellingLevels(all, fresh);
-  const headless = levels !== all;
-  const [oldStrings, freshStrings] = [old, fresh].map((lines) =>
-    linesInStrings(source, at, lines.join('\n')),
-  );
-  const inCode = levels.filter(({ line }) => !oldStrings!.has(line));
-  // Lines in a string move only as far as the quote shows that it moved such lines itself.
-  const inString = levels.filter(({ line }) => oldStrings!.has(line));
+  const midLine = at > 0 && source.text[at - 1] !== '\n';
+  const all = levelsOf(source, sides, midLine);
+  const levels = reliableLevels(source, all, fresh);
+  const lacksFirstIndent = levels !== all;
+  const oldStrings = linesInStrings(source, at, old.join('\n'));
+  const freshStrings = linesInStrings(source, at, fresh.join('\n'));
+  const inCode = levels.filter(({ line }) => !oldStrings.has(line));
+  // Indentation in a string is content, so it is corrected only if the quote has such lines at a wrong depth too.
+  const inString = levels.filter(({ line }) => oldStrings.has(line));
   const moved = inString.some((level) => level.quoted !== level.real);
   const stringDepths = depthsFrom(source, moved ? inString : [], []);
   const codeDepths = depthsFrom(source, inCode.length > 0 ? inCode : levels, shiftOnly ? undefined : fresh);
 
   const start = indentOf(fresh.find((line) => !isBlank(line)) ?? '');
-  const elsewhere = !headless && !cut && startsElsewhere(levels, old, fresh);
-  const placed = elsewhere && start === levels[0]!.real;
-  const settled = trueFirstIndent(levels, old, fresh);
-  const set = (line: string, i: number, near: number, depths: Depths): string => {
+  const elsewhere = !lacksFirstIndent && !midLine && startsElsewhere(levels, old, fresh);
+  const atFileDepth = elsewhere && start === levels[0]!.real;
+  const trueIndent = trueFirstIndent(source, levels, old, fresh);
+  const reindent = (line: string, i: number, near: number, depths: Depths): string => {
     const indent = indentOf(line);
-    if (indent === line || (cut && i === 0)) return line;
-    const opening = headless && i === 0 && indent === '';
+    if (indent === line || (midLine && i === 0)) return line;
+    const opening = lacksFirstIndent && i === 0 && indent === '';
     return (opening ? indentOf(real[0]!) : depths(indent, near)) + line.slice(indent.length);
   };
   return {
-    old: (i) => set(old[i]!, i, i, oldStrings!.has(i) ? stringDepths : codeDepths),
+    old: (i) => reindent(old[i]!, i, i, oldStrings.has(i) ? stringDepths : codeDepths),
     fresh: (i, near) =>
-      placed || indentOf(fresh[i]!) === settled
+      atFileDepth || indentOf(fresh[i]!) === trueIndent
         ? fresh[i]!
-        : set(fresh[i]!, i, near, freshStrings!.has(i) ? stringDepths : codeDepths),
-    doubtful: elsewhere && source.language.indentMatters === true,
+        : reindent(fresh[i]!, i, near, freshStrings.has(i) ? stringDepths : codeDepths),
+    ambiguous: elsewhere && source.language.indentMatters === true,
   };
 }

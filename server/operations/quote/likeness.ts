@@ -16,12 +16,15 @@ const bare = (text: string): string => text.replace(/\s+/g, '');
 
 /** About how many characters must change to make one text the other. */
 export function distanceOf(a: string, b: string): number {
-  const [x, y] = [bare(a), bare(b)];
+  const x = bare(a);
+  const y = bare(b);
   if (Math.max(x.length, y.length) <= WHOLE_UP_TO) return distance(x, y);
   const partsOf = (text: string): string[] => text.split(/(?<=[\n;])/).map(bare);
-  const [xs, ys] = [partsOf(a), partsOf(b)];
+  const xs = partsOf(a);
+  const ys = partsOf(b);
   return diffLists(xs, ys).reduce((sum, { aFrom, aTo, bFrom, bTo }) => {
-    const [p, q] = [xs.slice(aFrom, aTo).join(''), ys.slice(bFrom, bTo).join('')];
+    const p = xs.slice(aFrom, aTo).join('');
+    const q = ys.slice(bFrom, bTo).join('');
     const longer = Math.max(p.length, q.length);
     return sum + (longer <= WHOLE_UP_TO ? distance(p, q) : longer);
   }, 0);
@@ -42,10 +45,13 @@ export function counterparts(a: readonly string[], b: readonly string[]): [numbe
   const likeness = (i: number, j: number): number => similarityOf(a[i]!.slice(0, 300), b[j]!.slice(0, 300));
   let next = 0;
   for (let i = 0; i < a.length; i++) {
-    let [best, score] = [-1, ALIKE];
+    let best = -1;
+    let score = ALIKE;
     for (let j = next; j < Math.min(b.length, next + REACH); j++) {
       const found = bare(a[i]!) === '' || bare(b[j]!) === '' ? 0 : likeness(i, j);
-      if (found > score) [best, score] = [j, found];
+      if (found <= score) continue;
+      best = j;
+      score = found;
     }
     const rivals = Array.from({ length: Math.min(REACH, a.length - i - 1) }, (_, k) => i + 1 + k);
     if (best < 0 || rivals.some((rival) => likeness(rival, best) > score)) continue;

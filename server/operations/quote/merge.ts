@@ -7,14 +7,14 @@ interface Splice extends Difference {
   readonly text: string;
 }
 
-/** Strings count whole, so that new content never lands between quotes of another style. */
+/** A string is one piece, so that new content is never written between quotes of another style. */
 const STRING = /("(?:\\.|[^"\\\n]){0,2000}"|(?<!\w\w)'(?:\\.|[^'\\\n]){0,2000}')/;
 
 export function piecesWithStrings(text: string): string[] {
   return text.split(STRING).flatMap((part, i) => (i % 2 === 1 ? [part] : piecesOf(part)));
 }
 
-/** The changes from `base` to `other`. Those that only a space parts are one. */
+/** The changes from `base` to `other`. Two with only a space between them are joined. */
 function splices(base: readonly string[], other: readonly string[]): Splice[] {
   const joined: Difference[] = [];
   for (const difference of diffLists(base, other)) {
@@ -33,7 +33,7 @@ function splices(base: readonly string[], other: readonly string[]): Splice[] {
   return joined.map((run) => ({ ...run, text: other.slice(run.bFrom, run.bTo).join('') }));
 }
 
-/** Nothing, when the edit and the file differ from the quote in ways that cross. */
+/** Nothing, when the edit and the file differ from the quote in ways that conflict. */
 export function merge(old: string, real: string, fresh: string, cut = piecesOf): string | undefined {
   if (old === real || real === fresh) return fresh;
   if (old === fresh) return real;
@@ -49,10 +49,11 @@ export function merge(old: string, real: string, fresh: string, cut = piecesOf):
   for (const own of splices(base, cut(real))) {
     while (next < edits.length && edits[next]!.aTo < own.aFrom) next++;
     const fates = edits.slice(next, next + 2).map((edit) => fateOf(own, edit, base.length));
-    if (fates.includes('crossed')) return undefined;
+    if (fates.includes('conflict')) return undefined;
     if (!fates.includes('replaced')) kept.push(own);
   }
-  let [merged, at] = ['', 0];
+  let merged = '';
+  let at = 0;
   for (const { aFrom, aTo, text } of [...edits, ...kept].sort((a, b) => a.aFrom - b.aFrom || a.aTo - b.aTo)) {
     if (aFrom < at) return undefined;
     merged += base.slice(at, aFrom).join('') + text;
@@ -80,7 +81,7 @@ function endingOf(line: string): string {
 }
 
 /** What becomes of one of the file's own differences, given one change of the edit. */
-function fateOf(own: Splice, edit: Splice, length: number): 'kept' | 'replaced' | 'crossed' {
+function fateOf(own: Splice, edit: Splice, length: number): 'kept' | 'replaced' | 'conflict' {
   if (own.aFrom === own.aTo) {
     if (edit.aFrom < own.aFrom && own.aTo < edit.aTo) return 'replaced';
     const spaced =
@@ -90,8 +91,8 @@ function fateOf(own: Splice, edit: Splice, length: number): 'kept' | 'replaced' 
     if (edit.aFrom !== own.aFrom || edit.aTo !== own.aTo) return 'kept';
     if (edit.text === own.text) return 'replaced';
     // A separator or trailing space still belongs at the end of the line.
-    return own.aFrom === length && /^[\s;,]*$/.test(own.text) ? 'kept' : 'crossed';
+    return own.aFrom === length && /^[\s;,]*$/.test(own.text) ? 'kept' : 'conflict';
   }
   if (edit.aFrom <= own.aFrom && own.aTo <= edit.aTo) return 'replaced';
-  return edit.aFrom < own.aTo && own.aFrom < edit.aTo ? 'crossed' : 'kept';
+  return edit.aFrom < own.aTo && own.aFrom < edit.aTo ? 'conflict' : 'kept';
 }

@@ -7,29 +7,29 @@ import { piecesOf, similarityOf } from './likeness.ts';
 import type { Reading } from './quote.ts';
 import { fold } from './typography.ts';
 
-export interface Near extends Span {
+export interface NearMatch extends Span {
   readonly similarity: number;
 }
 
 const LOOKED_AT = 10;
-/** One wrong character may spoil every run of three in a quote shorter than this. */
+/** One wrong character may spoil every trigram in a quote shorter than this. */
 const SHORT = 8;
 const TABLE = 1 << 16;
 /** Each end of a long quote is aligned by this many pieces. */
 const END_PIECES = 120;
 
 /** Best first. Each runs from its first non-blank character to its last. */
-export function nearestPlaces(source: Source, reading: Reading, scope: Span): Near[] {
+export function nearestPlaces(source: Source, reading: Reading, scope: Span): NearMatch[] {
   const { text } = source;
   const quote = fold(reading.oldText);
-  const placeNear = (window: Span, within: Span): Near => {
+  const placeNear = (window: Span, within: Span): NearMatch => {
     const span = wholeLinesIfQuoted(source, reading, align(text, quote, window, within));
     return { ...span, similarity: similarityOf(quote, fold(text.slice(span.from, span.to))) };
   };
-  const places = ranked(richestWindows(text, quote, scope).map((window) => placeNear(window, scope)));
+  const places = ranked(likeliestWindows(text, quote, scope).map((window) => placeNear(window, scope)));
   const [best] = places;
   if (!best) return [];
-  // A rival right beside the best shares its window.
+  // A second likely place right beside the best falls in the same window, so look on both sides.
   const above = placeNear(
     { from: best.from - quote.length, to: best.from },
     { from: scope.from, to: best.from },
@@ -39,18 +39,21 @@ export function nearestPlaces(source: Source, reading: Reading, scope: Span): Ne
 }
 
 /** Of places that overlap, only the best. */
-function ranked(places: readonly Near[]): Near[] {
-  const kept: Near[] = [];
+function ranked(places: readonly NearMatch[]): NearMatch[] {
+  const kept: NearMatch[] = [];
   for (const place of places.toSorted((a, b) => b.similarity - a.similarity || a.from - b.from)) {
     if (place.from < place.to && !kept.some((better) => overlaps(better, place))) kept.push(place);
   }
   return kept;
 }
 
-/** A hash of every run of two or three non-blank characters, and where each ends. */
-function runsOf(text: string, { from, to }: Span, size: 2 | 3): { hashes: Uint16Array; ends: Uint32Array } {
-  const [hashes, ends] = [new Uint16Array(to - from), new Uint32Array(to - from)];
-  let [count, a, b] = [0, 0, 0];
+/** A hash of every n-gram (two or three non-blank characters), and where each ends. */
+function nGramsOf(text: string, { from, to }: Span, size: 2 | 3): { hashes: Uint16Array; ends: Uint32Array } {
+  const hashes = new Uint16Array(to - from);
+  const ends = new Uint32Array(to - from);
+  let count = 0;
+  let a = 0;
+  let b = 0;
   for (let at = from; at < to; at++) {
     const code = text.charCodeAt(at);
     if (code <= 32) continue;
@@ -63,16 +66,17 @@ function runsOf(text: string, { from, to }: Span, size: 2 | 3): { hashes: Uint16
   return { hashes: hashes.subarray(0, count), ends };
 }
 
-/** The stretches as long as the quote that share the most runs of characters with it. */
-function richestWindows(text: string, quote: string, scope: Span): Span[] {
+/** The stretches as long as the quote that share the most n-grams with it. */
+function likeliestWindows(text: string, quote: string, scope: Span): Span[] {
   const size = quote.replace(/\s/g, '').length < SHORT ? 2 : 3;
-  const own = runsOf(quote, { from: 0, to: quote.length }, size).hashes;
+  const own = nGramsOf(quote, { from: 0, to: quote.length }, size).hashes;
   const wanted = new Int32Array(TABLE);
   for (const hash of own.subarray(size - 1)) wanted[hash]!++;
-  const { hashes, ends } = runsOf(text, scope, size);
+  const { hashes, ends } = nGramsOf(text, scope, size);
   const length = Math.max(1, own.length - size + 1);
   const peaks: { end: number; shared: number }[] = [];
-  let [shared, floor] = [0, 0];
+  let shared = 0;
+  let floor = 0;
   for (let end = 0; end < hashes.length; end++) {
     if (wanted[hashes[end]!]!-- > 0) shared++;
     if (end >= length && ++wanted[hashes[end - length]!]! > 0) shared--;
@@ -96,13 +100,13 @@ function richestWindows(text: string, quote: string, scope: Span): Span[] {
     .map(({ end }) => ({ from: ends[Math.max(0, end - length - 1)]! - 1, to: ends[end]! }));
 }
 
-interface Piece extends Span {
+interface AlignedWord extends Span {
   readonly key: string;
   readonly startsLine: boolean;
 }
 
-function wordsOf(text: string, span: Span): Piece[] {
-  const words: Piece[] = [];
+function wordsOf(text: string, span: Span): AlignedWord[] {
+  const words: AlignedWord[] = [];
   let { from } = span;
   let startsLine = from === 0;
   for (const piece of piecesOf(text.slice(from, span.to))) {
@@ -119,43 +123,49 @@ function wordsOf(text: string, span: Span): Piece[] {
 function align(text: string, quote: string, window: Span, scope: Span): Span {
   const keys = wordsOf(quote, { from: 0, to: quote.length }).map(({ key }) => key);
   const margin = Math.min(quote.length, 1500) + 80;
-  const near = (from: number, to: number): Piece[] =>
+  const near = (from: number, to: number): AlignedWord[] =>
     wordsOf(text, { from: Math.max(scope.from, from - margin), to: Math.min(scope.to, to + margin) });
-  if (keys.length <= 2 * END_PIECES) return cheapest(keys, near(window.from, window.to));
-  const { from } = cheapest(keys.slice(0, END_PIECES), near(window.from, window.from + 500));
-  const { to } = cheapest(keys.slice(-END_PIECES), near(window.to - 500, window.to));
+  if (keys.length <= 2 * END_PIECES) return bestAlignment(keys, near(window.from, window.to));
+  const { from } = bestAlignment(keys.slice(0, END_PIECES), near(window.from, window.from + 500));
+  const { to } = bestAlignment(keys.slice(-END_PIECES), near(window.to - 500, window.to));
   return { from, to: Math.max(from, to) };
 }
 
 const COST = { changed: 5, invented: 5, leftOut: 1, ragged: 7 };
 
-/** Edit distance with both ends free. An end that does not match is drawn to the end of its line. */
-function cheapest(keys: readonly string[], words: readonly Piece[]): Span {
+/** Semi-global alignment: edit distance with both ends free. An end that does not match costs less at a line's edge. */
+function bestAlignment(keys: readonly string[], words: readonly AlignedWord[]): Span {
   const count = words.length;
   const isEdge = (j: number): boolean => words[j]?.startsLine ?? true;
   let costs = Int32Array.from({ length: count + 1 }, (_, j) =>
     isEdge(j) || words[j]!.key === keys[0] ? 0 : COST.ragged,
   );
   let starts = Int32Array.from(costs, (_, j) => j);
-  let [nextCosts, nextStarts] = [new Int32Array(count + 1), new Int32Array(count + 1)];
+  let nextCosts = new Int32Array(count + 1);
+  let nextStarts = new Int32Array(count + 1);
   for (const key of keys) {
-    [nextCosts[0], nextStarts[0]] = [costs[0]! + COST.invented, 0];
+    nextCosts[0] = costs[0]! + COST.invented;
+    nextStarts[0] = 0;
     for (let j = 1; j <= count; j++) {
       const paired = costs[j - 1]! + (words[j - 1]!.key === key ? 0 : COST.changed);
       const invented = costs[j]! + COST.invented;
       const leftOut = nextCosts[j - 1]! + COST.leftOut;
       const least = Math.min(paired, invented, leftOut);
       nextCosts[j] = least;
-      nextStarts[j] =
-        least === paired ? starts[j - 1]! : least === invented ? starts[j]! : nextStarts[j - 1]!;
+      if (least === paired) nextStarts[j] = starts[j - 1]!;
+      else nextStarts[j] = least === invented ? starts[j]! : nextStarts[j - 1]!;
     }
-    [costs, nextCosts, starts, nextStarts] = [nextCosts, costs, nextStarts, starts];
+    [costs, nextCosts] = [nextCosts, costs];
+    [starts, nextStarts] = [nextStarts, starts];
   }
-  let [best, least] = [0, Infinity];
+  let best = 0;
+  let least = Infinity;
   for (let j = 1; j <= count; j++) {
     const cost = costs[j]! + (isEdge(j) || words[j - 1]!.key === keys.at(-1) ? 0 : COST.ragged);
-    if (starts[j]! < j && (cost < least || (cost === least && starts[j] === starts[best])))
-      [best, least] = [j, cost];
+    if (starts[j]! < j && (cost < least || (cost === least && starts[j] === starts[best]))) {
+      best = j;
+      least = cost;
+    }
   }
   return best === 0 ? { from: 0, to: 0 } : { from: words[starts[best]!]!.from, to: words[best - 1]!.to };
 }

@@ -1,7 +1,7 @@
 // What the tiers share: a quote, a way of reading it, and a place that it fits.
 import type { Dialect } from '../../syntax/dialect.ts';
-import { isFileKind, type Language } from '../../syntax/language.ts';
-import { isFreeText, isProse } from '../../syntax/prose.ts';
+import { isFileKind } from '../../syntax/language.ts';
+import { isProse } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import { blanksAfter, blanksBefore, opensLine, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
@@ -18,20 +18,20 @@ export interface Reading {
 }
 
 /** Some lines of the quote, first and last, and the run of the file that they stand for. */
-export interface Link {
+export interface LineLink {
   readonly quoted: readonly [number, number];
   readonly real: Span;
 }
 
 /** Where a tier found a quote: from its first non-blank character to its last. */
-export interface Place extends Span {
+export interface TierMatch extends Span {
   /** Without these, the non-blank lines of both go one to one. */
-  readonly links?: readonly Link[];
+  readonly links?: readonly LineLink[];
   /** The file has other comments here than the quote. */
   readonly otherComments?: boolean;
 }
 
-export interface Fit extends Match, Place {
+export interface Fit extends Match, TierMatch {
   readonly reading: Reading;
   /** The content differs, and the client chose this place all the same. */
   readonly adopted?: boolean;
@@ -47,17 +47,12 @@ export function dialectOf(source: Source): Dialect | undefined {
   return source.grammars.dialect(isProse(source) ? 'prose' : source.language.dialect);
 }
 
-/** Whether lines inside this language's strings stay put when the code around them moves. */
-export function stringsStay(language: Language): boolean {
-  return !language.lexicon.stringsMove && !isFreeText(language);
-}
-
 export function endsLine(text: string, offset: number): boolean {
   const at = blanksAfter(text, offset);
   return at === text.length || text[at] === '\n';
 }
 
-/** Scripts without spaces have no inside of a word to land in. */
+/** Scripts without spaces have no word boundaries to respect. */
 const LETTER = /(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー])[\p{L}\p{N}\p{M}_]/u;
 
 export function splitsWord(text: string, offset: number): boolean {

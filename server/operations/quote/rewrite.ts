@@ -1,34 +1,34 @@
-// Writes an edit into a place that is not quite its quote. Only what `oldText` → `newText` changes is written.
+// Writes an edit into a match that differs from its quote. Only what `oldText` → `newText` changes is written.
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, type Change } from '../../text/changes.ts';
 import { diffLists } from '../../text/diff.ts';
 import { isBlank, withoutBlanks } from '../../text/indent.ts';
 import { removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
-import { layoutOf, type Layout, type Sides } from './layout.ts';
-import { piecesOf, similarityOf } from './likeness.ts';
+import { layoutOf, type Layout, type EditLines } from './layout.ts';
+import { similarityOf } from './likeness.ts';
 import { keepEnding, merge, piecesWithStrings } from './merge.ts';
 import { pairLines } from './pairing.ts';
 import { dialectOf, endsLine, type Fit } from './quote.ts';
-import { lineEdits, regionsOf, type Region } from './regions.ts';
+import { lineEdits, editedRuns, type EditedRun } from './runs.ts';
 import { sameProgram } from './tokens.ts';
 import { fold } from './typography.ts';
 import { commentsOf, unitsOf, wordingOf } from './units.ts';
 
-/** Lines `[start, end)` of the match give way to `lines`. */
+/** `lines` replace lines `[start, end)` of the match. */
 interface Replacement {
   readonly start: number;
   readonly end: number;
   readonly lines: readonly string[];
 }
 
-interface Work extends Sides {
+interface RewriteContext extends EditLines {
   readonly source: Source;
   readonly fit: Fit;
   readonly layout: Layout;
 }
 
-const uncertain = (problem: string, advice = 'Quote the lines as the file has them.'): Refusal =>
+const cannotRewrite = (problem: string, advice = 'Quote the lines as the file has them.'): Refusal =>
   new Refusal('not-found', problem, { advice });
 
 /** `newText` has had the quote's damage undone. */
@@ -37,41 +37,42 @@ export function rewrite(source: Source, fit: Fit, newText: string): Change[] | R
   const { oldText } = fit.reading;
   const unended = /\n[ \t]*$/.test(oldText) && text[fit.to - 1] !== '\n';
   if (unended && newText === '' && !fit.otherComments && !fit.adopted) return [removeLines(source, fit)];
-  const [old, fresh] = evenEnds(oldText, newText, unended).map((side) => side.split('\n')) as [
-    string[],
-    string[],
-  ];
+  const [trimmedOld, trimmedNew] = trimPastMatch(oldText, newText, unended);
+  const old = trimmedOld.split('\n');
+  const fresh = trimmedNew.split('\n');
   const to = endOfStatement(source, fit, old, fresh);
   const real = text.slice(fit.from, to).split('\n');
   const sides = { at: fit.from, old, real, fresh, pairs: pairLines(old, real, fit) };
-  const work = { ...sides, source, fit, layout: layoutOf(source, sides, fit.tier === 'exact') };
-  if (work.layout.doubtful && !fit.adopted) {
-    return uncertain(
+  const context = { ...sides, source, fit, layout: layoutOf(source, sides, fit.tier === 'exact') };
+  if (context.layout.ambiguous && !fit.adopted) {
+    return cannotRewrite(
       "The quote is not at the file's depth and the new text starts at yet another, so its depth is unclear.",
       'Send both with the indentation that they have in the file.',
     );
   }
-  if (fit.otherComments && changesUnsharedLines(work)) return commentsDiffer();
-  if (fit.adopted && changesUnsharedLines(work)) return crossed();
+  if (fit.otherComments && changesUnsharedLines(context)) return commentsDiffer();
+  if (fit.adopted && changesUnsharedLines(context)) return mergeConflict();
 
-  const regions = regionsOf(lineEdits(old, fresh), sides.pairs, fresh);
+  const edited = editedRuns(lineEdits(old, fresh), sides.pairs, fresh);
   const replacements: Replacement[] = [];
-  for (const region of regions) {
-    const lines = linesFor(work, region);
+  for (const run of edited) {
+    const lines = linesFor(context, run);
     if (lines instanceof Refusal) return lines;
-    replacements.push({ ...region, lines });
+    replacements.push({ ...run, lines });
   }
-  const changes = changesOf(work, replacements);
-  if (fit.tier !== 'tokens' || meansTheSame(work, changes)) return changes;
+  const changes = changesOf(context, replacements);
+  if (fit.tier !== 'tokens' || meansTheSame(context, changes)) return changes;
   // The file's commas and semicolons suited its old lines, and may not suit their new neighbours.
-  const punctuated = changesOf(work, withQuotedMarks(work, regions));
-  return meansTheSame(work, punctuated)
+  const punctuated = changesOf(context, withQuotedMarks(context, edited));
+  return meansTheSame(context, punctuated)
     ? punctuated
-    : uncertain('The code matches but for its formatting, and the new text does not fit that formatting.');
+    : cannotRewrite(
+        'The code matches but for its formatting, and the new text does not fit that formatting.',
+      );
 }
 
 /** Whether the changed text is the program that `newText` is. */
-function meansTheSame({ source, fit, real, fresh }: Work, changes: readonly Change[]): boolean {
+function meansTheSame({ source, fit, real, fresh }: RewriteContext, changes: readonly Change[]): boolean {
   const before = real.join('\n');
   const span = { from: fit.from, to: fit.from + before.length };
   const within = changes.map(({ from, to, insert }) => ({
@@ -87,38 +88,41 @@ function meansTheSame({ source, fit, real, fresh }: Work, changes: readonly Chan
   );
 }
 
-/** Each region as it was sent, and the line above it with a comma or semicolon that only the quote gives it. */
-function withQuotedMarks(work: Work, regions: readonly Region[]): Replacement[] {
-  const { old, real, pairs } = work;
-  return regions.flatMap((region, i) => {
-    const sent = { ...region, lines: asSent(work, region) };
+/** Each run as it was sent. The line above it gets the quote's comma or semicolon, if the file's has none. */
+function withQuotedMarks(context: RewriteContext, edited: readonly EditedRun[]): Replacement[] {
+  const { old, real, pairs } = context;
+  return edited.flatMap((run, i) => {
+    const sent = { ...run, lines: asSent(context, run) };
     const above = pairs.findLast(
-      ({ from, to, end }) => from < to && end <= region.start && !isBlank(old[to - 1]!),
+      ({ from, to, end }) => from < to && end <= run.start && !isBlank(old[to - 1]!),
     );
-    if (!above || above.start === above.end || above.end <= (regions[i - 1]?.end ?? 0)) return [sent];
-    const [line, mark] = [real[above.end - 1]!.trimEnd(), /[,;]$/.exec(old[above.to - 1]!.trimEnd())?.[0]];
+    if (!above || above.start === above.end || above.end <= (edited[i - 1]?.end ?? 0)) return [sent];
+    const line = real[above.end - 1]!.trimEnd();
+    const mark = /[,;]$/.exec(old[above.to - 1]!.trimEnd())?.[0];
     if (!mark || line.endsWith(mark)) return [sent];
     return [{ start: above.end - 1, end: above.end, lines: [line + mark] }, sent];
   });
 }
 
-function asSent({ layout }: Work, { from, to, first, last }: Region): string[] {
+function asSent({ layout }: RewriteContext, { from, to, first, last }: EditedRun): string[] {
   const near = (i: number): number => (from === to ? from - 1 : Math.min(from + i, to - 1));
   return Array.from({ length: last - first }, (_, i) => layout.fresh(first + i, near(i)));
 }
 
-function crossed(): Refusal {
-  return uncertain(
+function mergeConflict(): Refusal {
+  return cannotRewrite(
     'The file differs from the quote just where the edit changes it, so the two cannot be merged.',
   );
 }
 
 function commentsDiffer(): Refusal {
-  return uncertain('The code matches, but the file has other comments in the lines that the edit changes.');
+  return cannotRewrite(
+    'The code matches, but the file has other comments in the lines that the edit changes.',
+  );
 }
 
 /** Drops what the two texts say past the end of the match: the next line's indent, or a missing final newline. */
-function evenEnds(oldText: string, newText: string, unended: boolean): [string, string] {
+function trimPastMatch(oldText: string, newText: string, unended: boolean): [string, string] {
   if (unended) return [oldText.slice(0, withoutBlanks(oldText).to), newText.replace(/\n[ \t]*$/, '')];
   if (!/\n[ \t]+$/.test(oldText)) return [oldText, newText];
   const ended = (text: string): string => text.replace(/\n[ \t]*$/, '\n');
@@ -137,8 +141,9 @@ function endOfStatement(source: Source, fit: Fit, old: readonly string[], fresh:
 }
 
 /** Whether the edit changes a line that the file has not, or both neighbours of one that the quote left out. */
-function changesUnsharedLines({ old, real, fresh, pairs }: Work): boolean {
-  const [changed, between] = [new Set<number>(), new Set<number>()];
+function changesUnsharedLines({ old, real, fresh, pairs }: RewriteContext): boolean {
+  const changed = new Set<number>();
+  const between = new Set<number>();
   for (const { aFrom, aTo } of diffLists(old, fresh)) {
     for (let i = aFrom; i < aTo; i++) changed.add(i);
     for (let i = aFrom + 1; i < aTo; i++) between.add(i);
@@ -150,52 +155,87 @@ function changesUnsharedLines({ old, real, fresh, pairs }: Work): boolean {
   );
 }
 
-function linesFor(work: Work, region: Region): string[] | Refusal {
-  const { source, fit, layout } = work;
-  const { from, to, start, end } = region;
-  const lines = asSent(work, region);
-  if (from === to) return withoutDoubledBlanks(work, start, lines);
+/** The lines that take a run's place in the file. */
+function linesFor(context: RewriteContext, run: EditedRun): string[] | Refusal {
+  const { source, fit, layout } = context;
+  const { from, to, start, end } = run;
+  const lines = asSent(context, run);
+  if (from === to) return withoutDoubledBlanks(context, start, lines);
 
   const old = Array.from({ length: to - from }, (_, i) => layout.old(from + i)).join('\n');
-  const [real, fresh] = [work.real.slice(start, end).join('\n'), lines.join('\n')];
+  const real = context.real.slice(start, end).join('\n');
+  const fresh = lines.join('\n');
   const comments = (text: string): string =>
     wordingOf(commentsOf(unitsOf(text, source.language, dialectOf(source)!)));
   if (
     fit.otherComments &&
     comments(old) !== comments(real) &&
-    (region.widened || comments(real) !== comments(fresh))
+    (run.widened || comments(real) !== comments(fresh))
   )
     return commentsDiffer();
 
   // A changed line is formatted as it was sent, unless that would lose characters that the quote could not spell.
-  if (fit.tier === 'tokens' && !region.widened && fold(real) === real) {
+  if (fit.tier === 'tokens' && !run.widened && fold(real) === real) {
     // A quote that stops short of its last line's semicolon says nothing about it.
-    const stopsShort = to === work.old.length && lines.length > 0 && !isBlank(fresh);
+    const stopsShort = to === context.old.length && lines.length > 0 && !isBlank(fresh);
     return stopsShort ? keepEnding(old, real, fresh).split('\n') : lines;
   }
 
-  const altered =
-    lines.length > 0 &&
-    (region.widened || similarityOf(old, fresh) >= 0.4 || (to - from === 1 && lines.length === 1));
-  const related = !fit.adopted || similarityOf(old, real) >= 0.5;
-  const cut = fit.tier === 'tokens' ? piecesWithStrings : piecesOf;
+  const texts = { old, real, fresh };
+  if (fit.adopted) return mergeIntoOtherText(run, texts, lines);
+  if (!isAltered(run, texts, lines)) return lines;
+  return (mergeFormatting(fit, run, texts) ?? keepEnding(old, real, fresh)).split('\n');
+}
+
+/** One run as the quote, the file and `newText` have it. */
+interface ThreeWay {
+  readonly old: string;
+  readonly real: string;
+  readonly fresh: string;
+}
+
+/** Whether the edit changes these lines in part, as opposed to replacing or deleting them. */
+function isAltered(
+  { from, to, widened }: EditedRun,
+  { old, fresh }: ThreeWay,
+  lines: readonly string[],
+): boolean {
+  if (lines.length === 0) return false;
+  return widened || similarityOf(old, fresh) >= 0.4 || (to - from === 1 && lines.length === 1);
+}
+
+/** Merges the edit with the file's own formatting. Nothing, where the two conflict. */
+function mergeFormatting(
+  fit: Fit,
+  { from, to, start, end }: EditedRun,
+  { old, real, fresh }: ThreeWay,
+): string | undefined {
+  if (isBlank(fresh)) return undefined;
+  if (fit.tier !== 'tokens') return merge(old, real, fresh);
   // Items added to a list that is wrapped otherwise would follow neither layout.
   const separators = (text: string): number => text.split(/[,;\n]/).length;
-  const clashes = fit.tier === 'tokens' && to - from !== end - start && separators(old) !== separators(fresh);
-  const merged = altered && related && !clashes && !isBlank(fresh) ? merge(old, real, fresh, cut) : undefined;
-  if (merged !== undefined) return merged.split('\n');
-  if (!fit.adopted) return altered ? keepEnding(old, real, fresh).split('\n') : lines;
+  const conflicts = to - from !== end - start && separators(old) !== separators(fresh);
+  return conflicts ? undefined : merge(old, real, fresh, piecesWithStrings);
+}
 
-  if (region.widened || (altered && related)) return crossed();
+/** For a candidate that the client chose. The file's content differs from the quote, so a conflict is refused. */
+function mergeIntoOtherText(run: EditedRun, texts: ThreeWay, lines: string[]): string[] | Refusal {
+  const { from, to, start, end } = run;
+  const { old, real, fresh } = texts;
+  if (isAltered(run, texts, lines) && similarityOf(old, real) >= 0.5) {
+    const merged = isBlank(fresh) ? undefined : merge(old, real, fresh);
+    return merged?.split('\n') ?? mergeConflict();
+  }
+  if (run.widened) return mergeConflict();
   return end - start > 2 * (to - from) + 2
-    ? uncertain(
+    ? cannotRewrite(
         `The edit would replace ${end - start} lines of the file, and quotes only ${to - from} of them.`,
       )
     : lines;
 }
 
-/** A blank line that the edit adds may be one that the quote had only left out. */
-function withoutDoubledBlanks({ real, pairs }: Work, at: number, lines: string[]): string[] {
+/** Drops an added blank line where the file already has one that the quote left out. */
+function withoutDoubledBlanks({ real, pairs }: RewriteContext, at: number, lines: string[]): string[] {
   const leftOut = (line: number): boolean =>
     isBlank(real[line] ?? 'end') && pairs.some(({ from, to, start }) => from === to && start === line);
   let kept = lines.length;
@@ -203,7 +243,7 @@ function withoutDoubledBlanks({ real, pairs }: Work, at: number, lines: string[]
   return lines.slice(0, kept);
 }
 
-function changesOf({ at, real }: Work, replacements: readonly Replacement[]): Change[] {
+function changesOf({ at, real }: RewriteContext, replacements: readonly Replacement[]): Change[] {
   const starts = [at];
   for (const line of real) starts.push(starts.at(-1)! + line.length + 1);
   const runs: { start: number; end: number; lines: string[] }[] = [];
@@ -215,7 +255,8 @@ function changesOf({ at, real }: Work, replacements: readonly Replacement[]): Ch
   return runs
     .filter(({ start, end, lines }) => start < end || lines.length > 0)
     .map(({ start, end, lines }) => {
-      const [from, to] = [starts[start]!, starts[end]!];
+      const from = starts[start]!;
+      const to = starts[end]!;
       if (end < real.length) return { from, to, insert: lines.map((line) => `${line}\n`).join('') };
       // The match's last line has no newline of its own.
       if (start === end) return { from: to - 1, to: to - 1, insert: `\n${lines.join('\n')}` };

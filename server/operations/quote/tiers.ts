@@ -5,7 +5,7 @@ import { opensLine } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { readingsOf } from './damage.ts';
 import { findExact } from './exact.ts';
-import { endsLine, widen, type Fit, type Place, type Reading } from './quote.ts';
+import { endsLine, widen, type Fit, type TierMatch, type Reading } from './quote.ts';
 import { findByTokens } from './tokens.ts';
 import { findByTypography, straightened, withoutLookalikes } from './typography.ts';
 import { findByWhitespace } from './whitespace.ts';
@@ -35,7 +35,7 @@ export function findFits(source: Source, written: Reading, scope: Span, last: Ti
   return [];
 }
 
-function fitsOf(source: Source, places: readonly Place[], tier: Tier, reading: Reading): Fit[] {
+function fitsOf(source: Source, places: readonly TierMatch[], tier: Tier, reading: Reading): Fit[] {
   const { text } = source;
   // A quote of several lines means whole lines, if it fits any.
   const whole = places.filter(({ from, to }) => opensLine(text, from) && endsLine(text, to));

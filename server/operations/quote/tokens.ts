@@ -7,9 +7,9 @@ import { blanksBefore, opensLine } from '../../text/indent.ts';
 import { limits } from '../../text/limits.ts';
 import { Lines, type Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
-import { levelsAgree, type Level } from './depth.ts';
+import { levelsAgree, type IndentPair } from './depth.ts';
 import { triviaAgrees } from './trivia.ts';
-import { dialectOf, edgesAgree, type Link, type Place, type Reading } from './quote.ts';
+import { dialectOf, edgesAgree, type LineLink, type TierMatch, type Reading } from './quote.ts';
 import { commentsOf, unitsOf, wordingOf, type Bracket, type Unit } from './units.ts';
 import { rarest, windowsAround } from './windows.ts';
 
@@ -35,13 +35,13 @@ function lastFenceOutside(text: string, offset: number): number {
   return fences.length % 2 === 1 ? fences.at(-1)!.index : text.lastIndexOf('\n', offset - 1) + 1;
 }
 
-export function findByTokens(source: Source, reading: Reading, scope: Span): Place[] {
+export function findByTokens(source: Source, reading: Reading, scope: Span): TierMatch[] {
   const dialect = dialectOf(source);
   const quote = dialect && unitsOf(reading.oldText, source.language, dialect);
   if (!quote || quote.length === 1) return [];
   const count = quote.length - 1;
   const tick = deadline(limits.patternMs, 'Comparing tokens');
-  const places: Place[] = [];
+  const places: TierMatch[] = [];
   for (const window of windowsFor(source, quote, scope)) {
     const file = unitsAround(source, dialect, window);
     for (let start = unitAt(file, window.from); start + count < file.length; start++) {
@@ -67,7 +67,8 @@ function windowsFor({ text, language: { lexicon } }: Source, quote: readonly Uni
   if (!anchor) return [scope];
   if (anchor.hits.length === 0) return [];
   const at = quote.findIndex(({ key }) => key === anchor.literal);
-  let [first, last] = [at, at];
+  let first = at;
+  let last = at;
   while (last - first < PROBED && isLiteral(quote[last + 1]!)) last++;
   while (last - first < PROBED && first > 0 && isLiteral(quote[first - 1]!)) first--;
   while (quote[first]!.kind !== 'word') first++;
@@ -103,7 +104,7 @@ function placeOf(
   { oldText }: Reading,
   real: readonly Unit[],
   quote: readonly Unit[],
-): Place | undefined {
+): TierMatch | undefined {
   const from = startOf(source, real[0]!, quote[0]!);
   const to = endOf(source, dialect, real.at(-2)!, real.at(-1)!, quote.at(-1)!);
   if (from === undefined || to === undefined) return undefined;
@@ -112,7 +113,7 @@ function placeOf(
     .filter((comment) => comment.to > from && comment.from < to)
     .map((comment) => ({ text: source.text.slice(Math.max(from, comment.from), Math.min(to, comment.to)) }));
   const otherComments = wordingOf(inside) !== wordingOf(commentsOf(quote));
-  // A comment that the file has elsewhere may be the one true thing in the quote.
+  // If the file has the quote's first or last comment elsewhere, the quote may mean that other place.
   const misplaced = ({ text }: { text: string }): boolean =>
     !source.text.slice(from, to).includes(text.trim()) &&
     /\w/.test(text) &&
@@ -159,7 +160,7 @@ function endOf({ text }: Source, dialect: Dialect, last: Unit, next: Unit, quote
   return Math.max(next.marksEnd, (same ?? below[0])?.to ?? 0);
 }
 
-/** The lines at one end of a comment that a quote has, which may be all of them. */
+/** The part of a comment that a quote holds: its first lines (`head`), its last (`tail`), or all. */
 function partOf(comment: Token, quoted: Token, end: 'head' | 'tail'): Span | undefined {
   const count = quoted.text.trimEnd().split('\n').length;
   const lines = comment.text.split('\n');
@@ -175,7 +176,7 @@ function levelsOf(
   oldText: string,
   real: readonly Unit[],
   quote: readonly Unit[],
-): Level[] {
+): IndentPair[] {
   const quoted = new Lines(oldText);
   const indent = (within: string, at: number): string => within.slice(blanksBefore(within, at), at);
   return quote.slice(0, -1).flatMap((unit, i) => {
@@ -188,8 +189,8 @@ function levelsOf(
 }
 
 /** Cuts the match wherever both sides start a line with the same token. */
-function linksOf(lines: Lines, real: readonly Unit[], quote: readonly Unit[]): Link[] {
-  const links: Link[] = [];
+function linksOf(lines: Lines, real: readonly Unit[], quote: readonly Unit[]): LineLink[] {
+  const links: LineLink[] = [];
   let first = 0;
   for (let i = 1; i < quote.length; i++) {
     if (i < quote.length - 1 && (quote[i]!.breaks === 0 || real[i]!.breaks === 0)) continue;
@@ -216,7 +217,8 @@ export function sameProgram(source: Source, span: Span, written: string, meant: 
     const bracket: Bracket | undefined = around && { ...around };
     return unitsOf(text + rest, source.language, dialect, { bracket });
   };
-  const [real, quote] = [read(written), read(meant)];
+  const real = read(written);
+  const quote = read(meant);
   const ended = (unit: Unit): Unit => ({ ...unit, breaks: 1, spaced: true });
   return (
     real.length === quote.length &&

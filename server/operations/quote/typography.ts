@@ -3,7 +3,7 @@ import { isProse } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
-import type { Place, Reading } from './quote.ts';
+import type { TierMatch, Reading } from './quote.ts';
 import { findSqueezed, squeeze, type Squeezed } from './whitespace.ts';
 
 const NOT_ASCII = /[\u0080-\uffff]/;
@@ -53,7 +53,7 @@ function foldAndSqueeze(text: string): Squeezed {
   return { text: squeezed.text, original: (offset) => composed.original(squeezed.original(offset)) };
 }
 
-export function findByTypography(source: Source, reading: Reading, scope: Span): Place[] {
+export function findByTypography(source: Source, reading: Reading, scope: Span): TierMatch[] {
   return findSqueezed(source, reading, scope, foldAndSqueeze);
 }
 
@@ -78,7 +78,7 @@ export function withoutLookalikes(source: Source, reading: Reading, place: Span)
   const plainIndents = (text: string): string =>
     text.replace(/^[^\S\n]+/gm, (indent) => indent.replace(SPACES, ' '));
   const undo = (text: string): string => {
-    // Whatever curled one kind of quote curled the other too, unless a straight one shows otherwise.
+    // Smart quoting curls both `'` and `"`, so undo both, unless the text still has a straight one of that kind.
     const curled = undone.some(isQuote)
       ? LOOKALIKES.filter(
           (kind) => isQuote(kind) && !text.includes(kind.plain) && count(real, kind.characters) === 0,

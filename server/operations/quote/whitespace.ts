@@ -6,10 +6,10 @@ import { limits } from '../../text/limits.ts';
 import { Lines, type Span } from '../../text/lines.ts';
 import { depthsAgree } from './depth.ts';
 import { occurrences } from './exact.ts';
-import { edgesAgree, splitsToken, type Place, type Reading } from './quote.ts';
+import { edgesAgree, splitsToken, type TierMatch, type Reading } from './quote.ts';
 import { rarest, windowsAround } from './windows.ts';
 
-/** A text cut down for searching, and the way back to the original's offsets. */
+/** A text normalized for searching, and the way back to the original's offsets. */
 export interface Squeezed {
   readonly text: string;
   original(offset: number): number;
@@ -44,19 +44,19 @@ export function squeeze(original: string): Squeezed {
   };
 }
 
-/** The places where the quote stands in the file, once `cutDown` has been applied to both. */
+/** The places where the quote stands in the file, once `normalize` has been applied to both. */
 export function findSqueezed(
   source: Source,
   reading: Reading,
   scope: Span,
-  cutDown: (text: string) => Squeezed,
-): Place[] {
+  normalize: (text: string) => Squeezed,
+): TierMatch[] {
   const { text } = source;
-  const quote = cutDown(reading.oldText).text;
+  const quote = normalize(reading.oldText).text;
   if (quote === '') return [];
   const tick = deadline(limits.patternMs, 'Comparing lines');
   return windowsFor(text, quote, scope).flatMap((window) => {
-    const file = cutDown(text.slice(window.from, window.to));
+    const file = normalize(text.slice(window.from, window.to));
     const placeOf = ({ from, to }: Span): Span => ({
       from: window.from + file.original(from),
       to: window.from + file.original(to),
@@ -75,7 +75,7 @@ export function findSqueezed(
   });
 }
 
-/** Runs of characters that the file has just as the quote does, however it is cut down. */
+/** Runs of characters that the file has just as the quote does, however it is normalized. */
 const LITERAL = /[!#-&(-,.-~]+(?![\u0080-\uffff])/g;
 
 function windowsFor(text: string, quote: string, scope: Span): Span[] {
@@ -83,6 +83,6 @@ function windowsFor(text: string, quote: string, scope: Span): Span[] {
   return hits ? windowsAround(hits, 8 * quote.length + 2000, scope) : [scope];
 }
 
-export function findByWhitespace(source: Source, reading: Reading, scope: Span): Place[] {
+export function findByWhitespace(source: Source, reading: Reading, scope: Span): TierMatch[] {
   return findSqueezed(source, reading, scope, squeeze);
 }

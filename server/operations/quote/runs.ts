@@ -1,55 +1,59 @@
-// Lays an edit's changed lines over the pairs of a match, to find the runs of the file that they replace.
+// Maps the lines that an edit changes, through the pairs of a match, to the runs of file lines that they replace.
 import { diffLists, type Difference } from '../../text/diff.ts';
 import { indentOf } from '../../text/indent.ts';
 import { counterparts } from './likeness.ts';
-import type { Pair } from './pairing.ts';
+import type { LinePair } from './pairing.ts';
 
 /** A pair, or several, with the lines `[first, last)` of `newText` that take its place. */
-export interface Region extends Pair {
+export interface EditedRun extends LinePair {
   readonly first: number;
   readonly last: number;
   /** It takes in lines of the quote that the edit leaves alone. */
   readonly widened: boolean;
 }
 
-/** The edit's changes, cut so that a line which was only altered faces its new form. */
+/** The edit's line diff, split so that each modified line is a difference of its own, with its new form. */
 export function lineEdits(old: readonly string[], fresh: readonly string[]): Difference[] {
   return diffLists(old, fresh).flatMap((run) => {
-    const [a, b] = [old.slice(run.aFrom, run.aTo), fresh.slice(run.bFrom, run.bTo)];
-    const faced = a.length === 1 && b.length === 1 ? [] : counterparts(a, b);
+    const a = old.slice(run.aFrom, run.aTo);
+    const b = fresh.slice(run.bFrom, run.bTo);
+    const modified = a.length === 1 && b.length === 1 ? [] : counterparts(a, b);
     const parts: Difference[] = [];
     let { aFrom, bFrom } = run;
-    for (const [i, j] of faced) {
-      const [aAt, bAt] = [run.aFrom + i, run.bFrom + j];
+    for (const [i, j] of modified) {
+      const aAt = run.aFrom + i;
+      const bAt = run.bFrom + j;
       parts.push(
         { aFrom, aTo: aAt, bFrom, bTo: bAt },
         { aFrom: aAt, aTo: aAt + 1, bFrom: bAt, bTo: bAt + 1 },
       );
-      [aFrom, bFrom] = [aAt + 1, bAt + 1];
+      aFrom = aAt + 1;
+      bFrom = bAt + 1;
     }
     parts.push({ aFrom, aTo: run.aTo, bFrom, bTo: run.bTo });
     return parts.filter((part) => part.aFrom < part.aTo || part.bFrom < part.bTo);
   });
 }
 
-export function regionsOf(
+export function editedRuns(
   edits: readonly Difference[],
-  pairs: readonly Pair[],
+  pairs: readonly LinePair[],
   fresh: readonly string[],
-): Region[] {
+): EditedRun[] {
   const owners = pairs.flatMap((pair) => Array.from({ length: pair.to - pair.from }, () => pair));
-  const regions: (Region & { changed: number })[] = [];
+  const runs: (EditedRun & { changed: number })[] = [];
   for (const { aFrom, aTo, bFrom, bTo } of edits) {
-    const { from, to, start, end } = reach(
+    const { from, to, start, end } = coveringPairs(
       owners,
       aFrom,
       aTo,
       aFrom === aTo && belongsBelow(fresh, bFrom, bTo),
     );
-    const [first, last] = [bFrom - (aFrom - from), bTo + (to - aTo)];
-    const earlier = regions.at(-1);
-    const joined = earlier && from < earlier.to ? regions.pop() : undefined;
-    const region = {
+    const first = bFrom - (aFrom - from);
+    const last = bTo + (to - aTo);
+    const earlier = runs.at(-1);
+    const joined = earlier && from < earlier.to ? runs.pop() : undefined;
+    const run = {
       from,
       start,
       first,
@@ -59,16 +63,16 @@ export function regionsOf(
       last,
       changed: aTo - aFrom + (joined?.changed ?? 0),
     };
-    regions.push({ ...region, widened: region.changed < region.to - region.from });
+    runs.push({ ...run, widened: run.changed < run.to - run.from });
   }
-  return regions;
+  return runs;
 }
 
 /** Whether new lines `[from, to)` go with the code below them: they annotate it, or only it is as deep. */
 function belongsBelow(fresh: readonly string[], from: number, to: number): boolean {
   const depth = (line: number): string => indentOf(fresh[line] ?? '');
   const annotates = /^\s*(?:@|#|\/\/|\*\/|\/\*)/.test(fresh[to - 1]!);
-  // Nor do they part the comment above them from the rest of it.
+  // New lines under a comment stay with the code that the comment is about.
   const underComment = /^\s*(?:#|\/\/)/.test(fresh[from - 1] ?? '');
   return (
     annotates || underComment || (depth(from) === depth(to) && depth(from).length < depth(from - 1).length)
@@ -76,12 +80,13 @@ function belongsBelow(fresh: readonly string[], from: number, to: number): boole
 }
 
 /** The whole pairs that lines `[from, to)` of the quote lie in. */
-function reach(owners: readonly Pair[], from: number, to: number, low: boolean): Pair {
-  const [above, below] = [owners[from - 1], owners[from]];
+function coveringPairs(owners: readonly LinePair[], from: number, to: number, goesBelow: boolean): LinePair {
+  const above = owners[from - 1];
+  const below = owners[from];
   if (from < to)
     return { from: below!.from, to: owners[to - 1]!.to, start: below!.start, end: owners[to - 1]!.end };
   if (above && above === below) return above;
   // New lines follow the line above, so that a comment which the quote left out stays with the code below it.
-  const at = below && (low || !above) ? below.start : above!.end;
+  const at = below && (goesBelow || !above) ? below.start : above!.end;
   return { from, to, start: at, end: at };
 }
