@@ -66,14 +66,10 @@ function convert({ flag }: Given, text: string, earlier: unknown): unknown {
       return [...((earlier as string[] | undefined) ?? []), text];
     case 'number':
       return /^\d*\.?\d+$/.test(text) ? Number(text) : wrong('a number');
-    case 'lines': {
-      const [, first, last = first] = /^(\d+)(?:(?:[-,: ]|\.\.)(\d+))?$/.exec(text) ?? wrong('3 or 3-7');
-      return [Number(first), Number(last)];
-    }
-    case 'range': {
-      const [, a, b, c, d] = (/^(\d+):(\d+)-(\d+):(\d+)$/.exec(text) ?? wrong('0:4-0:9')).map(Number);
-      return { start: { line: a, character: b }, end: { line: c, character: d } };
-    }
+    case 'lines':
+      return linesOf(text) ?? wrong('3 or 3-7');
+    case 'range':
+      return rangeOf(text) ?? wrong('0:4-0:9');
     case 'row':
     case 'cells':
       if (flag.kind === 'row' && earlier === undefined && /^\d+$/.test(text)) return Number(text);
@@ -88,6 +84,21 @@ function convert({ flag }: Given, text: string, earlier: unknown): unknown {
     default:
       return text;
   }
+}
+
+function linesOf(text: string): [number, number] | undefined {
+  const match = /^(\d+)(?:(?:[-,: ]|\.\.)(\d+))?$/.exec(text);
+  return match ? [Number(match[1]), Number(match[2] ?? match[1])] : undefined;
+}
+
+function rangeOf(text: string): Fields | undefined {
+  const numbers = /^(\d+):(\d+)-(\d+):(\d+)$/.exec(text)?.slice(1).map(Number);
+  return (
+    numbers && {
+      start: { line: numbers[0], character: numbers[1] },
+      end: { line: numbers[2], character: numbers[3] },
+    }
+  );
 }
 
 function cellsOf(text: string): Fields | undefined {

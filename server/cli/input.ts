@@ -53,7 +53,8 @@ function utf16Order(bytes: Buffer): 'big' | 'little' | undefined {
   const zeros = [0, 0];
   const sample = bytes.subarray(0, 1000);
   sample.forEach((byte, i) => byte === 0 && zeros[i % 2]!++);
-  return zeros[0]! > sample.length / 4 ? 'big' : zeros[1]! > sample.length / 4 ? 'little' : undefined;
+  if (zeros[0]! > sample.length / 4) return 'big';
+  return zeros[1]! > sample.length / 4 ? 'little' : undefined;
 }
 
 function withoutBom(text: string): string {

@@ -171,6 +171,7 @@ export class Stet {
       deny,
       allow: allow?.map((folder) => resolve(cwd, folder)),
       subscribe: this.subscribers.size > 0,
+      messageParts: true,
     };
     // The daemon handles messages in order, so the first request need not wait for this answer.
     channel

@@ -1,5 +1,6 @@
 // Messages as plain data, so that each front can word them without parsing English.
 // A plain string is never rewritten, which keeps the text of a file as the file has it.
+import type { Reason } from './refusals.ts';
 import type { Method, Params } from './requests.ts';
 import type { Edit } from './targets.ts';
 
@@ -18,8 +19,22 @@ export interface PathPart {
 
 /** The phrases that some front rewords or leaves out, and the facts that it needs for that. */
 export interface Phrases {
-  /** Advice that only a caller with stet's own fields can follow, within a message that suits any caller. */
+  /** Words about versions or fields, in a message that is whole without them. Drop-in tools leave them out. */
   aside: object;
+  /** What went wrong with one edit of a refusal. */
+  problem: object;
+  /** The closing line for one edit of a refusal. */
+  advice: { reason: Reason };
+  /** Opens advice that follows the offer to accept: "Or add". `alone` is used when there is no offer: "Add". */
+  alternative: { alone: string };
+  /** The closing sentence of a refused write. */
+  unwritten: object;
+  /** Which hunk or file of a patch failed. */
+  patchPart: object;
+  /** Where params are invalid, such as `"edits[0].lines[1]"`, and the field that this lies in. */
+  param: { name: string };
+  /** The `requestId` of a request whose outcome is unknown. */
+  sameRequest: object;
   /** How to accept a candidate. There is no `id` when there are several to choose from. */
   accept: { id?: string };
   /** An edit that replaces a symbol. */
@@ -42,7 +57,10 @@ export interface Phrases {
   notRebased: { lines: string };
   /** The edit was carried over from an earlier version. */
   rebased: object;
+  /** The version in which a quote still matched. */
   earlierVersion: object;
+  /** Two places for `at` to choose from. */
+  eitherPlace: { places: readonly [string, string] };
 }
 
 export type PhraseCode = keyof Phrases;
@@ -81,7 +99,7 @@ export function filePath(path: string): PathPart {
 export function phrase<C extends PhraseCode>(
   code: C,
   words: Message,
-  ...facts: object extends Phrases[C] ? [] : [Phrases[C]]
+  ...facts: keyof Phrases[C] extends never ? [] : [Phrases[C]]
 ): Phrase {
   return { code, words, ...facts[0] } as Phrase;
 }
@@ -112,6 +130,19 @@ export function mentions(message: Message, name: FieldName): boolean {
 export function hasPhrase(message: Message, code: PhraseCode): boolean {
   return allParts(message).some((part) => isPhrase(part) && part.code === code);
 }
+
+/** Marks words that drop-in tools leave out. */
+export function aside(words: Message): Phrase {
+  return phrase('aside', words);
+}
+
+/** `"at": "start" or "end"`. */
+export function atEither(first: string, second: string): Phrase {
+  return phrase('eitherPlace', say`${field('at', first)} or "${second}"`, { places: [first, second] });
+}
+
+export const UNWRITTEN = phrase('unwritten', 'Nothing was written.');
+export const SAME_REQUEST = phrase('sameRequest', say`the same ${field('requestId')}`);
 
 export function isField(part: Part): part is FieldPart {
   return typeof part !== 'string' && 'field' in part;

@@ -1,4 +1,4 @@
-import type { Range } from './results.ts';
+import type { DiffFacts, Range } from './results.ts';
 
 /** The JSON-RPC error code of a refusal. */
 export const REFUSED = -32803;
@@ -40,7 +40,7 @@ export interface CandidateData {
 }
 
 /** The `data` of a refusal. */
-export interface RefusalData {
+export interface RefusalData extends DiffFacts {
   reason: Reason;
   path?: string;
   /** The index of the edit that failed. */

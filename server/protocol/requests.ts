@@ -91,6 +91,8 @@ export const clientOptions = z.looseObject({
   deny: z.array(z.string()).optional(),
   /** Asks for `stet/didChange` notifications from the start. */
   subscribe: z.boolean().optional(),
+  /** Asks for `messageParts` in results and in the data of errors. */
+  messageParts: z.boolean().optional(),
 });
 
 export type ClientOptions = z.infer<typeof clientOptions>;

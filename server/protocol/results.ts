@@ -38,7 +38,15 @@ export interface FolderOutline extends Partly {
 
 export type OutlineResult = FileOutline | FolderOutline;
 
-export interface ReadResult extends Partly {
+/** What a difference between two versions says, for a program. */
+export interface DiffFacts {
+  /** Set when the difference leaves changes out. */
+  cut?: boolean;
+  /** Lines after this one, in the older version, may have other numbers now. Unset if none has. */
+  movedFrom?: number;
+}
+
+export interface ReadResult extends Partly, DiffFacts {
   path: string;
   version: string;
   /** With `since`, the difference. Line endings are `\n`. */
@@ -76,7 +84,8 @@ export interface LocateResult extends Partly {
 
 export type ChangeKind = 'created' | 'changed' | 'deleted';
 
-export interface EditedDocument {
+/** Its `cut` and `movedFrom` describe `missed`. */
+export interface EditedDocument extends DiffFacts {
   path: string;
   /** `null` once the file is gone. */
   version: string | null;

@@ -1,8 +1,10 @@
 // JSON-RPC over one connection, from the client's side.
 import type { Duplex } from 'node:stream';
+import { withoutCatalog, type Catalog } from '../../protocol/catalog.ts';
 import { frame, readFrames } from '../../protocol/framing.ts';
 import type { RefusalData } from '../../protocol/refusals.ts';
 import { StetError } from '../error.ts';
+import { keepCatalog } from '../wording.ts';
 
 /** The connection ended before the answer came. */
 export class Disconnected extends Error {}
@@ -11,8 +13,14 @@ interface Incoming {
   id?: number | string | null;
   method?: string;
   params?: unknown;
-  result?: unknown;
-  error?: { code: number; message: string; data?: RefusalData };
+  result?: Catalog | null;
+  error?: { code: number; message: string; data?: Partial<RefusalData> & Catalog };
+}
+
+/** Invalid params have no data, apart from their catalog. */
+function errorOf({ message, code, data }: NonNullable<Incoming['error']>): StetError {
+  const refusal = data?.reason && (withoutCatalog(data) as RefusalData);
+  return keepCatalog(new StetError(message, code, refusal), data?.messageParts);
 }
 
 export class Channel {
@@ -80,7 +88,7 @@ export class Channel {
     if (this.isOpen) this.stream.write(frame({ jsonrpc: '2.0', method, params }));
   }
 
-  /** An idle connection lets its process exit. This keeps the process alive until the function it gives is called. */
+  /** An idle connection lets its process exit. This keeps it alive, and returns a function that releases it. */
   hold(): () => void {
     if (this.holds++ === 0) this.timer = setInterval(() => {}, 2 ** 30);
     return () => void (--this.holds === 0 && clearInterval(this.timer));
@@ -92,8 +100,8 @@ export class Channel {
 
   private receive({ id, method, params, result, error }: Incoming): void {
     if (method === undefined) {
-      if (error) this.pending.get(id)?.reject(new StetError(error.message, error.code, error.data));
-      else this.pending.get(id)?.resolve(result);
+      if (error) this.pending.get(id)?.reject(errorOf(error));
+      else this.pending.get(id)?.resolve(result && keepCatalog(withoutCatalog(result), result.messageParts));
     } else if (id === undefined) this.onNotification(method, params);
     else
       this.stream.write(

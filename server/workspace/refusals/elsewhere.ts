@@ -12,15 +12,15 @@ import type { Span } from '../../text/lines.ts';
 import { shownPath, type Client, type FileRef } from '../access.ts';
 import { difference, type Document } from '../documents/document.ts';
 import type { Elsewhere } from './report.ts';
-import { filesBelow, scan } from '../documents/search.ts';
-import type { Workspace } from '../workspace.ts';
+import { filesBelow, scan, type SearchParts } from '../documents/search.ts';
+import type { Parts } from '../parts.ts';
 
-/** How long a hint may take to find. */
+/** How long a search of other files may take. */
 const SEARCH_MS = 250;
 /** How long other files get when the named one holds nearly the same text. */
-const GLANCE_MS = 40;
+const SHORT_SEARCH_MS = 40;
 /** A quote shorter than this is in other files by chance. */
-const TELLING_LENGTH = 12;
+const MIN_QUOTE_LENGTH = 12;
 
 /** A missing file, with the paths most like it. */
 export function missingFile(client: Client, { path }: FileRef): Refusal {
@@ -49,7 +49,7 @@ export function missingFile(client: Client, { path }: FileRef): Refusal {
 
 /** Adds to a `not-found` that the quote matched an earlier version, or stands in another file. */
 export async function withHints(
-  workspace: Workspace,
+  parts: SearchParts & Pick<Parts, 'shown'>,
   client: Client,
   miss: Refusal,
   step: Step,
@@ -58,9 +58,29 @@ export async function withHints(
 ): Promise<Refusal> {
   const quote = step.oldText ?? step.hunk?.oldText;
   if (!quote?.trim() || step.within || quoteMatches(document.source, quote).length > 0) return miss;
-  for (const version of workspace.archive.versionsOf(place.real, shownPath(workspace.root, place.real))) {
-    const earlier =
-      version === document.content.version ? undefined : workspace.archive.recall(version, document);
+  const earlier = inEarlierVersion(parts, miss, { step, quote }, place, document);
+  if (earlier) return earlier;
+  const near = (miss.details.candidates?.[0]?.similarity ?? 0) >= 0.85;
+  const elsewhere = await findElsewhere(parts, client, quote, place, near ? SHORT_SEARCH_MS : SEARCH_MS);
+  if (elsewhere.length === 0) return miss;
+  const own = miss.details.candidates?.filter(({ similarity = 0 }) => similarity >= 0.7).slice(0, 1) ?? [];
+  const files = [...new Set(elsewhere.map((candidate) => candidate.place.path))].join(' and ');
+  // A near match in the file that was named is likelier to be meant than a copy somewhere else.
+  return new Refusal('not-found', `The text is not in this file, but it is in ${files}.`, {
+    candidates: [...own, ...elsewhere],
+  });
+}
+
+/** The refusal for a quote that matches a version of the file that was shown before, if one does. */
+function inEarlierVersion(
+  { shown, root }: Pick<Parts, 'shown' | 'root'>,
+  miss: Refusal,
+  { step, quote }: { step: Step; quote: string },
+  place: FileRef,
+  document: Document,
+): Refusal | undefined {
+  for (const version of shown.versionsOf(place.real, shownPath(root, place.real))) {
+    const earlier = version === document.content.version ? undefined : shown.recall(version, document);
     const [match] = earlier ? quoteMatches(earlier.source, quote) : [];
     if (!earlier || !match) continue;
     if (!step.at && wasReplaced(earlier, document, match, step.newText ?? step.hunk?.newText ?? '')) {
@@ -77,15 +97,7 @@ export async function withHints(
       diff: difference(earlier, document, 300),
     });
   }
-  const near = (miss.details.candidates?.[0]?.similarity ?? 0) >= 0.85;
-  const elsewhere = await findElsewhere(workspace, client, quote, place, near ? GLANCE_MS : SEARCH_MS);
-  if (elsewhere.length === 0) return miss;
-  const own = miss.details.candidates?.filter(({ similarity = 0 }) => similarity >= 0.7).slice(0, 1) ?? [];
-  const files = [...new Set(elsewhere.map((candidate) => candidate.place.path))].join(' and ');
-  // A near match in the file that was named is likelier to be meant than a copy somewhere else.
-  return new Refusal('not-found', `The text is not in this file, but it is in ${files}.`, {
-    candidates: [...own, ...elsewhere],
-  });
+  return undefined;
 }
 
 /** Whether `newText` stands where a span of an earlier version stood. */
@@ -98,13 +110,13 @@ function wasReplaced(earlier: Document, now: Document, span: Span, newText: stri
 }
 
 async function findElsewhere(
-  workspace: Workspace,
+  parts: SearchParts,
   client: Client,
   quote: string,
   asked: FileRef,
   ms: number,
 ): Promise<Elsewhere[]> {
-  if (quote.replace(/\s/g, '').length < TELLING_LENGTH) return [];
+  if (quote.replace(/\s/g, '').length < MIN_QUOTE_LENGTH) return [];
   const words = [...new Set(quote.match(/(?<!\\)\b[A-Za-z_]\w{2,}/g))]
     .sort((a, b) => b.length - a.length)
     .slice(0, 6);
@@ -122,9 +134,9 @@ async function findElsewhere(
     };
     try {
       for await (const { place, document } of scan(
-        workspace,
+        parts,
         client,
-        { ...filesBelow(workspace.root), includes },
+        { ...filesBelow(parts.root), includes },
         { signal: stop.signal },
       )) {
         const { source } = document;

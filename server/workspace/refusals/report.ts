@@ -1,12 +1,26 @@
 // Refusals as clients get them: a message that makes the next try certain, and the same as data.
 import { clip, estimateTokens, lineRange, listing } from '../../operations/listing.ts';
 import type { Candidate, Refusal } from '../../operations/refusal.ts';
+import { withCatalog, type ToText } from '../../protocol/catalog.ts';
+import {
+  field,
+  filePath,
+  isPhrase,
+  joined,
+  mentions,
+  partsOf,
+  phrase,
+  render,
+  say,
+  UNWRITTEN,
+  type Message,
+} from '../../protocol/message.ts';
 import type { CandidateData, RefusalData } from '../../protocol/refusals.ts';
 import { enclosing } from '../../syntax/structure.ts';
 import type { FileRef } from '../access.ts';
 import type { Offer, Offered } from '../history/shown.ts';
 import type { Document } from '../documents/document.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Parts } from '../parts.ts';
 
 /** Estimated tokens for each failed edit. */
 const BUDGET = 390;
@@ -14,6 +28,7 @@ const BUDGET = 390;
 const ID_TOKENS = 4;
 const LISTED_CANDIDATES = 50;
 const LISTED_FAILURES = 50;
+const PATH_LENGTH = 200;
 
 /** A candidate in another document than the one that was asked. */
 export interface Elsewhere extends Candidate {
@@ -26,7 +41,7 @@ export interface Failure {
   readonly edit?: number;
   readonly part?: number;
   /** How to call the step, when the transaction has several. */
-  readonly name?: string;
+  readonly name?: Message;
   readonly place?: FileRef;
   /** The version that the candidates lie in. */
   readonly document?: Document;
@@ -37,12 +52,13 @@ export class RefusalReport {
   constructor(
     readonly message: string,
     readonly data?: RefusalData,
+    readonly messageParts?: Message[],
   ) {}
 }
 
 /** `writing` is given for a request that would have written, with its transaction if that can be run again. */
 export function refuse(
-  workspace: Workspace,
+  { shown, counts }: Pick<Parts, 'shown' | 'counts'>,
   all: readonly Failure[],
   writing?: Partial<Omit<Offer, 'candidates'>>,
 ): RefusalReport {
@@ -53,19 +69,46 @@ export function refuse(
   const candidates = failures.map(candidatesOf);
   const offerId =
     writing?.params &&
-    offer(workspace, failures, candidates, { params: writing.params, accepted: writing.accepted ?? [] });
+    offer(shown, failures, candidates, { params: writing.params, accepted: writing.accepted ?? [] });
   let offered = 0;
-  const [first, ...others] = failures.map((failure, i) =>
-    describe(workspace, failure, candidates[i]!, () => (offerId ? `${offerId}${offered++}` : undefined)),
+  const nextId = (): string | undefined => (offerId ? `${offerId}${offered++}` : undefined);
+  for (const { refusal, place, document } of failures)
+    if (place && document && document.content.version === refusal.details.version)
+      shown.show(place.real, document);
+  const described = failures.map((failure, i) => describe(failure, candidates[i]!, nextId));
+  const { reason } = described[0]!;
+  const unlisted = malformed ? 0 : all.length - failures.length;
+  const whole = joined(
+    [
+      ...described.map(({ message }) => message),
+      unlisted > 0 && `${unlisted} more edits failed.`,
+      writing && reason !== 'outcome-unknown' && UNWRITTEN,
+    ],
+    '\n',
   );
-  const { message, ...data } = first!;
-  const unlisted =
-    !malformed && all.length > failures.length ? [`${all.length - failures.length} more edits failed.`] : [];
-  const closing = writing && data.reason !== 'outcome-unknown' ? ['Nothing was written.'] : [];
-  const text = [message, ...others.map((other) => other.message), ...unlisted, ...closing].join('\n');
-  if (malformed) return new RefusalReport(text);
-  workspace.count('refusals', data.reason);
-  return new RefusalReport(text, others.length > 0 ? { ...data, others } : data);
+  if (!malformed) counts.add('refusals', reason);
+  const { message, data, messageParts } = withCatalog((text) => ({
+    message: text(whole),
+    data: malformed ? undefined : dataOf(described, text),
+  }));
+  return new RefusalReport(message, data, messageParts);
+}
+
+/** A failure's data, with its messages still in parts. */
+interface Described extends Omit<RefusalData, 'problem' | 'advice'> {
+  readonly message: Message;
+  readonly problem: Message;
+  readonly advice: Message;
+}
+
+function dataOf([first, ...rest]: readonly Described[], text: ToText): RefusalData {
+  const own = ({ message, ...data }: Described): RefusalData => ({
+    ...data,
+    problem: text(data.problem),
+    advice: text(data.advice) || undefined,
+  });
+  const others = rest.map((other) => ({ message: text(other.message), ...own(other) }));
+  return others.length > 0 ? { ...own(first!), others } : own(first!);
 }
 
 function candidatesOf({ refusal, place, document }: Failure): Elsewhere[] {
@@ -76,7 +119,7 @@ function candidatesOf({ refusal, place, document }: Failure): Elsewhere[] {
 }
 
 function offer(
-  workspace: Workspace,
+  shown: Parts['shown'],
   failures: readonly Failure[],
   candidates: readonly Elsewhere[][],
   transaction: Omit<Offer, 'candidates'>,
@@ -95,72 +138,94 @@ function offer(
   for (const [document, { real }] of new Map(
     candidates.flat().map(({ document, place }) => [document, place]),
   ))
-    workspace.archive.show(real, document);
-  return offered.length > 0 ? workspace.archive.offer({ ...transaction, candidates: offered }) : undefined;
+    shown.show(real, document);
+  return offered.length > 0 ? shown.offer({ ...transaction, candidates: offered }) : undefined;
 }
 
 function describe(
-  workspace: Workspace,
-  failure: Failure,
+  { refusal, edit, name, place }: Failure,
   places: readonly Elsewhere[],
   nextId: () => string | undefined,
-): RefusalData & { message: string } {
-  const { refusal, edit, name, place, document } = failure;
+): Described {
   const { problem, details } = refusal;
+  const { version, diff, forcible } = details;
+  const reason = refusal.reason === 'invalid-params' ? 'invalid-pattern' : refusal.reason;
   const path = details.path ?? place?.path;
-  const candidates = places.map((candidate): CandidateData => {
-    const { source } = candidate.document;
-    return {
-      id: nextId(),
-      path: candidate.place.path,
-      lines: source.lines.covering(candidate),
-      range: source.lines.rangeOf(candidate),
-      enclosing: candidate.label ?? enclosing(source, candidate),
-      text: clip(source.text.slice(candidate.from, candidate.to), 4000),
-      diff: candidate.diff,
-    };
-  });
-  if (details.version && place && document?.content.version === details.version)
-    workspace.archive.show(place.real, document);
-  const opening = `${[name, path && clip(path, 200)].filter(Boolean).join(', ')}${name || path ? ': ' : ''}${problem}`;
-  const accept =
-    candidates[0]?.id &&
-    `To use ${candidates.length > 1 ? 'one' : 'it'}, send {"accept": "${candidates.length > 1 ? '<id>' : candidates[0].id}"} as the edit.`;
-  const advice =
-    (accept
-      ? details.advice
-      : details.advice?.replace(/^Or (\w)/, (_, letter: string) => letter.toUpperCase())) ?? '';
-  const force =
-    details.forcible && !/force/.test(problem + advice)
-      ? 'If it is meant, send it again with "force": true.'
-      : '';
-  const closing = [accept, advice, force].filter(Boolean).join(' ');
-  const room = BUDGET - estimateTokens(`${opening}${closing}${details.diff ?? ''}`);
-  const total = details.candidates?.length ?? 0;
-  const shown =
-    refusal.reason === 'ambiguous'
-      ? listMatches(candidates, places, path, room)
-      : listNearest(candidates, places, path, room);
-  const more =
-    refusal.reason === 'ambiguous' && total > shown.length
-      ? `[${total - shown.length} more: locate lists them all]`
-      : '';
+  const candidates = places.map((candidate) => candidateData(candidate, nextId()));
+  const where = joined(
+    [name, path && (path.length > PATH_LENGTH ? clip(path, PATH_LENGTH) : filePath(path))],
+    ', ',
+  );
+  const opening = joined([where, phrase('problem', problem)], ': ');
+  const { advice, closing } = adviceOf(refusal, candidates);
+  const room = BUDGET - cost(say`${opening}${closing}${diff}`);
+  const list = reason === 'ambiguous' ? listMatches : listNearest;
+  const listed = list(candidates, places, path, room);
+  const unlisted = reason === 'ambiguous' ? (details.candidates?.length ?? 0) - listed.length : 0;
+  const lines = [
+    opening,
+    ...listed,
+    unlisted > 0 && `[${unlisted} more: locate lists them all]`,
+    diff,
+    closing.length > 0 && phrase('advice', closing, { reason }),
+  ];
   return {
-    message: [opening, ...shown, more, details.diff, closing].filter(Boolean).join('\n'),
-    reason: refusal.reason === 'invalid-params' ? 'invalid-pattern' : refusal.reason,
+    message: joined(lines, '\n'),
+    reason,
     path,
     edit,
-    version: details.version,
+    version,
     candidates: candidates.length > 0 ? candidates : undefined,
-    diff: details.diff,
+    diff,
     problem,
-    advice: advice || undefined,
-    forcible: details.forcible,
+    advice,
+    forcible,
   };
 }
 
-function heading({ id, path, lines, enclosing }: CandidateData, asked: string | undefined): string {
-  return `${id ? `[${id}] ` : ''}${path === asked ? '' : `${path} `}${lineRange(lines)}${enclosing ? `, in ${clip(enclosing, 80)}` : ''}`;
+function candidateData(candidate: Elsewhere, id: string | undefined): CandidateData {
+  const { source } = candidate.document;
+  return {
+    id,
+    path: candidate.place.path,
+    lines: source.lines.covering(candidate),
+    range: source.lines.rangeOf(candidate),
+    enclosing: candidate.label ?? enclosing(source, candidate),
+    text: clip(source.text.slice(candidate.from, candidate.to), 4000),
+    diff: candidate.diff,
+  };
+}
+
+/** `advice` is the refusal's own. `closing` puts it between the offers to accept and to force. */
+function adviceOf(
+  { problem, details }: Refusal,
+  candidates: readonly CandidateData[],
+): { advice: Message; closing: Message } {
+  const accept = acceptOffer(candidates);
+  const advice = partsOf(details.advice).map((part) =>
+    !accept && isPhrase(part) && part.code === 'alternative' ? part.alone : part,
+  );
+  const force =
+    details.forcible &&
+    !mentions(say`${problem}${advice}`, 'force') &&
+    say`If it is meant, send it again with ${field('force', true)}.`;
+  return { advice, closing: joined([accept, advice, force], ' ') };
+}
+
+function acceptOffer([first, ...others]: readonly CandidateData[]): Message | undefined {
+  if (!first?.id) return undefined;
+  const id = others.length === 0 ? first.id : undefined;
+  const how = phrase('accept', say`send {${field('accept', id ?? '<id>')}} as the edit`, { id });
+  return say`To use ${id ? 'it' : 'one'}, ${how}.`;
+}
+
+function heading({ id, path, lines, enclosing }: CandidateData, asked: string | undefined): Message {
+  const place = joined([id && `[${id}]`, path !== asked && filePath(path), lineRange(lines)], ' ');
+  return enclosing ? say`${place}, in ${clip(enclosing, 80)}` : place;
+}
+
+function cost(message: Message): number {
+  return estimateTokens(render(message));
 }
 
 /** Matches are alike, so what tells them apart is where they are. Their first lines are shown if all fit. */
@@ -169,15 +234,17 @@ function listMatches(
   places: readonly Elsewhere[],
   asked: string | undefined,
   room: number,
-): string[] {
+): Message[] {
   const firstLine = ({ lines, range }: CandidateData, i: number): string =>
     clip(places[i]!.document.source.lines.line(lines[0]), 100, range.start.character).trim();
-  const full = candidates.map((candidate, i) => `${heading(candidate, asked)}: ${firstLine(candidate, i)}`);
-  if (estimateTokens(full.join('\n')) + ID_TOKENS * full.length <= room) return full;
+  const full = candidates.map(
+    (candidate, i) => say`${heading(candidate, asked)}: ${firstLine(candidate, i)}`,
+  );
+  if (cost(joined(full, '\n')) + ID_TOKENS * full.length <= room) return full;
   let left = room;
   return candidates
     .map((candidate) => heading(candidate, asked))
-    .filter((line, i) => (left -= estimateTokens(line) + ID_TOKENS + 1) > 0 || i < 2);
+    .filter((line, i) => (left -= cost(line) + ID_TOKENS + 1) > 0 || i < 2);
 }
 
 /** The best candidate gets most of the room, for its true text. */
@@ -186,12 +253,12 @@ function listNearest(
   places: readonly Elsewhere[],
   asked: string | undefined,
   room: number,
-): string[] {
-  const blocks: string[] = [];
+): Message[] {
+  const blocks: Message[] = [];
   let left = room;
   for (const [i, candidate] of candidates.entries()) {
     const title = heading(candidate, asked);
-    if (i > 0 && left < estimateTokens(title) + 15) break;
+    if (i > 0 && left < cost(title) + 15) break;
     const share =
       i === 0
         ? Math.max(60, left - 20 * Math.min(2, candidates.length - 1))
@@ -202,17 +269,13 @@ function listNearest(
     const text = listing(
       places[i]!.document.source.lines,
       candidate.lines,
-      share - estimateTokens(title + diff) - 10,
+      share - cost(say`${title}${diff}`) - 10,
     );
-    const block =
-      [
-        [`${title}:`, text, diff],
-        [`${title}:`, diff || text],
-      ]
-        .map((parts) => parts.filter(Boolean).join('\n'))
-        .find((block) => i === 0 || estimateTokens(block) <= left) ?? title;
+    const full = joined([say`${title}:`, text, diff], '\n');
+    const short = joined([say`${title}:`, diff || text], '\n');
+    const block = [full, short].find((each) => i === 0 || cost(each) <= left) ?? title;
     blocks.push(block);
-    left -= estimateTokens(block) + 1;
+    left -= cost(block) + 1;
   }
   return blocks;
 }
