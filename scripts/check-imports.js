@@ -32,7 +32,7 @@ function fault(file, specifier, typeOnly) {
     return `${layer}/ does no I/O`;
   if (!specifier.startsWith('.')) return undefined;
   const imported = posix.join(posix.dirname(file), specifier);
-  if (imported === 'protocol/message.ts') return undefined;
+  if (['protocol/message.ts', 'protocol/catalog.ts'].includes(imported)) return undefined;
   const [target] = imported.split('/');
   const allowed =
     target === layer ||
