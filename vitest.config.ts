@@ -1,10 +1,22 @@
 import { defineConfig } from 'vitest/config';
 
+const UNIT_TESTS = 'test/**/*.unit.test.ts';
+const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
+
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    globalSetup: ['test/support/build.ts'],
-    testTimeout: 60_000,
-    hookTimeout: 120_000,
+    projects: [
+      // These import the source, so they need no build and start no daemon.
+      { test: { name: 'unit', include: [UNIT_TESTS], ...timeouts } },
+      {
+        test: {
+          name: 'integration',
+          include: ['test/**/*.test.ts'],
+          exclude: [UNIT_TESTS],
+          globalSetup: ['test/support/build.ts'],
+          ...timeouts,
+        },
+      },
+    ],
   },
 });

@@ -1,7 +1,21 @@
 // Known edits to real files, and the ways in which a model misquotes them.
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
 import { tokenize } from '../../server/syntax/tokens.ts';
+
+export interface Input {
+  readonly path: string;
+  readonly text: string;
+}
+
+/**
+ * Thirty of stet's own files as they stood in 0.1.0, in lists by folder and language.
+ * They never change, so only a change to the matcher can move a test's rates.
+ */
+export function fixedInputs(): Input[][] {
+  return JSON.parse(gunzipSync(readFileSync('test/fixtures/spoil-inputs.json.gz')).toString());
+}
 
 const FOLDERS = [
   ['node_modules/eslint/lib', '.js'],
@@ -12,8 +26,8 @@ const FOLDERS = [
   ['node_modules/picomatch', '.md'],
 ];
 
-/** Lists of real files, one list for each folder. Python's own library counts twice where there is one. */
-export function realFiles(): string[][] {
+/** Others' files as installed here, one list for each folder. Python's own library counts twice where there is one. */
+export function installedInputs(): Input[][] {
   const pythons = ['/usr/lib', '/usr/local/lib']
     .filter(existsSync)
     .flatMap((lib) => readdirSync(lib).map((name) => join(lib, name)))
@@ -23,14 +37,13 @@ export function realFiles(): string[][] {
       .map((name) => join(folder, String(name)))
       .filter((path) => path.endsWith(ending) && existsSync(path))
       .filter((path) => statSync(path).size > 3000 && statSync(path).size < 60_000)
-      .sort();
+      .sort()
+      .map((path) => ({ path, text: readFileSync(path, 'utf8').replaceAll('\r\n', '\n') }));
   const python = pythons.slice(0, 1).map((folder) => list(folder, '.py', false));
   return [...FOLDERS.map(([folder, ending]) => list(folder, ending, true)), ...python, ...python].filter(
     (files) => files.length > 0,
   );
 }
-
-export const readText = (path: string) => readFileSync(path, 'utf8').replaceAll('\r\n', '\n');
 
 export interface Line {
   readonly text: string;

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { checkSyntax } from '../../server/operations/guards/syntax.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { enclosing, outline, problems } from '../../server/syntax/structure.ts';
+import { readAsset } from '../support/assets.ts';
 import { grammars } from '../support/operate.ts';
 
 const SAMPLES = 'test/fixtures/languages';
@@ -74,7 +75,7 @@ test('a grammar that crashes costs only that file its tree', async () => {
   const crashing = new Grammars((path) => {
     const file =
       path === 'dist/wasm/bash.wasm' ? 'node_modules/tree-sitter-wasms/out/tree-sitter-bash.wasm' : path;
-    return existsSync(file) ? readFileSync(file) : undefined;
+    return readAsset(file);
   });
   for (let round = 0; round < 300; round++)
     expect((await crashing.open('a.sh', 'case a in\n  b) c ;;\nesac\n')).tree).toBeUndefined();

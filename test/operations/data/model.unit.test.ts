@@ -1,5 +1,5 @@
 // Key edits against plain values, as independent parsers read the result.
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { parseXml } from '@rgrove/parse-xml';
 import fc from 'fast-check';
 import { parse as parseJsonc } from 'jsonc-parser';
@@ -9,6 +9,7 @@ import { parse as parseYaml } from 'yaml';
 import { dataStructure } from '../../../server/syntax/data/structure.ts';
 import { extendPath, parsePath } from '../../../server/syntax/data/path.ts';
 import { grammars, operate } from '../../support/operate.ts';
+import { hasPublicSuite } from '../../support/public.ts';
 
 const ROUNDS = Number(process.env.STET_DATA_ROUNDS ?? 120);
 
@@ -38,7 +39,7 @@ const readers = {
 
 describe.each(['json', 'toml'])('the public %s suite', (format) => {
   const file = `../shared/public/${format}/valid.json`;
-  const texts = existsSync(file)
+  const texts = hasPublicSuite(file)
     ? JSON.parse(readFileSync(file, 'utf8')).map((it) =>
         it[format].replace(/^\ufeff/, '').replaceAll('\r\n', '\n'),
       )

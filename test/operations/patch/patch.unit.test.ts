@@ -6,6 +6,7 @@ import { parsePatch } from '../../../server/operations/patch/parse.ts';
 import { Refusal } from '../../../server/operations/refusal.ts';
 import { operate } from '../../support/operate.ts';
 import { seeded } from '../../support/random.ts';
+import { hasPublicSuite } from '../../support/public.ts';
 
 const RUNS = Number(process.env.STET_RUNS ?? 1000);
 
@@ -107,7 +108,7 @@ test('a true diff of two texts turns one into the other', async () => {
 
 const SCENARIOS = '../shared/public/apply-patch';
 
-describe.skipIf(!existsSync(SCENARIOS))('the updates in the apply_patch scenarios', () => {
+describe.skipIf(!hasPublicSuite(SCENARIOS))('the updates in the apply_patch scenarios', () => {
   const read = (...parts: string[]) => {
     const path = join(SCENARIOS, ...parts);
     return existsSync(path) && statSync(path).isFile() ? readFileSync(path, 'utf8') : undefined;

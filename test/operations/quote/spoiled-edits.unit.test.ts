@@ -1,4 +1,5 @@
-// Known edits to real files, misquoted. STET_EDITS sets how many; STET_SEED picks another run.
+// Known edits to real files, misquoted. STET_SEED picks another run.
+// STET_EDITS sets how many, and measures on installed libraries in place of the fixed inputs.
 import { expect, test } from 'vitest';
 import { locateMeant } from '../../../server/operations/locate.ts';
 import { quoteTarget } from '../../../server/operations/quote/target.ts';
@@ -6,7 +7,7 @@ import { Refusal } from '../../../server/operations/refusal.ts';
 import { applyChanges, overlaps } from '../../../server/text/changes.ts';
 import { grammars, locating } from '../../support/operate.ts';
 import { seeded } from '../../support/random.ts';
-import { editsOf, readText, realFiles, sideOf, SPOILERS } from '../../support/spoil.ts';
+import { editsOf, fixedInputs, installedInputs, sideOf, SPOILERS } from '../../support/spoil.ts';
 
 const EDITS = Number(process.env.STET_EDITS ?? 1000);
 const PER_FILE = Math.min(100, EDITS / 50);
@@ -41,12 +42,12 @@ test(
   { timeout: 60_000 + EDITS * 20 },
   async () => {
     const random = seeded(Number(process.env.STET_SEED ?? 1));
-    const folders = realFiles();
+    const folders = process.env.STET_EDITS ? installedInputs() : fixedInputs();
     const tally = { spoiled: 0, landed: 0, misquoted: 0, first: 0 };
     const [wrong, refused] = [[], []];
     while (tally.spoiled < EDITS) {
-      const path = random.pick(random.pick(folders));
-      const source = await grammars.open(path, readText(path));
+      const { path, text } = random.pick(random.pick(folders));
+      const source = await grammars.open(path, text);
       const next = editsOf(source, random);
       const enough = Math.min(EDITS, tally.spoiled + PER_FILE);
       for (let tries = 0; tries < 40 * PER_FILE && tally.spoiled < enough; tries++) {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import remarkFrontmatter from 'remark-frontmatter';
 import remarkGfm from 'remark-gfm';
@@ -11,6 +11,7 @@ import { fromCell, splitRow, toCell } from '../../../server/syntax/markdown/row.
 import { contents } from '../../../server/syntax/markdown/sections.ts';
 import { enclosing, outline, problems } from '../../../server/syntax/structure.ts';
 import { grammars } from '../../support/operate.ts';
+import { hasPublicSuite } from '../../support/public.ts';
 
 const scale = Number(process.env.STET_FUZZ ?? 1);
 const seed = Number(process.env.STET_SEED ?? 4);
@@ -266,7 +267,7 @@ describe('the structure', () => {
 
 const EXAMPLES = '../shared/public/gfm/examples.json';
 
-test.skipIf(!existsSync(EXAMPLES))('headings and cells agree with the GFM examples', () => {
+test.skipIf(!hasPublicSuite(EXAMPLES))('headings and cells agree with the GFM examples', () => {
   const entities = { lt: '<', gt: '>', quot: '"', amp: '&' };
   const shown = (html, tag) =>
     [...html.matchAll(new RegExp(`<(${tag})(?: [^>]*)?>([^]*?)</\\1>`, 'g'))].map(([, , inner]) =>

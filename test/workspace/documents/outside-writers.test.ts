@@ -3,7 +3,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { refusal, sandbox, until } from '../../support/sandbox.ts';
 
@@ -57,7 +56,7 @@ describe('during a commit', () => {
     await box.stet.edit(atStart('a.txt'));
     fs.writeSync(fd, 'theirs\n');
     fs.closeSync(fd);
-    await until(() => box.text('a.txt').includes('theirs'), 5000);
+    await until(() => box.text('a.txt').includes('theirs'));
     expect(box.text('a.txt')).toBe('ours\none\ntheirs\n');
   });
 
@@ -80,10 +79,9 @@ describe('during a commit', () => {
       );
     }
     const lines = (name) => box.text(name).split('\n').sort();
-    await until(() => lines('a.txt').length + lines('b.txt').length >= 2 * wanted.length, 3000).catch(
-      () => {},
-    );
-    expect([lines('a.txt'), lines('b.txt')]).toEqual([wanted.sort(), wanted]);
+    await expect
+      .poll(() => [lines('a.txt'), lines('b.txt')], { timeout: 20_000 })
+      .toEqual([wanted.sort(), wanted]);
   });
 });
 
@@ -92,19 +90,25 @@ describe('the feed', () => {
     const box = sandbox(files);
     const heard: any[] = [];
     await box.stet.changes();
-    await box.stet.subscribe((change) => heard.push(change));
-    return { box, heard };
+    let marked = false;
+    await box.stet.subscribe((change) => (change.path === 'mark' ? (marked = true) : heard.push(change)));
+    /** The watcher reports in order, so once a later write is heard, no earlier one is still to come. */
+    async function drain() {
+      box.write('mark', 'mark\n');
+      await until(() => marked);
+    }
+    return { box, heard, drain };
   }
 
   test('tells of a change to a file that is read or edited at once after it', async () => {
-    const { box, heard } = await following({ 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n' });
+    const { box, heard, drain } = await following({ 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n' });
     await box.stet.read({ path: 'c.txt' });
     box.write('a.txt', 'theirs\n');
     await box.stet.read({ path: 'a.txt' });
     box.write('b.txt', 'theirs\n');
     await box.stet.edit(atStart('b.txt'));
-    await until(() => heard.length >= 3, 5000);
-    await sleep(200);
+    await until(() => heard.length >= 3);
+    await drain();
     expect(heard.map(({ path, author }) => `${path} ${author}`).sort()).toEqual([
       'a.txt outside',
       'b.txt outside',
@@ -118,7 +122,7 @@ describe('the feed', () => {
     box.write('a.txt', 'first\n');
     await until(() => heard.length > 0);
     box.write('a.txt', 'second\n');
-    await until(() => heard.at(-1).diff?.includes('+second'), 5000);
+    await until(() => heard.at(-1).diff?.includes('+second'));
     expect(heard.at(-1)).toMatchObject({ path: 'a.txt', kind: 'changed' });
   });
 
@@ -126,7 +130,7 @@ describe('the feed', () => {
     const { box, heard } = await following({ 'old/a.txt': 'a\n', 'old/deep/b.txt': 'b\n' });
     await box.stet.read({ path: 'old/a.txt' });
     fs.renameSync(box.path('old'), box.path('new'));
-    await until(() => heard.length >= 4, 5000);
+    await until(() => heard.length >= 4);
     expect(heard.map(({ path, kind }) => `${kind} ${path}`).sort()).toEqual([
       'created new/a.txt',
       'created new/deep/b.txt',
@@ -136,14 +140,14 @@ describe('the feed', () => {
   });
 
   test.skipIf(onWindows)('shows nothing of where a link that replaced a file leads', async () => {
-    const { box, heard } = await following({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+    const { box, heard, drain } = await following({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
     for (const path of ['a.txt', 'b.txt']) await box.stet.read({ path });
     fs.writeFileSync(join(box.base, 'private.txt'), 'private\n');
     for (const name of ['a.txt', 'b.txt']) fs.rmSync(box.path(name));
     fs.symlinkSync(join(box.base, 'private.txt'), box.path('a.txt'));
     fs.mkdirSync(box.path('b.txt'));
-    await until(() => new Set(heard.map(({ path }) => path)).size === 2, 5000);
-    await sleep(200);
+    await until(() => new Set(heard.map(({ path }) => path)).size === 2);
+    await drain();
     expect(JSON.stringify(heard)).not.toContain('private');
   });
 
@@ -165,7 +169,8 @@ describe('the feed', () => {
     await box.run(['read', 'lib/a.txt'], { env: { NODE_OPTIONS: `--require ${preload}` } });
     const { cursor } = await box.stet.changes();
     const waiting = box.stet.changes({ cursor, waitMs: 20_000 });
-    await sleep(100);
+    // Requests are taken in order, so this answer shows that the daemon is waiting.
+    await box.stet.status();
     box.write('lib/a.txt', 'two\n');
     expect(await waiting).toMatchObject({
       changes: [{ path: 'lib/a.txt', author: 'outside' }],
@@ -189,7 +194,7 @@ describe('the feed', () => {
       const { version } = await box.stet.read({ path: 'a.txt' });
       const { cursor } = await box.stet.changes();
       for (const [path] of large) await box.stet.read({ path, lines: [1, 1] });
-      await until(async () => (await box.stet.status()).documents < large.length, 5000);
+      await until(async () => (await box.stet.status()).documents < large.length);
       box.write('a.txt', 'zero\none\n');
       expect((await box.stet.changes({ cursor, waitMs: 20_000 })).changes).toMatchObject([{ path: 'a.txt' }]);
       await box.stet.edit({ rebase: true, edits: [{ path: 'a.txt', version, lines: [1, 1], newText: '1' }] });

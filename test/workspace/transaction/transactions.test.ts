@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
 import { describe, expect, test } from 'vitest';
 import { refusal, sandbox } from '../../support/sandbox.ts';
+import { hasPublicSuite } from '../../support/public.ts';
 
 const twice = 'function open(f) {\n  check(f);\n}\n\nfunction close(f) {\n  check(f);\n}\n';
 
@@ -292,7 +293,7 @@ describe('a refusal', () => {
 
 const scenarios = '../shared/public/apply-patch';
 
-describe.skipIf(!existsSync(scenarios))('the public apply_patch scenarios', () => {
+describe.skipIf(!hasPublicSuite(scenarios))('the public apply_patch scenarios', () => {
   // Where stet writes nothing on purpose: docs/matching.md says why.
   const refused = ['005', '006', '007', '008', '009', '010', '011', '012', '013', '015'];
 
