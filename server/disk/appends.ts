@@ -4,19 +4,19 @@ import fs from 'node:fs';
 import { versionOf } from '../text/content.ts';
 import { isSystemError } from './files.ts';
 
-/** A replaced file is looked at this often, so many times. */
-const LOOK_MS = 100;
-const LOOKS = 10;
+/** A replaced file is polled this often, so many times. */
+const POLL_MS = 100;
+const POLLS = 10;
 /** Each takes a file descriptor. */
 export const MAX_FOLLOWED = 128;
 
 interface Followed {
   readonly fd: number;
   readonly path: string;
-  /** What the file held when it was last looked at. */
+  /** What the file held when it was last polled. */
   size: number;
   version: string;
-  looks: number;
+  polls: number;
 }
 
 const followed = new Set<Followed>();
@@ -28,28 +28,28 @@ export function startsWith(bytes: Buffer | undefined, start: Buffer): boolean {
 
 /** For a short while, passes on to `path` what is appended to an open file after `known`. It closes the file. */
 export function followAppends(fd: number, known: { bytes: Buffer; version: string }, path: string): void {
-  const file = { fd, path, size: known.bytes.length, version: known.version, looks: 0 };
+  const file = { fd, path, size: known.bytes.length, version: known.version, polls: 0 };
   followed.add(file);
-  look(file);
-  if (followed.size > MAX_FOLLOWED) look(followed.values().next().value!, true);
-  timer ??= setInterval(lookAtAll, LOOK_MS).unref();
+  poll(file);
+  if (followed.size > MAX_FOLLOWED) poll(followed.values().next().value!, true);
+  timer ??= setInterval(pollAll, POLL_MS).unref();
 }
 
-function lookAtAll(): void {
-  for (const file of followed) look(file, ++file.looks >= LOOKS);
+function pollAll(): void {
+  for (const file of followed) poll(file, ++file.polls >= POLLS);
   if (followed.size > 0) return;
   clearInterval(timer);
   timer = undefined;
 }
 
-function look(file: Followed, last = false): void {
-  unlessFailing(() => carry(file));
+function poll(file: Followed, last = false): void {
+  unlessFailing(() => copyAppended(file));
   if (!last) return;
   followed.delete(file);
   unlessFailing(() => fs.closeSync(file.fd));
 }
 
-function carry(file: Followed): void {
+function copyAppended(file: Followed): void {
   const { size } = fs.fstatSync(file.fd);
   if (size <= file.size) return;
   const buffer = Buffer.allocUnsafe(size);
@@ -59,7 +59,8 @@ function carry(file: Followed): void {
   const fd = fs.openSync(file.path, O_WRONLY | O_APPEND | O_NOFOLLOW | O_NONBLOCK);
   try {
     fs.writeFileSync(fd, bytes.subarray(file.size));
-    [file.size, file.version] = [bytes.length, versionOf(bytes)];
+    file.size = bytes.length;
+    file.version = versionOf(bytes);
   } finally {
     fs.closeSync(fd);
   }

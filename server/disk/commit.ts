@@ -1,5 +1,5 @@
 // Writes a set of files whole or not at all. New bytes are staged beside each file and the old
-// kept by a hard link, so that landing and rolling back are renames, which need no free space.
+// kept by a hard link, so that committing and rolling back are renames, which need no free space.
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
@@ -63,7 +63,7 @@ export function missingFolders(paths: readonly string[]): string[] {
 export class Commit {
   private readonly path: string;
   private readonly journal: Journal;
-  /** The files that live on under another name. */
+  /** The old paths of the files that move unchanged, by a hard link. */
   private readonly moving: ReadonlySet<string | undefined>;
   private state: 'old' | 'mixed' | 'new' = 'old';
 
@@ -76,7 +76,8 @@ export class Commit {
     this.moving = new Set(writes.map(({ sameAs }) => sameAs));
     this.path = join(folder, `${id}.json`);
     const files = writes.map(({ path, before, after, permissions }, i): JournalFile => {
-      // A file that moves here is another file: the hard links of the one it replaces keep their text.
+      // A file that moves here (it has `permissions`) is never written in place: the hard links of the one
+      // that it replaces must keep their text.
       const inPlace = !!before && !!after && !before.link && !after.link && !permissions && !canReplace(path);
       const scratch = join(inPlace ? folder : dirname(path), `.stet-${id}-${i}`);
       return {
@@ -111,16 +112,11 @@ export class Commit {
     const { files, folders } = this.journal;
     const checked = this.writes.map(({ path, before }) => {
       const stats = lstatOf(path);
-      const unchanged =
-        before && stats?.isFile()
-          ? holds(path, before.bytes)
-          : before
-            ? entryBytes(path)?.equals(before.bytes)
-            : !stats;
-      if (!unchanged) throw new Overtaken(path);
+      if (!isUnchanged(path, before, stats)) throw new Overtaken(path);
       return stats;
     });
-    let [started, landed] = [0, 0];
+    let started = 0;
+    let finished = 0;
     const replaced = new Map<number, Write>();
     try {
       this.state = 'mixed';
@@ -128,7 +124,7 @@ export class Commit {
         if (!isSame(checked[i], lstatOf(file.path))) throw new Overtaken(file.path);
         started++;
         putInPlace(file);
-        landed++;
+        finished++;
       }
       syncFolders(files);
       for (const folder of folders) syncFolder(dirname(folder));
@@ -147,7 +143,7 @@ export class Commit {
       this.state = 'new';
     } catch (error) {
       for (const fd of replaced.keys()) fs.close(fd, () => {});
-      this.takeBack(started, landed, error as Error);
+      this.rollBackStarted(started, finished, error as Error);
       throw errorCode(error) === 'EEXIST' ? new Overtaken(files[started - 1]!.path) : error;
     }
     for (const [fd, { before, path }] of replaced) followAppends(fd, before!, path);
@@ -161,12 +157,12 @@ export class Commit {
   }
 
   /** Throws unless every file is rid of the transaction, since planning it again would then apply it twice. */
-  private takeBack(started: number, landed: number, cause: Error): void {
+  private rollBackStarted(started: number, finished: number, cause: Error): void {
     const { files } = this.journal;
     const restored = new Set<JournalFile>();
     let foreign: JournalFile[];
     try {
-      for (const [i, file] of [...files.slice(0, landed).entries()].reverse()) {
+      for (const [i, file] of [...files.slice(0, finished).entries()].reverse()) {
         const { after } = this.writes[i]!;
         if (!this.isRewrite(i) || !startsWith(entryBytes(file.path), after!.bytes)) continue;
         restore(file, after!);
@@ -180,7 +176,7 @@ export class Commit {
       );
     }
     this.state = 'old';
-    const stuck = foreign.filter((file) => files.indexOf(file) < landed).map(({ path }) => path);
+    const stuck = foreign.filter((file) => files.indexOf(file) < finished).map(({ path }) => path);
     if (stuck.length > 0)
       throw new Unsettled(
         `The transaction failed (${cause.message}) and was taken back, except in ${stuck.join(', ')}, which someone else had written meanwhile`,
@@ -217,11 +213,16 @@ function restore({ path, backup }: JournalFile, after: Entry): void {
   followAppends(fd, after, path);
 }
 
+function isUnchanged(path: string, before: Entry | undefined, stats: fs.Stats | undefined): boolean {
+  if (!before) return !stats;
+  return stats?.isFile() ? holds(path, before.bytes) : !!entryBytes(path)?.equals(before.bytes);
+}
+
 function isSame(a: fs.Stats | undefined, b: fs.Stats | undefined): boolean {
   return a?.ino === b?.ino && a?.size === b?.size && a?.mtimeMs === b?.mtimeMs;
 }
 
-/** Whether a rename can stand in for a write: it would part hard links, and may lose the owner. */
+/** Whether a rename can stand in for a write: it would break hard links, and may lose the owner. */
 function canReplace(path: string): boolean {
   const stats = lstatOf(path);
   const user = process.getuid?.();

@@ -45,16 +45,16 @@ export function writeInPlace(path: string, bytes: Buffer): void {
   });
 }
 
-/** Makes a folder's renames last. Windows, and some file systems, cannot. */
+/** Makes a folder's renames durable, by `fsync`. Windows, and some file systems, cannot. */
 export function syncFolder(folder: string): void {
   if (process.platform !== 'win32') unlessForbidden(() => withFile(folder, 'r', 0, fs.fsyncSync));
 }
 
-export const rename = (from: string, to: string): void => patiently(() => fs.renameSync(from, to));
-export const unlink = (path: string): void => patiently(() => fs.unlinkSync(path));
+export const rename = (from: string, to: string): void => retryWhileBusy(() => fs.renameSync(from, to));
+export const unlink = (path: string): void => retryWhileBusy(() => fs.unlinkSync(path));
 
 /** Windows refuses to rename or remove a file for a moment while a scanner or an indexer has it open. */
-function patiently(action: () => void): void {
+function retryWhileBusy(action: () => void): void {
   for (let wait = 5; ; wait *= 2) {
     try {
       return action();

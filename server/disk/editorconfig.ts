@@ -21,7 +21,7 @@ export class EditorConfigs {
 
   constructor(private readonly root: string) {}
 
-  /** `maxAge` says how old, in milliseconds, the knowledge of those files may be. */
+  /** `maxAge` says for how many milliseconds a cached `.editorconfig` may be used. */
   settingsFor(path: string, maxAge = 0): Settings {
     const files = this.filesAt(dirname(path), performance.now() - maxAge);
     if (files.length === 0) return {};
@@ -34,10 +34,14 @@ export class EditorConfigs {
       });
       const spaces =
         typeof indent_size === 'number' && indent_size >= 1 && indent_size <= 16 ? indent_size : 4;
+      const indents = new Map([
+        ['tab', '\t'],
+        ['space', ' '.repeat(spaces)],
+      ]);
       return {
         charset: typeof charset === 'string' ? charset : undefined,
         ending: endings[String(end_of_line)],
-        indent: indent_style === 'tab' ? '\t' : indent_style === 'space' ? ' '.repeat(spaces) : undefined,
+        indent: indents.get(String(indent_style)),
       };
     } catch {
       // As in editors, a file that does not parse sets nothing.

@@ -26,11 +26,11 @@ export interface Journal {
   readonly folders: readonly string[];
   /** Files that an editor saves as part of the same transaction. */
   readonly elsewhere: readonly { path: string; after: string }[];
-  /** What the history is to hold once the commit stands. */
+  /** What the history is to hold once the commit is complete. */
   readonly record: unknown;
 }
 
-/** Where the records of the commits that stand are kept. */
+/** Where the records of complete commits are kept. */
 export interface Records {
   has(record: unknown): boolean;
   add(record: unknown): void;
@@ -69,14 +69,14 @@ export function putInPlace(file: JournalFile): void {
     unlessForbidden(
       () => {
         fs.linkSync(file.staged, file.path);
-        // As for any other file, a backup with nothing staged shows that this one has landed.
+        // As for any other file, a backup with nothing staged shows that this one is in place.
         rename(file.staged, file.backup);
       },
       () => rename(file.staged, file.path),
     );
 }
 
-/** Gives the files that it left alone because someone else has written them. */
+/** Restores the old files. Gives those that it left alone because someone else has written them. */
 export function rollBack(files: readonly JournalFile[]): JournalFile[] {
   const foreign: JournalFile[] = [];
   for (const file of files.toReversed()) {
@@ -108,15 +108,15 @@ export function removeEmpty(folders: readonly string[]): void {
 }
 
 /** Removes what a commit left beside the files, and last its journal. */
-export function clear(path: string, { files, folders }: Journal, stands: boolean): void {
+export function clear(path: string, { files, folders }: Journal, committed: boolean): void {
   for (const file of files)
     for (const scratch of [file.backup, file.staged]) if (lstatOf(scratch)) unlink(scratch);
-  if (!stands) removeEmpty(folders);
+  if (!committed) removeEmpty(folders);
   if (lstatOf(path)) unlink(path);
 }
 
 /**
- * Settles the commits that dead processes left. The caller holds the lock. A commit is rolled back
+ * Finishes or rolls back the commits that dead processes left. The caller holds the lock. A commit is rolled back
  * unless it was complete, or an editor or another writer has already built on its new state.
  */
 export function recover(folder: string, records: Records): void {
@@ -124,7 +124,7 @@ export function recover(folder: string, records: Records): void {
     const path = join(folder, name);
     try {
       const journal = readJournal(path);
-      if (journal) clear(path, journal, records.has(journal.record) || settle(journal, records));
+      if (journal) clear(path, journal, records.has(journal.record) || finishOrRollBack(journal, records));
     } catch (error) {
       // A folder that has since been closed to us must not stop the edits of all the others.
       if (!['EACCES', 'EPERM', 'EROFS', 'ELOOP', 'EISDIR'].includes(errorCode(error) ?? '')) throw error;
@@ -132,8 +132,8 @@ export function recover(folder: string, records: Records): void {
   }
 }
 
-/** Says whether the commit stands. */
-function settle({ files, elsewhere, record }: Journal, records: Records): boolean {
+/** True if it finished the commit, and false if it rolled it back. */
+function finishOrRollBack({ files, elsewhere, record }: Journal, records: Records): boolean {
   const states = files.map(stateOf);
   // A backup is made after its staged file and cleared before it, so a backup alone shows a rename done.
   const builtOn = files.map(
@@ -146,13 +146,13 @@ function settle({ files, elsewhere, record }: Journal, records: Records): boolea
     (file, i) =>
       done[i] || (states[i] !== 'foreign' && (file.after === null || versionAt(file.staged) === file.after)),
   );
-  const stands =
+  const committed =
     saved && canFinish && (done.every(Boolean) || builtOn.includes(true) || elsewhere.length > 0);
-  if (stands) files.filter((_, i) => !done[i]).forEach(putInPlace);
+  if (committed) files.filter((_, i) => !done[i]).forEach(putInPlace);
   else rollBack(files);
   syncFolders(files);
-  if (stands) records.add(record);
-  return stands;
+  if (committed) records.add(record);
+  return committed;
 }
 
 function readJournal(path: string): Journal | undefined {
@@ -170,7 +170,7 @@ function readJournal(path: string): Journal | undefined {
   } catch (error) {
     if (errorCode(error) && errorCode(error) !== 'EISDIR') throw error;
   }
-  // A journal is complete before any file is touched, so a torn one stands for nothing.
+  // A journal is complete before any file is touched, so a torn one can be removed.
   fs.rmSync(path, { force: true, recursive: true });
   return undefined;
 }

@@ -66,23 +66,23 @@ function withdraw(path: string): void {
   }
 }
 
-/** A lock that all the tasks of this process hold together, and other processes wait for. */
+/** A lock that all the work of this process holds together, and other processes wait for. */
 export class SharedLock {
   private holders = 0;
   private held: Promise<() => void> | undefined;
 
-  /** `onTaken` runs each time the lock comes to this process, before any task. */
+  /** `onTaken` runs each time the lock comes to this process, before any work. */
   constructor(
     private readonly folder: string,
     private readonly onTaken: () => void,
   ) {}
 
-  async during<T>(task: () => Promise<T>): Promise<T> {
+  async during<T>(work: () => Promise<T>): Promise<T> {
     this.holders++;
     let release: (() => void) | undefined;
     try {
       release = await (this.held ??= this.take());
-      return await task();
+      return await work();
     } finally {
       if (--this.holders === 0) {
         this.held = undefined;

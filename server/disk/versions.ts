@@ -15,8 +15,8 @@ export interface VersionHeader {
 const MAX_DEPTH = 200;
 const BLOCK = 4096;
 
-/** The contents that this process has written or checked. Nothing is built on any other. */
-const sound = new WeakMap<Volume<VersionHeader>, Set<string>>();
+/** The contents that this process has written or checked. A difference is stored only against one of these. */
+const verified = new WeakMap<Volume<VersionHeader>, Set<string>>();
 
 const keyOf = (version: string): string => `version ${version}`;
 
@@ -27,7 +27,7 @@ export function storeVersions(
   contents: readonly { content: Entry; base?: Entry }[],
 ): void {
   const added = new Map<string, { key: string; header: VersionHeader; data: Buffer }>();
-  const trusted = sound.get(volume) ?? sound.set(volume, new Set()).get(volume)!;
+  const trusted = verified.get(volume) ?? verified.set(volume, new Set()).get(volume)!;
   const headerOf = (version: string): VersionHeader | undefined => {
     const stored = volume.lines.get(keyOf(version));
     if (stored && !trusted.has(version) && rebuild(volume, version)) trusted.add(version);
@@ -52,7 +52,7 @@ export function storeVersions(
   for (const version of added.keys()) trusted.add(version);
 }
 
-/** The bytes of a version, if they are stored and sound. */
+/** The bytes of a version, if they are stored and still hash to it. */
 export function loadVersion(log: Log<VersionHeader>, version: string): Buffer | undefined {
   for (const volume of log.newestFirst()) {
     const bytes = rebuild(volume, version);

@@ -9,13 +9,13 @@ import type { ClientOptions } from '../protocol/requests.ts';
 export interface FileRef {
   /** As answers name it: from the root, with `/`. */
   readonly path: string;
-  /** Through every link. Documents are known by this. */
+  /** The absolute path with every symbolic link resolved. Documents are keyed by it. */
   readonly real: string;
-  /** The folder's entry, which differs from `real` when it is a link. */
+  /** As `real`, but with the last name unresolved: for a symbolic link, the link itself. */
   readonly entry: string;
 }
 
-const caseBlind = process.platform === 'win32' || process.platform === 'darwin';
+const ignoresCase = process.platform === 'win32' || process.platform === 'darwin';
 
 export class Client {
   readonly readOnly: boolean;
@@ -38,10 +38,10 @@ export class Client {
       const anchored = glob.includes('/') ? glob : `**/${glob}`;
       return [anchored, `${anchored}/**`];
     });
-    this.denied = globs.length > 0 ? picomatch(globs, { dot: true, nocase: caseBlind }) : () => false;
+    this.denied = globs.length > 0 ? picomatch(globs, { dot: true, nocase: ignoresCase }) : () => false;
   }
 
-  /** The place of a path that is known to be real. */
+  /** For a path whose links are resolved already. */
   placeOf(real: string): FileRef {
     return { path: shownPath(this.root, real), real, entry: real };
   }
@@ -50,7 +50,7 @@ export class Client {
     return this.reaches(real) && !this.denied(shownPath(this.root, real));
   }
 
-  /** Without `follow`, a link is the thing named, wherever it leads. */
+  /** With `follow` off, a symbolic link names itself and not its target, as for a move or a delete. */
   resolve(named: { path?: string; uri?: string }, follow = true): FileRef | Refusal {
     const given = named.path ?? (named.uri === undefined ? undefined : pathOfUri(named.uri));
     if (given instanceof Refusal) return given;

@@ -1,3 +1,4 @@
+// Waiting, yielding and queueing, for work that must not hold up other clients.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** How long a long job runs before it lets other requests in. */
@@ -22,28 +23,31 @@ export interface Job {
   progress?(filesSearched: number): void;
 }
 
-/** A function for a long loop to await at each step. It throws once the job is cancelled. */
+/**
+ * A function for a long loop to await at each step: it yields to the event loop every few milliseconds.
+ * It throws once the job is cancelled.
+ */
 export function pacer(job: Job): () => Promise<void> | undefined {
   let steps = 0;
-  let rested = performance.now();
+  let yieldedAt = performance.now();
   return () => {
     steps++;
-    if (performance.now() - rested < SLICE_MS) return undefined;
+    if (performance.now() - yieldedAt < SLICE_MS) return undefined;
     job.progress?.(steps);
     return nextTurn().then(() => {
       job.signal?.throwIfAborted();
-      rested = performance.now();
+      yieldedAt = performance.now();
     });
   };
 }
 
-/** Runs tasks that share a key one after another, and others side by side. */
+/** Runs work that shares a key in order, and other work concurrently. */
 export class Queues {
   private readonly tails = new Map<string, Promise<unknown>>();
 
-  async run<T>(keys: readonly string[], task: () => Promise<T>): Promise<T> {
-    // A task joins all its queues at one instant, so no two can wait for each other.
-    const result = Promise.allSettled(keys.map((key) => this.tails.get(key))).then(task);
+  async run<T>(keys: readonly string[], work: () => Promise<T>): Promise<T> {
+    // Work joins all its queues at one instant, so there can be no deadlock.
+    const result = Promise.allSettled(keys.map((key) => this.tails.get(key))).then(work);
     for (const key of keys) this.tails.set(key, result);
     try {
       return await result;

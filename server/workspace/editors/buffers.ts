@@ -1,4 +1,4 @@
-// The buffers that editors have open, and which of them, if any, speaks for a file.
+// The buffers that editors have open, and which of them, if any, holds a file's present text.
 import { addTo } from '../../text/lists.ts';
 import type { Document } from '../document.ts';
 import type { Editor, Overlay } from './overlay.ts';
@@ -17,7 +17,7 @@ export interface Ownership {
 
 export class Buffers {
   private readonly byFile = new Map<string, Overlay[]>();
-  /** Each plugin's clock, less ours. */
+  /** Each plugin's clock minus this process's, in milliseconds. */
   private readonly skews = new WeakMap<Editor, number>();
   /** Editors that let a flush run out of time, and have not answered it since. */
   private readonly overdue = new WeakSet<Editor>();
@@ -44,18 +44,19 @@ export class Buffers {
 
   ownership(real: string, disk: Document | undefined): Ownership {
     if (!this.byFile.has(real)) return {};
+    // Editors with the plugin come first, and then the buffer that changed last.
     const all = this.of(real)
-      .map((overlay) => ({ overlay, standing: overlay.standing(disk) }))
+      .map((overlay) => ({ overlay, status: overlay.status(disk) }))
       .sort(
         (a, b) =>
           Number(!!b.overlay.editor.plugin) - Number(!!a.overlay.editor.plugin) ||
           b.overlay.used - a.overlay.used,
       );
-    const [first, ...rest] = all.filter(({ standing }) => standing === 'dirty' || standing === 'diverged');
+    const [first, ...rest] = all.filter(({ status }) => status === 'dirty' || status === 'diverged');
     if (!first)
       return {
         owner:
-          disk && all.find(({ overlay, standing }) => standing === 'clean' && overlay.editor.plugin)?.overlay,
+          disk && all.find(({ overlay, status }) => status === 'clean' && overlay.editor.plugin)?.overlay,
       };
     const unsaved = first.overlay;
     const rival = rest.find(({ overlay }) => overlay.text !== unsaved.text)?.overlay;
@@ -64,7 +65,7 @@ export class Buffers {
         unsaved,
         conflict: `${unsaved.editor.name} and ${rival.editor.name} both hold unsaved text for the file, and it differs.`,
       };
-    if (first.standing === 'diverged')
+    if (first.status === 'diverged')
       return {
         unsaved,
         conflict: `${unsaved.editor.name} holds unsaved text for the file, and the disk has changed under it.`,
@@ -72,17 +73,20 @@ export class Buffers {
     return { unsaved, owner: unsaved };
   }
 
-  /** An editor's own clock. */
+  /** The time now, by an editor's clock. */
   timeAt(editor: Editor): number {
     return Date.now() + (this.skews.get(editor) ?? 0);
   }
 
-  /** Has plugins send what was typed in these files, and gives the overlays of those that did not answer in time. */
-  async flush(reals: readonly string[], patient: boolean): Promise<Overlay[]> {
+  /**
+   * Has plugins send what was typed in these files, and gives the overlays of those that did not answer in time.
+   * A read passes `waitForOverdue: false`, so that a hung editor delays only the first.
+   */
+  async flush(reals: readonly string[], waitForOverdue: boolean): Promise<Overlay[]> {
     if (this.byFile.size === 0) return [];
     const silent = await Promise.all(
       [...this.byPlugin(reals)].map(async ([editor, overlays]) => {
-        if (!patient && this.overdue.has(editor)) return overlays;
+        if (!waitForOverdue && this.overdue.has(editor)) return overlays;
         if (await withTimeout(FLUSH_MS, this.ask(editor, overlays))) return [];
         this.overdue.add(editor);
         return overlays;

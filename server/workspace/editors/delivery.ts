@@ -33,7 +33,7 @@ export interface BufferEdit {
   readonly after: Document;
 }
 
-/** `again`: nothing was applied, because the buffer had moved on. */
+/** `again`: nothing was applied, because the buffer had changed meanwhile. */
 export type Outcome = { saved: boolean; message?: string } | 'again' | Refusal;
 
 interface About {
@@ -46,29 +46,34 @@ interface About {
 export async function deliver(
   buffers: Buffers,
   editor: Editor,
-  parcels: readonly BufferEdit[],
+  bufferEdits: readonly BufferEdit[],
   about: About,
 ): Promise<Outcome> {
-  if (parcels.some(wouldGarble))
+  if (bufferEdits.some(wouldGarble))
     return new Refusal(
       'editor-conflict',
       `${editor.name} holds unsaved text for the file in another encoding than the file's, and would garble the new text.`,
       { advice: 'Ask the person to save the file, then send the edit again.' },
     );
   return editor.plugin
-    ? toPlugin(buffers, editor, parcels, about)
-    : toPlainClient(editor, parcels[0]!, about);
+    ? toPlugin(buffers, editor, bufferEdits, about)
+    : toPlainClient(editor, bufferEdits[0]!, about);
 }
 
 /** Whether a buffer that holds `before` can be edited so that it saves as `after`. It keeps its encoding and its kind of ending. */
 export function canCarry({ raw, report }: Overlay, before: Content, after: Content): boolean {
-  const [was, will] = [before.conventions, after.conventions];
+  const was = before.conventions;
+  const will = after.conventions;
   if (was.codec !== will.codec || was.bom !== will.bom || after.binary || !after.text.isWellFormed())
     return false;
   if (showsCr(raw)) return (report?.ending ?? '\n') === '\n';
-  const own = before.raw === before.text ? '\n' : before.raw.includes('\n') ? '\r\n' : '\r';
-  const ending = report?.ending ?? own;
+  const ending = report?.ending ?? endingOf(before);
   return after.raw === (ending === '\n' ? after.text : after.text.replaceAll('\n', ending));
+}
+
+function endingOf({ raw, text }: Content): string {
+  if (raw === text) return '\n';
+  return raw.includes('\n') ? '\r\n' : '\r';
 }
 
 /** A buffer that shows a file's CRs or its BOM as characters must keep them. */
@@ -80,12 +85,12 @@ function bomOf(raw: string): string {
   return raw.slice(0, raw.length - withoutBom(raw).length);
 }
 
-/** Only ASCII is saved alike in the editor's encoding and in the file's. */
-function wouldGarble(parcel: BufferEdit): boolean {
-  if (!parcel.overlay.misread) return false;
-  const others = (text: string): string[] => text.match(/[^\0-\x7f]+/g) ?? [];
-  const present = new Set(others(parcel.raw));
-  return others(wantedText(parcel)).some((run) => !present.has(run));
+/** Whether an editor that guessed another encoding would save the new text wrongly. Only ASCII is the same in both. */
+function wouldGarble(bufferEdit: BufferEdit): boolean {
+  if (!bufferEdit.overlay.misread) return false;
+  const nonAscii = (text: string): string[] => text.match(/[^\0-\x7f]+/g) ?? [];
+  const present = new Set(nonAscii(bufferEdit.raw));
+  return nonAscii(wantedText(bufferEdit)).some((run) => !present.has(run));
 }
 
 function changesBetween(before: string, after: string): ChangeSet {
@@ -107,15 +112,15 @@ export function isOnDisk({ overlay, after }: BufferEdit): boolean {
 async function toPlugin(
   buffers: Buffers,
   editor: Editor,
-  parcels: readonly BufferEdit[],
+  bufferEdits: readonly BufferEdit[],
   about: About,
 ): Promise<Outcome> {
-  const documents = parcels.map((parcel) => ({
-    uri: parcel.overlay.uri,
-    hash: createHash('sha256').update(parcel.raw).digest('hex'),
-    edits: textEdits(parcel.raw, wantedText(parcel)),
+  const documents = bufferEdits.map((bufferEdit) => ({
+    uri: bufferEdit.overlay.uri,
+    hash: createHash('sha256').update(bufferEdit.raw).digest('hex'),
+    edits: textEdits(bufferEdit.raw, wantedText(bufferEdit)),
   }));
-  const files = parcels.map(({ overlay }) => bytesOf(overlay.real));
+  const files = bufferEdits.map(({ overlay }) => bytesOf(overlay.real));
   let answer: ApplyResult;
   try {
     const params = { ...about, expires: buffers.timeAt(editor) + EXPIRY_MS, save: true, documents };
@@ -125,15 +130,16 @@ async function toPlugin(
       answer = await editor.plugin!.apply(params);
     }
   } catch (error) {
-    return inspect(buffers, editor, parcels, (error as Error).message);
+    return inferOutcome(buffers, editor, bufferEdits, (error as Error).message);
   }
   if (typeof answer?.applied !== 'boolean')
-    return inspect(buffers, editor, parcels, 'its answer has no "applied"');
+    return inferOutcome(buffers, editor, bufferEdits, 'its answer has no "applied"');
   if (answer.applied) {
-    // A buffer that is taken for saved yields to the disk, which would lose the edit.
-    const written = (parcel: BufferEdit, i: number): boolean =>
-      isOnDisk(parcel) || !isDeepStrictEqual(bytesOf(parcel.overlay.real), files[i]);
-    return { saved: answer.saved === true && parcels.every(written), message: answer.message };
+    // `saved: true` is checked against the file. A buffer wrongly marked saved would count as outdated,
+    // and the disk's text would replace the edit.
+    const written = (bufferEdit: BufferEdit, i: number): boolean =>
+      isOnDisk(bufferEdit) || !isDeepStrictEqual(bytesOf(bufferEdit.overlay.real), files[i]);
+    return { saved: answer.saved === true && bufferEdits.every(written), message: answer.message };
   }
   const more = answer.message ? ` ${answer.message}` : '';
   if (answer.reason === 'read-only')
@@ -150,82 +156,98 @@ async function toPlugin(
 }
 
 /** The outcome for a plugin that left or failed, going by what it saved and what its buffers now hold. */
-async function inspect(
+async function inferOutcome(
   buffers: Buffers,
   editor: Editor,
-  parcels: readonly BufferEdit[],
+  bufferEdits: readonly BufferEdit[],
   why: string,
 ): Promise<Outcome> {
   await buffers.flush(
-    parcels.map(({ overlay }) => overlay.real),
+    bufferEdits.map(({ overlay }) => overlay.real),
     true,
   );
-  const saved = parcels.filter(isOnDisk).length;
-  const left = parcels[0]!.overlay.closed;
-  if (saved === parcels.length || (saved > 0 && left)) return { saved: saved === parcels.length };
+  const saved = bufferEdits.filter(isOnDisk).length;
+  const left = bufferEdits[0]!.overlay.closed;
+  if (saved === bufferEdits.length || (saved > 0 && left)) return { saved: saved === bufferEdits.length };
   const refusal = (what: string): Refusal =>
     new Refusal('editor-conflict', `${editor.name} ${what}.`, { advice: 'Send the edit again.' });
   if (left) return refusal('left before it saved the edit');
-  const outcomes = parcels.map(({ overlay, raw, after }) =>
-    judge(editor, withLf(withoutBom(raw)), after.content.text.toWellFormed(), overlay.text),
+  const outcomes = bufferEdits.map(({ overlay, raw, after }) =>
+    outcomeFromEcho(editor, withLf(withoutBom(raw)), after.content.text.toWellFormed(), overlay.text),
   );
   if (outcomes.every((outcome) => outcome === 'again')) return refusal(`failed to apply the edit (${why})`);
   return outcomes.some((outcome) => outcome === 'again' || outcome instanceof Refusal)
-    ? unknown(editor)
+    ? outcomeUnknown(editor)
     : { saved: false };
 }
 
-/** `applied: true` proves nothing here, so the edit counts only once a `didChange` shows it. */
-async function toPlainClient(editor: Editor, parcel: BufferEdit, { author, label }: About): Promise<Outcome> {
-  const { overlay, version } = parcel;
-  const bom = bomOf(parcel.raw);
-  const [before, wanted] = [withLf(parcel.raw), bom + parcel.after.content.text.toWellFormed()];
-  if (overlay.version !== version || overlay.raw !== parcel.raw) return 'again';
-  const conflict = (problem: string): Refusal =>
-    new Refusal('editor-conflict', `${editor.name} ${problem}.`, {
-      advice: 'Ask the person to save the file, then send the edit again.',
-    });
+/** A plain client may answer `applied: true` and drop the edit, so it counts only once a `didChange` echoes it. */
+async function toPlainClient(
+  editor: Editor,
+  bufferEdit: BufferEdit,
+  { author, label }: About,
+): Promise<Outcome> {
+  const { overlay, version } = bufferEdit;
+  const bom = bomOf(bufferEdit.raw);
+  const before = withLf(bufferEdit.raw);
+  const wanted = bom + bufferEdit.after.content.text.toWellFormed();
+  if (overlay.version !== version || overlay.raw !== bufferEdit.raw) return 'again';
   if (editor.fixedFinalNewline && before.endsWith('\n') !== wanted.endsWith('\n'))
-    return conflict("holds unsaved text, and without stet's plugin its final newline cannot be changed");
+    return conflict(
+      editor,
+      "holds unsaved text, and without stet's plugin its final newline cannot be changed",
+    );
   // Neovim adds a blank line for an edit that reaches past the final newline.
   const end = before.endsWith('\n') && wanted.endsWith('\n') ? -1 : undefined;
   const edits = textEdits(before.slice(0, end), wanted.slice(0, end));
   const answer = await editor.applyEdit!(overlay.uri, version, edits, label ?? `stet: ${author}`).catch(
     (error: Error) => ({ applied: false, failureReason: error.message }),
   );
-  const moved = (): boolean => overlay.closed || overlay.version !== version || overlay.raw !== parcel.raw;
-  if (!moved())
+  const hasChanged = (): boolean =>
+    overlay.closed || overlay.version !== version || overlay.raw !== bufferEdit.raw;
+  if (!hasChanged())
     await withTimeout(
       answer?.applied ? ECHO_MS.applied : ECHO_MS.declined,
       new Promise<void>((changed) => (overlay.onChange = changed)),
     );
   overlay.onChange = undefined;
   if (overlay.closed)
-    return isOnDisk(parcel) ? { saved: true } : conflict('closed the buffer before it showed the edit');
-  if (answer?.applied) return judge(editor, before, wanted, moved() ? bom + overlay.text : undefined);
+    return isOnDisk(bufferEdit)
+      ? { saved: true }
+      : conflict(editor, 'closed the buffer before it showed the edit');
+  if (answer?.applied)
+    return outcomeFromEcho(editor, before, wanted, hasChanged() ? bom + overlay.text : undefined);
   // A client may have taken the edit and still not say so.
-  if (moved()) return bom + overlay.text === wanted ? { saved: false } : 'again';
-  const why = answer?.failureReason?.split('\n')[0]!.slice(0, 200);
+  if (hasChanged()) return bom + overlay.text === wanted ? { saved: false } : 'again';
+  return declined(editor, answer?.failureReason);
+}
+
+function declined(editor: Editor, failureReason: string | undefined): Refusal {
+  const why = failureReason?.split('\n')[0]!.slice(0, 200);
   return /modifiable|read.?only/i.test(why ?? '')
     ? new Refusal('read-only', `The buffer in ${editor.name} is read-only.`)
-    : conflict(`declined the edit${why ? ` (${why})` : ''}`);
+    : conflict(editor, `declined the edit${why ? ` (${why})` : ''}`);
+}
+
+function conflict(editor: Editor, problem: string): Refusal {
+  return new Refusal('editor-conflict', `${editor.name} ${problem}.`, {
+    advice: 'Ask the person to save the file, then send the edit again.',
+  });
 }
 
 /** Tells from a buffer's next text whether it took the edit, or dropped it because of typing. */
-function judge(editor: Editor, before: string, wanted: string, echo: string | undefined): Outcome {
+function outcomeFromEcho(editor: Editor, before: string, wanted: string, echo: string | undefined): Outcome {
   if (echo === wanted) return { saved: false };
   if (echo !== undefined) {
     const changes = changesBetween(before, wanted);
-    const [present, absent] = [
-      leavesAlone(wanted, echo, landed(changes)),
-      leavesAlone(before, echo, changes),
-    ];
+    const present = leavesAlone(wanted, echo, landed(changes));
+    const absent = leavesAlone(before, echo, changes);
     if (present !== absent) return present ? { saved: false } : 'again';
   }
-  return unknown(editor);
+  return outcomeUnknown(editor);
 }
 
-function unknown(editor: Editor): Refusal {
+function outcomeUnknown(editor: Editor): Refusal {
   return new Refusal(
     'outcome-unknown',
     `${editor.name} was sent the edit, and its buffer does not show whether it took it.`,
@@ -240,7 +262,7 @@ function leavesAlone(then: string, now: string, spans: readonly Span[]): boolean
   );
 }
 
-/** The parcel that takes an applied edit back out of its buffer, unless someone has typed in those very lines since. */
+/** The edit that takes an applied edit back out of its buffer, unless someone has typed in those very lines since. */
 export function returned({ overlay, after }: BufferEdit, before: Document): BufferEdit | undefined {
   const merged = mergeLines(after.source.text, before.source.text, overlay.text);
   const result = 'conflict' in merged ? undefined : edited(after, diffLines(after.source.text, merged.text));

@@ -28,7 +28,7 @@ export interface Editor {
 }
 
 /** `outdated`: only the disk has changed. `dirty`: only the buffer has. `diverged`: both have. */
-export type Standing = 'clean' | 'outdated' | 'dirty' | 'diverged';
+export type BufferStatus = 'clean' | 'outdated' | 'dirty' | 'diverged';
 
 let clock = 0;
 
@@ -37,11 +37,11 @@ export class Overlay {
   raw = '';
   text = '';
   version = 0;
-  /** Rises with each use, across all overlays. */
+  /** A logical time of the last change, comparable across overlays. */
   used = 0;
   /** What a plugin said at the last flush, until the buffer changes again. */
   report: FlushResult['documents'][number] | undefined;
-  /** Called at each change, by an edit that awaits its echo. */
+  /** Set by an edit that waits for the editor to send the edited text back. Called at each change. */
   onChange: (() => void) | undefined;
   closed = false;
   /** Whether the editor read the file in another encoding than stet does. */
@@ -50,9 +50,9 @@ export class Overlay {
   private base: { version: string | undefined; text: string; assumed?: boolean } | undefined;
   /** Text that the editor has loaded or saved, not yet compared with the disk. */
   private synced: string | undefined;
-  /** What a plugin last said of its file: that it is not the one that the buffer read or wrote. */
+  /** Whether the plugin last said that the file has changed since the buffer read or wrote it. */
   private diskChanged = false;
-  private shown: { raw: string; disk: Document | undefined; document: Document } | undefined;
+  private cached: { raw: string; disk: Document | undefined; document: Document } | undefined;
 
   constructor(
     readonly editor: Editor,
@@ -66,7 +66,10 @@ export class Overlay {
   }
 
   change(raw: string, version: number): void {
-    [this.raw, this.text, this.version, this.used] = [raw, withLf(withoutBom(raw)), version, ++clock];
+    this.raw = raw;
+    this.text = withLf(withoutBom(raw));
+    this.version = version;
+    this.used = ++clock;
     this.report = undefined;
     this.onChange?.();
   }
@@ -81,11 +84,12 @@ export class Overlay {
     this.diskChanged = false;
   }
 
-  standing(disk: Document | undefined): Standing {
+  status(disk: Document | undefined): BufferStatus {
     // Whatever an editor shows for a binary, it is not the file's text.
     if (disk?.content.binary) return 'outdated';
-    const [version, text] = [disk?.content.version, disk?.content.text ?? ''];
-    if (this.synced !== undefined) this.rebase(this.synced, disk);
+    const version = disk?.content.version;
+    const text = disk?.content.text ?? '';
+    if (this.synced !== undefined) this.setBase(this.synced, disk);
     if (this.isLike(this.text, text)) {
       this.base = { version, text: this.text };
       return 'clean';
@@ -97,12 +101,12 @@ export class Overlay {
 
   /** The buffer with the disk's BOM, endings and encoding. `empty` stands in for a file that is not there. */
   document(disk: Document | undefined, empty: Document): Document {
-    if (this.shown?.raw !== this.raw || this.shown.disk !== disk)
-      this.shown = { raw: this.raw, disk, document: this.over(disk ?? empty) };
-    return this.shown.document;
+    if (this.cached?.raw !== this.raw || this.cached.disk !== disk)
+      this.cached = { raw: this.raw, disk, document: this.layOver(disk ?? empty) };
+    return this.cached.document;
   }
 
-  private over(base: Document): Document {
+  private layOver(base: Document): Document {
     const { codec, bom } = base.content.conventions;
     // A buffer that shows CRs as characters says for itself how each line ends.
     const raw = withoutBom(this.raw);
@@ -114,12 +118,13 @@ export class Overlay {
       : result.document;
   }
 
-  /** Ties the buffer to the disk, given the text that the editor has just loaded or saved. */
-  private rebase(synced: string, disk: Document | undefined): void {
-    const [version, text] = [disk?.content.version, disk?.content.text ?? ''];
+  /** Records which disk version the buffer comes from, given the text that the editor has just loaded or saved. */
+  private setBase(synced: string, disk: Document | undefined): void {
+    const version = disk?.content.version;
+    const text = disk?.content.text ?? '';
     // Plain Neovim adds a final newline as it saves, without saying so.
-    const fixed = this.base && `${synced}\n` === text;
-    const alike = this.isLike(synced, text) || fixed;
+    const gainedNewline = this.base && `${synced}\n` === text;
+    const alike = this.isLike(synced, text) || gainedNewline;
     this.misread = !alike && !!disk && isMisread(synced, disk.content);
     if (alike || this.misread) this.base = { version, text: synced };
     else this.base = this.base ? { ...this.base, text: synced } : { version, text, assumed: true };

@@ -12,7 +12,7 @@ import { Content } from '../../text/content.ts';
 import { entryOf, withContent, type Document } from '../document.ts';
 import { unlessDamaged, type History } from './transactions.ts';
 
-const ARCHIVE_RETENTION: Retention = { bytes: 128 * 1024 * 1024, days: 7 };
+const RETENTION: Retention = { bytes: 128 * 1024 * 1024, days: 7 };
 const EARLIER_VERSIONS = 4;
 const TRACKED_FILES = 2000;
 
@@ -49,9 +49,10 @@ export class ShownVersions {
     stateFolder: string,
     private readonly history: History,
   ) {
-    this.log = new Log(join(stateFolder, 'shown'), ARCHIVE_RETENTION);
+    this.log = new Log(join(stateFolder, 'shown'), RETENTION);
   }
 
+  /** Stores a version's bytes, as a difference from `base` if that is stored. */
   remember(content: Entry, base?: Entry): void {
     unlessDamaged(() => storeVersions(this.log, this.log.current(), [{ content, base }]), undefined);
   }
@@ -62,7 +63,7 @@ export class ShownVersions {
     this.note(real, document.content.version);
   }
 
-  /** Notes that a file had a version that is stored already. */
+  /** Adds a version that is stored already to the file's recent ones. */
   note(real: string, version: string): void {
     const versions = (this.shown.get(real) ?? []).filter((other) => other !== version);
     this.shown.delete(real);

@@ -1,4 +1,4 @@
-// The transactions that have landed, with the bytes to undo them. Trouble here never stops an edit.
+// The transactions that were committed, with the bytes to undo them. Trouble here never stops an edit.
 import { join } from 'node:path';
 import type { Entry } from '../../disk/commit.ts';
 import type { Permissions } from '../../disk/durable.ts';
@@ -10,7 +10,7 @@ import type { EditResult } from '../../protocol/results.ts';
 const HISTORY_RETENTION: Retention = { bytes: 256 * 1024 * 1024, days: 30 };
 /** How long a `requestId` is remembered, at the least. */
 const REQUEST_DAYS = 1;
-/** A change on the disk is put down to a transaction at most this old. */
+/** A change on the disk is attributed to a transaction at most this old. */
 const RECENT_MS = 5000;
 
 export interface RecordedFile {
@@ -44,7 +44,7 @@ export interface RequestKey {
   readonly digest: string;
 }
 
-/** All that is stored when a transaction lands. A journal holds it until then. */
+/** All that is stored when a transaction commits. A journal holds it until then. */
 export interface Landing {
   readonly transaction?: Transaction;
   readonly request?: RequestKey & { readonly result: EditResult };
@@ -71,12 +71,12 @@ export class History {
     this.log = new Log(join(stateFolder, 'history'), HISTORY_RETENTION);
   }
 
-  /** Stores contents ahead of their commit, and says whether it could. */
+  /** Stores contents ahead of their commit. False if the log cannot be written: the edit then has no undo. */
   keep(contents: readonly { content: Entry; base?: Entry }[]): boolean {
     return unlessDamaged(() => (storeVersions(this.log, this.log.current(), contents), true), false);
   }
 
-  /** Says whether it could. */
+  /** Records a commit. False if the log cannot be written. */
   add({ transaction, request }: Landing): boolean {
     const lines = [
       ...(transaction ? [{ key: `transaction ${transaction.id}`, header: { transaction } }] : []),
@@ -118,14 +118,14 @@ export class History {
     );
   }
 
-  /** Newest first, each with whether a later transaction that still stands has undone it. */
+  /** Newest first, each with whether a later transaction that is not itself undone has undone it. */
   *transactions(): Generator<{ transaction: Transaction; undone: boolean }> {
     const undone = new Set<string | undefined>();
     const volumes = this.log.newestFirst();
     for (let volume; (volume = unlessDamaged(() => volumes.next().value, undefined));) {
       for (const { header } of [...volume.lines.values()].reverse()) {
         const { transaction } = header;
-        if (!isSound(transaction)) continue;
+        if (!isWellFormed(transaction)) continue;
         if (!undone.has(transaction.id)) undone.add(transaction.undoes);
         yield { transaction, undone: undone.has(transaction.id) };
       }
@@ -148,7 +148,7 @@ export class History {
   }
 }
 
-function isSound(transaction: Transaction | undefined): transaction is Transaction {
+function isWellFormed(transaction: Transaction | undefined): transaction is Transaction {
   return (
     typeof transaction?.id === 'string' &&
     Number.isFinite(transaction.time) &&
