@@ -25,7 +25,7 @@ export function startRuntime(read: () => Uint8Array): Promise<void> {
   }));
 }
 
-/** An exception out of wasm leaves its frames on the stack. A hundred of those would break every grammar. */
+/** Resets the stack pointer, which an exception out of wasm does not. A hundred leaks would overflow the stack. */
 export function unwindStack(): void {
   if (stack) stack.pointer.value = stack.top;
 }

@@ -1,19 +1,31 @@
 // A text with its language, and whatever has been parsed from it. It never changes and does no I/O.
-import type { Point, Tree } from 'web-tree-sitter';
+import type { Point, Query, Tree } from 'web-tree-sitter';
 import { applyChanges, compose, type ChangeSet } from '../text/changes.ts';
 import { indentUnit } from '../text/indent.ts';
 import { Lines } from '../text/lines.ts';
-import type { Grammars } from './grammars.ts';
-import type { Language } from './language.ts';
+import type { Dialect } from './dialect.ts';
+import type { GrammarGap, Language } from './language.ts';
 
-/** Something worked out from a source, once. */
+/** What a source and its analyses need of `Grammars`, which documents each member. */
+export interface LanguageServices {
+  readonly withTrees: Set<Source>;
+  languageOf(path: string, text?: string): Language;
+  open(path: string, text: string): Promise<Source>;
+  parse(language: Language, text: string, edited?: Tree): Tree | undefined;
+  compile(language: Language, query: string): Query | undefined;
+  queryText(folder: string, name: string): string;
+  dialect(name: string): Dialect;
+  gaps(language: Language): GrammarGap[];
+}
+
+/** A value computed from a source on first use, and cached by `Source.get`. */
 export interface Analysis<T> {
   compute(source: Source): T;
-  /** A cheaper way, given the value for an earlier text and the changes since. It must not alter `earlier`. */
+  /** An incremental computation, from the value for an earlier text and the changes since. It must not alter `earlier`. */
   update?(source: Source, earlier: T, changes: ChangeSet): T;
 }
 
-/** Past this many changes, a tree is told of them as one. */
+/** Past this many changes, tree-sitter is given one edit that spans them all. */
 const MAX_TREE_EDITS = 200;
 
 export class Source {
@@ -30,7 +42,7 @@ export class Source {
     readonly path: string,
     readonly text: string,
     readonly language: Language,
-    readonly grammars: Grammars,
+    readonly grammars: LanguageServices,
   ) {}
 
   get lines(): Lines {
@@ -79,7 +91,7 @@ export class Source {
     return next;
   }
 
-  /** Lets this source re-parse from the tree of an earlier one, which had none yet when it was edited. */
+  /** Enables an incremental parse after the fact, for when `earlier` had no tree yet at the time of `edited`. */
   follow(earlier: Source, changes: ChangeSet): void {
     if (this.held || this.parsed || changes.length === 0) return;
     const { tree } = earlier;

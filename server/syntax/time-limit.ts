@@ -1,4 +1,4 @@
-// The Markdown and data parsers cannot be asked to stop, so V8 stops them.
+// The Markdown and data parsers cannot be asked to stop, so they run under the timeout of `node:vm`.
 import { createContext, Script, type Context } from 'node:vm';
 import { OutOfTime } from '../text/deadline.ts';
 import { limits } from '../text/limits.ts';
@@ -30,7 +30,7 @@ export function timeLimit(): Timed {
   };
 }
 
-/** Whether a text that ran out of time has since lost enough to be worth another wait. */
+/** Whether a text whose parse timed out has since become enough shorter to try again. */
 export function worthRetrying(failedLength: number, text: string): boolean {
   return text.length <= HARMLESS || text.length < failedLength - HARMLESS;
 }

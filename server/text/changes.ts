@@ -5,7 +5,7 @@ export interface Change extends Span {
   readonly insert: string;
 }
 
-/** Changes in order and apart. Every offset refers to the text before any of them. */
+/** Sorted changes that do not overlap. Every offset refers to the text before any of them. */
 export type ChangeSet = readonly Change[];
 
 export const insertion = (at: number, insert: string): Change => ({ from: at, to: at, insert });
@@ -48,7 +48,7 @@ export function invert(text: string, changes: ChangeSet): ChangeSet {
   }));
 }
 
-/** Carries an offset through changes. It ends up after any text that is inserted there. */
+/** Maps an offset through changes. It ends up after any text that is inserted there. */
 export function mapOffset(changes: ChangeSet, offset: number): number {
   let shift = 0;
   for (const { from, to, insert } of changes) {
@@ -64,7 +64,7 @@ export function overlaps(a: Span, b: Span): boolean {
   return a.from < b.to && b.from < a.to;
 }
 
-/** Carries a span through changes, or gives nothing when they altered its text. */
+/** Maps a span through changes, or gives nothing when they altered its text. */
 export function mapSpan(changes: ChangeSet, span: Span): Span | undefined {
   if (changes.some((change) => overlaps(change, span))) return undefined;
   const from = mapOffset(changes, span.from);
@@ -73,7 +73,7 @@ export function mapSpan(changes: ChangeSet, span: Span): Span | undefined {
 
 /** One set with the effect of `first` and then `second`. `result` is the text after both. */
 export function compose(first: ChangeSet, second: ChangeSet, result: string): ChangeSet {
-  // Both sets are laid over the text between them, and those that touch there are merged.
+  // Both sets are expressed as spans of the intermediate text, and those that touch there are merged.
   const steps = ordered([
     ...landed(first).map((span, i) => ({ ...span, grew: growth(first[i]!), grows: 0 })),
     ...second.map((change) => ({ from: change.from, to: change.to, grew: 0, grows: growth(change) })),

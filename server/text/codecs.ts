@@ -37,7 +37,7 @@ export const utf8: Codec = {
     for (let at = 0; at < bytes.length; at++) {
       const lead = bytes[at]!;
       if (lead < 0x80) continue;
-      const size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+      const size = 2 + Number(lead >= 0xe0) + Number(lead >= 0xf0);
       if (((bytes[at + 1] ?? 0) & 0xc0) === 0x80 && isUtf8(bytes.subarray(at, at + size))) at += size - 1;
       else {
         pieces.push(bytes.toString('utf8', from, at), stray(lead));

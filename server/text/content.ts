@@ -131,7 +131,9 @@ export class Content {
   private withEndings(changes: ChangeSet): ChangeSet {
     const { raw, text } = this;
     if (raw.length === text.length) {
-      const ending = raw !== text ? '\r' : text.includes('\n') ? '\n' : this.conventions.ending;
+      // With no CRLF, offsets agree, and the two texts differ only if lone CRs end the lines.
+      const ownEnding = raw === text ? '\n' : '\r';
+      const ending = text.includes('\n') ? ownEnding : this.conventions.ending;
       return ending === '\n'
         ? changes
         : changes.map((change) => ({ ...change, insert: change.insert.replaceAll('\n', ending) }));
@@ -144,7 +146,8 @@ export class Content {
     };
     const endingAt = (newline: number): string => (raw[newline - 1] === '\r' ? '\r\n' : '\n');
     return changes.map(({ from: start, to: end, insert }): Change => {
-      const [from, to] = [toRaw(start), toRaw(end)];
+      const from = toRaw(start);
+      const to = toRaw(end);
       if (!insert.includes('\n')) return { from, to, insert };
       const replaced = raw.slice(from, to).match(/\r?\n/g) ?? [];
       const follows = from === to && raw[from - 1] === '\n' && insert.endsWith('\n');

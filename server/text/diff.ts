@@ -1,10 +1,10 @@
-// Finds what differs between two texts, in bounded time. A coarse answer is still a true one.
+// Finds what differs between two texts, in bounded time. At worst the differences are larger than need be.
 import { diffArrays } from 'diff';
 import type { Change, ChangeSet } from './changes.ts';
 import { Lines, splitLines, splitsCharacter } from './lines.ts';
 import { countWhile } from './lists.ts';
 
-/** Items `[aFrom, aTo)` of one list gave way to items `[bFrom, bTo)` of the other. */
+/** Items `[aFrom, aTo)` of one list were replaced by items `[bFrom, bTo)` of the other. */
 export interface Difference {
   readonly aFrom: number;
   readonly aTo: number;
@@ -58,7 +58,7 @@ function uniquePlaces(list: readonly string[], from: number, to: number): Map<st
   return places;
 }
 
-/** Cuts a stretch at the longest ordered chain of items that are unique on both sides. */
+/** Patience diff: cuts a stretch at the longest ordered chain of items that are unique on both sides. */
 function betweenAnchors(a: readonly string[], b: readonly string[], whole: Difference): Difference[] {
   interface Anchor {
     a: number;

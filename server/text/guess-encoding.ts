@@ -15,7 +15,10 @@ const doubleByte: Record<string, (lead: number, trail: number) => number> = {
     trail > 0xa0 && (between(lead, 0xb0, 0xd7) || lead === 0xa1 || lead === 0xa3) ? 0.98 : 0,
   'euc-jp': (lead, trail) =>
     trail > 0xa0 && (between(lead, 0xb0, 0xcf) || between(lead, 0xa1, 0xa5)) ? 0.96 : 0,
-  big5: (lead, trail) => (between(lead, 0xa1, 0xc6) ? (trail < 0x80 ? 1 : 0.94) : 0),
+  big5(lead, trail) {
+    if (!between(lead, 0xa1, 0xc6)) return 0;
+    return trail < 0x80 ? 1 : 0.94;
+  },
 };
 
 const singleByte = [

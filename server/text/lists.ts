@@ -1,8 +1,9 @@
 // Searching and grouping lists.
 
-/** How many items pass a test that holds for the first of them and fails for the rest. */
+/** Binary search: how many leading items pass a test. All that pass must come before all that fail. */
 export function countWhile<T>(items: readonly T[], holds: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >> 1;
     if (holds(items[middle]!)) low = middle + 1;

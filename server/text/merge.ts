@@ -2,7 +2,7 @@ import { applyChanges, landed, ordered, overlaps, type Change } from './changes.
 import { diffLines } from './diff.ts';
 import type { Span } from './lines.ts';
 
-/** Two sets of changes to `base` together, line by line. A conflict is named by its span in `theirs`. */
+/** A three-way merge of two sets of changes to `base`, line by line. A conflict is named by its span in `theirs`. */
 export function mergeLines(
   base: string,
   ours: string,

@@ -1,7 +1,7 @@
 import { landed, type ChangeSet } from './changes.ts';
 import { splitLines, type Lines } from './lines.ts';
 
-/** Lines `[old[0], old[1])` gave way to lines `[fresh[0], fresh[1])`. Either run may be empty. */
+/** Lines `[old[0], old[1])` were replaced by lines `[fresh[0], fresh[1])`. Either run may be empty. */
 export interface LineChange {
   readonly old: [number, number];
   readonly fresh: [number, number];

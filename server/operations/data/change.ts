@@ -1,7 +1,7 @@
 // All of a transaction's key edits to one document: drafted together, spliced, then read back.
 import { formatSyntax } from '../../syntax/data/formats.ts';
 import { TooDeep } from '../../syntax/data/node.ts';
-import { dataTree, rehearse, type DataTree } from '../../syntax/data/tree.ts';
+import { dataTree, parseAhead, type DataTree } from '../../syntax/data/tree.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, replacement, type Change } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
@@ -143,7 +143,7 @@ function withoutFinalNewline({ from, to, insert, owner }: Owned): Owned {
 /** Checks the writer: the new text must parse to exactly the values in the draft. */
 function readBack(draft: DataDraft, text: string): Refusal | undefined {
   const { tree } = draft;
-  const { roots, fault, problems } = rehearse(tree, text);
+  const { roots, fault, problems } = parseAhead(tree, text);
   if (fault === 'too-deep') return tooDeep('The result');
   if (fault === 'too-slow') return tooSlow('The result');
   const wanted = draft.outcome();

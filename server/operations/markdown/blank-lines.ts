@@ -11,7 +11,7 @@ import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
 
 /** The blank lines that a file mostly has above and below its headings. */
-export const headingGaps: Analysis<{ above: string; below: string }> = {
+export const headingSpacing: Analysis<{ above: string; below: string }> = {
   compute(source) {
     const { text } = source;
     const start = bodyStart(text);
@@ -21,8 +21,8 @@ export const headingGaps: Analysis<{ above: string; below: string }> = {
       const next = heading.to + 1;
       if (next < text.length) votes.below += skipBlanksDown(text, next) > next ? 1 : -1;
     }
-    const gap = (own: number, other: number): string => ((own || other) >= 0 ? '\n' : '');
-    return { above: gap(votes.above, votes.below), below: gap(votes.below, votes.above) };
+    const spacing = (own: number, other: number): string => ((own || other) >= 0 ? '\n' : '');
+    return { above: spacing(votes.above, votes.below), below: spacing(votes.below, votes.above) };
   },
 };
 
@@ -50,7 +50,7 @@ export function trimmed(text: string): string {
 }
 
 /** Whole lines with a blank line on each side where the text around `at` has none. */
-export function setOff({ text }: Source, at: number, lines: string): string {
+export function withBlankLines({ text }: Source, at: number, lines: string): string {
   const above = at > 0 && skipBlanksUp(text, at) === at ? '\n' : '';
   const below = at < text.length && skipBlanksDown(text, at) === at ? '\n' : '';
   return above + lines + below;
@@ -62,15 +62,15 @@ export function placeLines(source: Source, { from, to }: Span, lines: string): C
   const all = source.get(blocks);
   const above = ended(text.slice(all[countBefore(all, from) - 1]?.from ?? from, from));
   const below = text.slice(to, all[countBefore(all, to + 1) - 1]?.to ?? to);
-  let insert = fuses(above, lines) ? `\n${lines}` : lines;
-  if (fuses(insert || above, below)) insert += '\n';
+  let insert = runsTogether(above, lines) ? `\n${lines}` : lines;
+  if (runsTogether(insert || above, below)) insert += '\n';
   if (to < text.length || text === '' || text.endsWith('\n')) return { from, to, insert };
   if (insert === '') return { from: from < to ? Math.max(0, from - 1) : from, to, insert };
   return { from, to, insert: (from === to ? '\n' : '') + insert.slice(0, -1) };
 }
 
-/** Whether two texts, one on top of the other, would mean something else than each does alone. */
-function fuses(above: string, below: string): boolean {
+/** Whether two texts parse differently with no blank line between: `---` under a paragraph makes it a heading. */
+function runsTogether(above: string, below: string): boolean {
   const next = below.slice(0, lineEnd(below, 0));
   if (isBlank(next) || skipBlanksUp(above, above.length) < above.length || above === '') return false;
   if (/^#{1,6} .*\n$/.test(above)) return false;
@@ -97,8 +97,8 @@ function shape(marks: readonly Mark[], shift: number): string {
     .join('');
 }
 
-/** Refuses new text that would swallow the rest of the file. */
-export function leftOpen(newText: string, { force }: Step): Refusal | undefined {
+/** Refuses new text that leaves a block open, such as a code fence, which would swallow the rest of the file. */
+export function checkClosed(newText: string, { force }: Step): Refusal | undefined {
   const open = !force && /```|~~~|<!--/.test(newText) && marksOf(newText).find(isUnclosed);
   if (!open) return undefined;
   const what = open.kind === 'open fence' ? 'a code fence' : 'an HTML comment';

@@ -2,7 +2,7 @@ import type { Edit } from '../../protocol/targets.ts';
 import { toCell } from '../../syntax/markdown/row.ts';
 import { Refusal } from '../refusal.ts';
 import { alignAll, cellText, joinRow } from './padding.ts';
-import { quoted } from './wording.ts';
+import { quoted } from './refusals.ts';
 
 /** The lines of a new table. */
 export function newTable(

@@ -45,7 +45,7 @@ export function isAligned({ text, header, delimiter, rows }: Grid): boolean {
   return linesUp(delimiter) && rows.every(linesUp);
 }
 
-/** A row's cells, with a margin where an outer pipe is lacking, so that they can stand anywhere. */
+/** A row's cells, with a margin added where the row has no outer pipe, so that they can be reordered. */
 export function paddedCells({ cells, opened, closed }: Row, margin: string): string[] {
   return cells.map(
     (cell, i) =>
@@ -68,7 +68,7 @@ export function sideOf(delimiter: string): Side {
 /** A cell that is `width` wide, margins included, if its content fits. */
 export function pad(content: string, width: number, side: Side, margin: string): string {
   const room = Math.max(0, width - widthOf(content) - 2 * margin.length);
-  const left = side === 'left' ? 0 : side === 'right' ? room : room >> 1;
+  const left = { left: 0, center: room >> 1, right: room }[side];
   return margin + ' '.repeat(left) + content + ' '.repeat(room - left) + margin;
 }
 
@@ -76,7 +76,8 @@ export function pad(content: string, width: number, side: Side, margin: string):
 export function dashes(model: string, width: number): string {
   const [left, content] = partsOf(model);
   const margin = left === '' ? '' : ' ';
-  const [open, close] = [content.startsWith(':') ? ':' : '-', content.endsWith(':') ? ':' : '-'];
+  const open = content.startsWith(':') ? ':' : '-';
+  const close = content.endsWith(':') ? ':' : '-';
   return margin + open + '-'.repeat(Math.max(1, width - 2 * margin.length - 2)) + close + margin;
 }
 
@@ -98,7 +99,7 @@ export function alignAll(rows: readonly (readonly string[])[]): string[][] {
   ]);
 }
 
-/** Writes a row. It gets an outer pipe that its style lacks only where it would be misread without. */
+/** Writes a row. In a table with no outer pipes, it gets one only where it would be misread without. */
 export function joinRow(cells: readonly string[], style: { opened: boolean; closed: boolean }): string {
   // A backslash just before a pipe would escape it.
   const safe = cells.map((cell) => (/(?<!\\)(?:\\\\)*\\$/.test(cell) ? `${cell} ` : cell));

@@ -9,8 +9,8 @@ import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
 import {
   ended,
-  headingGaps,
-  leftOpen,
+  headingSpacing,
+  checkClosed,
   placeLines,
   skipBlanksDown,
   skipBlanksUp,
@@ -19,7 +19,7 @@ import {
 import { unnumbered } from './titles.ts';
 
 /** Where lines go, and the lines. */
-type Placing = [Span, string];
+type Replacement = [Span, string];
 
 /** A section's body, without the blank lines around it. */
 export function bodyOf({ text }: Source, { heading, to }: Section): Span {
@@ -31,9 +31,9 @@ export function bodyOf({ text }: Source, { heading, to }: Section): Span {
 export function writeSection(source: Source, section: Section, step: Step): Plan | Refusal {
   const { at } = step;
   const given = ended(step.newText!);
-  const refusal = leftOpen(given, step);
+  const refusal = checkClosed(given, step);
   if (refusal) return refusal;
-  // One section in place of another is its body in place of that body.
+  // A section copied over another brings only its body. The old heading stays.
   const foreign = !at && step.from?.section !== undefined ? openingHeading(given) : undefined;
   const body = foreign ? given.slice(foreign.to + 1) : given;
   const lines = at && at !== 'start' ? given : withoutOwnHeading(body, section);
@@ -79,33 +79,38 @@ function point(at: number): Span {
   return { from: at, to: at };
 }
 
-/** New lines outside a section are set off from it as it is from its neighbour. */
-function beside(source: Source, section: Section, side: 'before' | 'after', lines: string): Placing {
+/** New lines beside a section get the blank lines that it has towards its neighbour. */
+function beside(source: Source, section: Section, side: 'before' | 'after', lines: string): Replacement {
   const { text } = source;
   const edge = side === 'before' ? section.from : section.to;
   const blanks = skipBlanksUp(text, edge);
   const between = edge < text.length && blanks > bodyStart(text);
-  const gap = between ? text.slice(blanks, edge).replace(/[ \t]/g, '') : source.get(headingGaps).above;
-  return side === 'before' ? [point(edge), lines + gap] : [point(blanks), gap + lines];
+  const spacing = between ? text.slice(blanks, edge).replace(/[ \t]/g, '') : source.get(headingSpacing).above;
+  return side === 'before' ? [point(edge), lines + spacing] : [point(blanks), spacing + lines];
 }
 
-function inside(source: Source, section: Section, at: 'start' | 'end' | undefined, lines: string): Placing {
+function inside(
+  source: Source,
+  section: Section,
+  at: 'start' | 'end' | undefined,
+  lines: string,
+): Replacement {
   const body = bodyOf(source, section);
   const core = trimmed(lines);
   if (core === '') return [{ from: Math.min(section.heading.to + 1, body.from), to: body.to }, ''];
   if (body.from === body.to) return firstBody(source, section, body.from, core);
   if (!at) return [body, core];
-  // Where a heading meets the new lines, the file's usual gap stands between them unless one was sent.
+  // Where a heading meets the new lines, the file's usual blank lines go between, unless some were sent.
   const headed = openingHeading(lines) || (at === 'start' && section.children[0]?.from === body.from);
   const sent = at === 'start' ? lines.endsWith('\n\n') : lines.startsWith('\n');
-  const gap = sent ? '\n' : source.get(headingGaps).above;
-  if (at === 'start') return [point(body.from), headed ? core + gap : lines];
-  return [point(body.to), headed ? gap + core : lines];
+  const spacing = sent ? '\n' : source.get(headingSpacing).above;
+  if (at === 'start') return [point(body.from), headed ? core + spacing : lines];
+  return [point(body.to), headed ? spacing + core : lines];
 }
 
-/** An empty section has one gap at most, and a body needs one on each side. */
-function firstBody(source: Source, section: Section, at: number, lines: string): Placing {
-  const { above, below } = source.get(headingGaps);
+/** An empty section has one run of blank lines at most, and a body needs one on each side. */
+function firstBody(source: Source, section: Section, at: number, lines: string): Replacement {
+  const { above, below } = source.get(headingSpacing);
   const spaced = at < section.to;
   if (section.to < source.text.length) return [point(at), below + lines + (spaced ? '' : above)];
   return spaced ? [point(section.to), lines] : [point(at), below + lines];

@@ -1,4 +1,5 @@
-// The `section` target: the body under a heading. This folder edits Markdown by name, and only by splicing.
+// The `section` target: the body under a heading.
+// This folder edits Markdown's sections, tables and tasks by name. It splices, and never prints a document anew.
 import { bodyStart, marksOf } from '../../syntax/markdown/blocks.ts';
 import { folded } from '../../syntax/markdown/inline.ts';
 import type { HeadingMark } from '../../syntax/markdown/marks.ts';
@@ -9,10 +10,10 @@ import { addTo } from '../../text/lists.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Selection, Plan, Search, Step, TargetKind } from '../target.ts';
 import { newTable } from './new-table.ts';
-import { placeLines, setOff, skipBlanksUp } from './blank-lines.ts';
+import { placeLines, withBlankLines, skipBlanksUp } from './blank-lines.ts';
 import { bodyOf, writeSection } from './section-text.ts';
 import { findSections, noSuchTitle, pathOf, unnumbered } from './titles.ts';
-import { invalid, quoted, unaddressable } from './wording.ts';
+import { invalid, quoted, unaddressable } from './refusals.ts';
 
 /** The body, without the blank lines around it. `addTable` with no target matches with no section. */
 interface SectionMatch extends Match {
@@ -23,11 +24,11 @@ export const sectionTarget: TargetKind<SectionMatch> = {
   actions: ['newText', 'at', 'delete', 'rename', 'addTable', 'align'],
   find,
   explain,
-  change(source, picks) {
-    const tail = deletedTail(source, picks);
+  change(source, selections) {
+    const tail = deletedTail(source, selections);
     const outcomes = inOrder(
-      picks,
-      picks.map(({ match, step }) => change(source, match, step, tail)),
+      selections,
+      selections.map(({ match, step }) => change(source, match, step, tail)),
     );
     const { text } = source;
     const endGoes = tail !== undefined && tail < text.length && !text.endsWith('\n');
@@ -59,25 +60,25 @@ function explain(source: Source, step: Step, { scope }: Search): Refusal {
 }
 
 /** Where the sections start that a transaction deletes up to the end of the file. */
-function deletedTail({ text }: Source, picks: readonly Selection<SectionMatch>[]): number | undefined {
+function deletedTail({ text }: Source, selections: readonly Selection<SectionMatch>[]): number | undefined {
   let tail = text.length;
-  const deleted = picks.flatMap(({ match, step }) => (step.delete && match.section) || []);
+  const deleted = selections.flatMap(({ match, step }) => (step.delete && match.section) || []);
   for (const { from, to } of deleted.sort((a, b) => b.from - a.from)) if (to === tail) tail = from;
-  return picks.some(({ match, step }) => step.at === 'before' && match.section?.from === tail)
+  return selections.some(({ match, step }) => step.at === 'before' && match.section?.from === tail)
     ? undefined
     : tail;
 }
 
-/** Sorts insertions that meet at one place, so that each stays in or beside its own section. */
+/** Orders insertions at one offset: the end of a subsection comes before the end of its parent. */
 function inOrder(
-  picks: readonly Selection<SectionMatch>[],
+  selections: readonly Selection<SectionMatch>[],
   outcomes: (Plan | Refusal)[],
 ): (Plan | Refusal)[] {
   const meeting = new Map<number, { index: number; rank: number; insert: string }[]>();
   outcomes.forEach((outcome, index) => {
     const [only, more] = outcome instanceof Refusal ? [] : outcome.changes;
     if (!only || more || only.from < only.to) return;
-    const { match, step } = picks[index]!;
+    const { match, step } = selections[index]!;
     const depth = 3 * (match.section?.heading.level ?? 0);
     const rank = step.at === 'before' ? depth : { start: 0, end: 1, after: 2 }[step.at ?? 'end'] - depth;
     addTo(meeting, only.from, { index, rank, insert: only.insert });
@@ -155,5 +156,5 @@ function addTable(source: Source, match: SectionMatch, step: Step): Plan | Refus
   const { from, to } = match.from < match.to ? source.lines.around(match) : match;
   const start = step.at === 'before' && section ? section.from : Math.max(from, bodyStart(source.text));
   const at = step.at === 'start' || step.at === 'before' ? start : to;
-  return { changes: [placeLines(source, { from: at, to: at }, setOff(source, at, table))] };
+  return { changes: [placeLines(source, { from: at, to: at }, withBlankLines(source, at, table))] };
 }

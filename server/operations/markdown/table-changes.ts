@@ -2,19 +2,19 @@
 import type { Row } from '../../syntax/markdown/row.ts';
 import type { Change } from '../../text/changes.ts';
 import { lineEnd, splitsCharacter } from '../../text/lines.ts';
-import { Style } from './table-style.ts';
-import { DELIMITER, HEADER, type TableDraft, type Line, type Owner } from './table-draft.ts';
+import { TableStyle } from './table-style.ts';
+import { DELIMITER, HEADER, type TableDraft, type DraftRow, type Owner } from './table-draft.ts';
 import { alignAll, prefixOf } from './padding.ts';
 
 export function writeDraft(draft: TableDraft): void {
   const { text, rows } = draft.grid;
-  const style = new Style(draft);
+  const style = new TableStyle(draft);
   const indexes = draft.reshaper
     ? [HEADER, DELIMITER, ...rows.keys()]
     : [...new Set([...draft.lines.keys(), ...draft.added.keys()])].sort((a, b) => a - b);
   const texts = textsOf(draft, style, indexes);
   const changes: [Owner, Change][] = [];
-  // New lines hang on the end of the last line that stays, ahead of any text put after the table.
+  // New lines are appended to the end of the last line that stays, ahead of any text put after the table.
   let anchor = DELIMITER;
   for (const index of indexes) {
     const line = draft.line(index);
@@ -36,7 +36,7 @@ export function writeDraft(draft: TableDraft): void {
 }
 
 /** The text of each line that stays or is new. */
-function textsOf(draft: TableDraft, style: Style, indexes: readonly number[]): Map<Line, string> {
+function textsOf(draft: TableDraft, style: TableStyle, indexes: readonly number[]): Map<DraftRow, string> {
   const kept = indexes
     .flatMap((index) => [draft.line(index), ...(draft.added.get(index) ?? [])])
     .filter((line) => !line.deleted);
@@ -51,14 +51,14 @@ function removeRows({ grid: { text, rows, to }, lines }: TableDraft): void {
   while (to === text.length && lines.get(tail - 1)?.deleted) tail--;
   for (const [index, { row, deleted, owner }] of lines) {
     if (!deleted) continue;
-    // At an unended end of file, a row goes with the newline before it.
+    // Where the file has no final newline, its last row goes with the newline before it.
     const shift = index >= tail ? 0 : 1;
     const from = row!.from - prefixOf(text, row!).length - 1 + shift;
     owner!.push({ from, to: lineEnd(text, row!.to) + shift, insert: '' });
   }
 }
 
-/** Joins an insertion to the change that it follows, or the order of their edits would decide which came first. */
+/** Merges an insertion into the change that ends at its offset, so that the order of the edits cannot swap them. */
 function joined(changes: readonly [Owner, Change][]): [Owner, Change][] {
   const all: [Owner, Change][] = [];
   for (const [owner, change] of changes) {
@@ -69,19 +69,23 @@ function joined(changes: readonly [Owner, Change][]): [Owner, Change][] {
   return all;
 }
 
-/** The change to a row without the cells at its ends that stay, which other edits are free to touch. */
+/** The change to a row, less the unchanged cells at both ends, so that other edits may touch those. */
 function narrowed(text: string, row: Row, insert: string): Change {
   const old = text.slice(row.from, row.to).split('|');
   const fresh = insert.split('|');
   const most = Math.min(old.length, fresh.length) - 1;
-  let [head, tail, start, end] = [0, 0, 0, 0];
+  // How many cells are the same at each end, and how many characters those take.
+  let head = 0;
+  let tail = 0;
+  let start = 0;
+  let end = 0;
   while (head < most && old[head] === fresh[head]) start += old[head++]!.length + 1;
   while (head + tail < most && old.at(-1 - tail) === fresh.at(-1 - tail))
     end += old.at(-1 - tail++)!.length + 1;
   return { from: row.from + start, to: row.to - end, insert: insert.slice(start, insert.length - end) };
 }
 
-/** Makes an insertion retype the character before it, where it must precede what other edits insert there. */
+/** Widens an insertion to replace the character before it, so that it sorts ahead of other insertions there. */
 function anchored(text: string, change: Change): Change {
   const { from, to, insert } = change;
   if (from < to || (insert.startsWith('\n') ? to < text.length : lineEnd(text, to) > to)) return change;

@@ -4,10 +4,10 @@ import type { Row } from '../../syntax/markdown/row.ts';
 import type { Change } from '../../text/changes.ts';
 import { addTo } from '../../text/lists.ts';
 
-/** The changes of the edit that asked for something. */
+/** The change list of one edit. Each change to the table is credited to the edit that caused it. */
 export type Owner = Change[];
 
-export interface Line {
+export interface DraftRow {
   /** The row as it stands. A new line has none, unless it is a moved one. */
   readonly row?: Row;
   /** Texts to write, by column. Columns that the transaction adds are numbered on from the table's own. */
@@ -18,7 +18,7 @@ export interface Line {
 
 export interface Column {
   readonly id: number;
-  /** Its place among the others: a little to one side of the one it is put beside. */
+  /** Its sort key. A column put before column 2 has rank 1.75, and one put after it 2.25. */
   rank: number;
   deleted?: boolean;
   written?: boolean;
@@ -26,16 +26,17 @@ export interface Column {
   readonly fill?: string;
 }
 
+/** The indexes of the two lines above row 0. */
 export const HEADER = -2;
 export const DELIMITER = -1;
 
 export class TableDraft {
   readonly columns: Column[];
   /** New lines that upserts made, by the cells that they looked for. */
-  readonly upserted = new Map<string, Line>();
-  readonly lines = new Map<number, Line>();
+  readonly upserted = new Map<string, DraftRow>();
+  readonly lines = new Map<number, DraftRow>();
   /** New lines, by the row that they follow. */
-  readonly added = new Map<number, Line[]>();
+  readonly added = new Map<number, DraftRow[]>();
   /** The first edit that changes every line. */
   reshaper: Owner | undefined;
   realign = false;
@@ -44,13 +45,13 @@ export class TableDraft {
     this.columns = grid.columns.map((_, id) => ({ id, rank: id }));
   }
 
-  line(index: number): Line {
+  line(index: number): DraftRow {
     if (!this.lines.has(index)) this.lines.set(index, { row: this.rowAt(index), values: new Map() });
     return this.lines.get(index)!;
   }
 
   /** Adds a line, to stand before the row of that index. */
-  addLine(before: number, owner: Owner, row?: Row): Line {
+  addLine(before: number, owner: Owner, row?: Row): DraftRow {
     const line = { row, values: new Map(), owner };
     addTo(this.added, before - 1, line);
     return line;
@@ -75,6 +76,7 @@ export class TableDraft {
 
   rowAt(index: number): Row {
     const { header, delimiter, rows } = this.grid;
-    return index === HEADER ? header : index === DELIMITER ? delimiter : rows[index]!;
+    if (index === HEADER) return header;
+    return index === DELIMITER ? delimiter : rows[index]!;
   }
 }

@@ -11,7 +11,7 @@ import { Refusal } from '../refusal.ts';
 import { cellText } from './padding.ts';
 import { columnsNamed, fittingTables, hasColumns, keyColumns, matchOf, tablesUnder } from './table-search.ts';
 import { findSections, noSuchTitle } from './titles.ts';
-import { quoted } from './wording.ts';
+import { quoted } from './refusals.ts';
 
 export function explainMiss(source: Source, edit: Edit, scope: Span): Refusal {
   const tables = tablesUnder(source, edit.table!, scope);

@@ -1,13 +1,13 @@
 // Moves and copies rows and columns inside one document, by their cells.
 import { Refusal } from '../refusal.ts';
-import { columnOf, fill, lacksAnchor, rankOf, slotOf, type Job } from './table-job.ts';
+import { columnOf, fill, lacksAnchor, rankOf, slotOf, type TableEdit } from './table-edit.ts';
 import { explainMiss } from './table-miss.ts';
 import { findInTables, type TableMatch } from './table-search.ts';
-import { clash, invalid } from './wording.ts';
+import { clash, invalid } from './refusals.ts';
 
 /** Copies or moves the row or column that `from` names. */
-export function carry(job: Job): Refusal | undefined {
-  const { source, step, draft } = job;
+export function moveOrCopy(edit: TableEdit): Refusal | undefined {
+  const { source, step, draft } = edit;
   if (!step.from || step.newText !== undefined) return undefined;
   const from = { table: step.table, ...step.from };
   const scope = step.from!.table === undefined ? draft.grid : { from: 0, to: source.text.length };
@@ -29,29 +29,29 @@ export function carry(job: Job): Refusal | undefined {
     );
   }
   if (!step.at) return invalid('A row or a column is put somewhere with "at".');
-  if (from.row === undefined) return lacksAnchor(job, 'column') ?? moveColumn(job, origins[0]!);
-  return origins.reduce((refusal, origin) => refusal ?? carryRow(job, origin), lacksAnchor(job, 'row'));
+  if (from.row === undefined) return lacksAnchor(edit, 'column') ?? moveColumn(edit, origins[0]!);
+  return origins.reduce((refusal, origin) => refusal ?? carryRow(edit, origin), lacksAnchor(edit, 'row'));
 }
 
-function moveColumn(job: Job, origin: TableMatch): Refusal | undefined {
-  const { step, draft, owner } = job;
-  if (!step.move || job.draftOf(origin) !== draft)
+function moveColumn(edit: TableEdit, origin: TableMatch): Refusal | undefined {
+  const { step, draft, owner } = edit;
+  if (!step.move || edit.draftOf(origin) !== draft)
     return invalid('A column can only be moved, with "move": true, inside its own table.');
-  const id = columnOf(job, step.from!.column!);
+  const id = columnOf(edit, step.from!.column!);
   if (id instanceof Refusal) return id;
   const column = draft.columns[id]!;
   if (column.deleted || column.rank !== id) return clash('moves or deletes that column');
-  column.rank = rankOf(job);
+  column.rank = rankOf(edit);
   draft.reshape(owner);
   return undefined;
 }
 
-function carryRow(job: Job, origin: TableMatch): Refusal | undefined {
-  const { step, draft, owner } = job;
-  const home = job.draftOf(origin);
+function carryRow(edit: TableEdit, origin: TableMatch): Refusal | undefined {
+  const { step, draft, owner } = edit;
+  const home = edit.draftOf(origin);
   const old = home.line(origin.row!);
   if (old.deleted) return clash('moves or deletes that row');
-  const line = draft.addLine(slotOf(job), owner, home === draft ? old.row : undefined);
+  const line = draft.addLine(slotOf(edit), owner, home === draft ? old.row : undefined);
   if (step.move) Object.assign(old, { deleted: true, owner });
   if (home === draft) {
     for (const [id, text] of old.values) line.values.set(id, text);
@@ -63,5 +63,5 @@ function carryRow(job: Job, origin: TableMatch): Refusal | undefined {
   const cells = columns.map(
     (name, id) => [name, old.values.get(id) ?? home.grid.value(origin.row!, id)] as const,
   );
-  return fill(job, line, Object.fromEntries(cells.filter(([, text]) => text !== '')));
+  return fill(edit, line, Object.fromEntries(cells.filter(([, text]) => text !== '')));
 }

@@ -11,7 +11,7 @@ import { Refusal } from '../refusal.ts';
 import type { Match } from '../target.ts';
 import { cellText } from './padding.ts';
 import { findSections, pathOf } from './titles.ts';
-import { unaddressable } from './wording.ts';
+import { unaddressable } from './refusals.ts';
 
 export interface TableMatch extends Match {
   /** Where the table starts and ends. */
@@ -74,7 +74,8 @@ export function tablesUnder(source: Source, name: string, scope: Span): { all: G
 /** The tables that have the columns an edit names. */
 export function fittingTables({ all, own }: { all: Grid[]; own: Grid[] }, edit: Edit): Grid[] {
   const having = (pool: Grid[], names: string[]): Grid[] => pool.filter((grid) => hasColumns(grid, names));
-  const [named, keys] = [namedColumns(edit), keyColumns(edit)];
+  const named = namedColumns(edit);
+  const keys = keyColumns(edit);
   const near = edit.all || edit.occurrence ? all : own;
   const choices = [
     () => having(near, named),
@@ -103,7 +104,7 @@ export function findInTables(source: Source, edit: Edit, scope: Span): TableMatc
   const inTable = hasColumns(grid, keyColumns(edit)) ? matchesIn(source, [grid], edit, scope) : [];
   const fits = inTable.length > 0 && hasColumns(grid, namedColumns(edit));
   if (listed && (!fits || listed.table.from === grid.from)) return matches;
-  // The caller takes the match at `occurrence`, so the one that is meant fills every place up to it.
+  // The caller takes the match at `occurrence`, so the list is padded to that length with the one that is meant.
   if (!listed && inTable.length < 2)
     return inTable.flatMap((match) => Array<TableMatch>(occurrence).fill(match));
   const lines = [...inTable.slice(0, 5), ...(listed ? [listed] : [])].map(({ from }) =>

@@ -1,7 +1,7 @@
 // Spaces a draft's new cells as the table spaces its own.
 import type { Grid } from '../../syntax/markdown/grid.ts';
 import { fromCell, partsOf, toCell, type Row } from '../../syntax/markdown/row.ts';
-import type { Column, TableDraft, Line } from './table-draft.ts';
+import type { Column, TableDraft, DraftRow } from './table-draft.ts';
 import {
   dashes,
   isAligned,
@@ -14,7 +14,7 @@ import {
   type Side,
 } from './padding.ts';
 
-export class Style {
+export class TableStyle {
   private readonly grid: Grid;
   private aligned: boolean | undefined;
   private readonly layouts = new Map<number, { width: number; side: Side }>();
@@ -29,7 +29,7 @@ export class Style {
     return last && last.cells.length >= this.grid.columns.length ? last : this.grid.delimiter;
   }
 
-  textOf({ row }: Line, cells: readonly string[]): string {
+  textOf({ row }: DraftRow, cells: readonly string[]): string {
     const same = row && paddedCells(row, this.marginFor(row)).join('|') === cells.join('|');
     return same ? this.grid.text.slice(row.from, row.to) : joinRow(cells, row ?? this.model);
   }
@@ -50,7 +50,7 @@ export class Style {
     return (this.aligned ??= isAligned(this.grid));
   }
 
-  cellsOf({ row, values }: Line, order: readonly Column[]): string[] {
+  cellsOf({ row, values }: DraftRow, order: readonly Column[]): string[] {
     const count = this.grid.columns.length;
     const margin = this.marginFor(row);
     const old = row ? paddedCells(row, margin) : [];
@@ -110,13 +110,15 @@ export class Style {
       (most, row) => Math.max(most, widthOf(paddedCells(row, margin)[id] ?? '')),
       0,
     );
-    // What the cells do outranks what the delimiter says.
+    // The cells' actual padding outranks the alignment that the delimiter's colons ask for.
     const asked = sideOf(delimiter.cells[id]!);
     for (const row of [...rows.slice(0, 50), header]) {
       const [left, content, right] = partsOf(paddedCells(row, margin)[id] ?? '');
-      const [before, after] = [left.length - margin.length, right.length - margin.length];
+      const before = left.length - margin.length;
+      const after = right.length - margin.length;
       if (content === '' || before + after < (asked === 'center' ? 2 : 1)) continue;
-      return { width, side: before <= 0 ? 'left' : after <= 0 ? 'right' : 'center' };
+      if (before <= 0) return { width, side: 'left' };
+      return { width, side: after <= 0 ? 'right' : 'center' };
     }
     return { width, side: asked };
   }

@@ -10,7 +10,14 @@ import { removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
 import { prefixOf } from './padding.ts';
-import { leftOpen, placeLines, setOff, skipBlanksDown, skipBlanksUp, trimmed } from './blank-lines.ts';
+import {
+  checkClosed,
+  placeLines,
+  withBlankLines,
+  skipBlanksDown,
+  skipBlanksUp,
+  trimmed,
+} from './blank-lines.ts';
 import type { TableMatch } from './table-search.ts';
 
 export function changeAsText(source: Source, match: TableMatch, step: Step): Plan | Refusal {
@@ -25,7 +32,7 @@ export function changeAsText(source: Source, match: TableMatch, step: Step): Pla
     });
   }
   if (lines === '') return removeTable(source, grid);
-  const refusal = leftOpen(lines, step);
+  const refusal = checkClosed(lines, step);
   if (refusal) return refusal;
   const whole = source.lines.around(grid);
   const prefix = prefixOf(source.text, grid.delimiter);
@@ -34,7 +41,9 @@ export function changeAsText(source: Source, match: TableMatch, step: Step): Pla
   const at = step.at === 'before' ? whole.from : whole.to;
   const rows =
     step.at === 'after' && grid.header.opened && lines.startsWith('|') && marksOf(lines).length === 0;
-  return { changes: [placeLines(source, { from: at, to: at }, rows ? lines : setOff(source, at, lines))] };
+  return {
+    changes: [placeLines(source, { from: at, to: at }, rows ? lines : withBlankLines(source, at, lines))],
+  };
 }
 
 /** In a list or a quote, every new line takes the table's own indent and quote marks. */
@@ -43,10 +52,14 @@ function writeNested({ from, to }: Span, prefix: string, { at }: Step, lines: st
     .slice(0, -1)
     .split('\n')
     .map((line) => (line.startsWith(prefix) ? line.slice(prefix.length) : line));
-  const all = at === 'before' ? [...own, '', ''] : at === 'after' ? ['', '', ...own] : own;
-  const insert = all
-    .map((line, i) => (i === 0 ? line : line === '' && i < all.length - 1 ? prefix.trimEnd() : prefix + line))
-    .join('\n');
+  if (at === 'before') own.push('', '');
+  if (at === 'after') own.unshift('', '');
+  const prefixed = (line: string, i: number): string => {
+    // The first line follows the table's own prefix, and the last may be the prefix of its header.
+    if (i === 0) return line;
+    return line === '' && i < own.length - 1 ? prefix.trimEnd() : prefix + line;
+  };
+  const insert = own.map(prefixed).join('\n');
   return { changes: [{ from: at === 'after' ? to : from, to: at === 'before' ? from : to, insert }] };
 }
 
@@ -56,7 +69,8 @@ function removeTable(source: Source, grid: Grid): Plan {
   if (/[^\s>]/.test(prefixOf(text, grid.header)))
     return { changes: [{ from: grid.from, to: grid.to, insert: '' }] };
   const { from, to } = lines.around(grid);
-  const [above, below] = [skipBlanksUp(text, from), skipBlanksDown(text, to)];
+  const above = skipBlanksUp(text, from);
+  const below = skipBlanksDown(text, to);
   const spaced = from === 0 || above < from;
   const span = below === text.length ? { from: above, to } : { from, to: spaced ? below : to };
   return { changes: [placeLines(source, span, '')] };
@@ -81,12 +95,12 @@ function writeRows(source: Source, grid: Grid, match: TableMatch, step: Step, li
       },
     );
   }
-  const joint = `\n${prefixOf(source.text, grid.delimiter)}`;
-  if (!step.at) return { changes: [{ from: match.from, to: match.to, insert: rows.join(joint) }] };
+  const separator = `\n${prefixOf(source.text, grid.delimiter)}`;
+  if (!step.at) return { changes: [{ from: match.from, to: match.to, insert: rows.join(separator) }] };
   const index = { start: -1, end: grid.rows.length - 1, before: match.row! - 1, after: match.row! }[step.at];
   const at = source.lines.end(source.lines.numberAt((grid.rows[index] ?? grid.delimiter).from));
   const notes = step.carried
     ? ['The row came as text, so its cells keep their order, whatever the headers.']
     : [];
-  return { changes: [{ from: at, to: at, insert: joint + rows.join(joint) }], notes };
+  return { changes: [{ from: at, to: at, insert: separator + rows.join(separator) }], notes };
 }

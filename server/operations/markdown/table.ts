@@ -5,10 +5,10 @@ import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Search, Step, TargetKind } from '../target.ts';
 import { cellText } from './padding.ts';
-import { changeTables } from './table-edits.ts';
+import { changeTables } from './table-plan.ts';
 import { explainMiss, noColumn, repeatedColumn } from './table-miss.ts';
 import { columnsNamed, findInTables, type TableMatch } from './table-search.ts';
-import { quoted } from './wording.ts';
+import { quoted } from './refusals.ts';
 
 export const tableTarget: TargetKind<TableMatch> = {
   actions: ['set', 'upsert', 'addRow', 'addColumn', 'value', 'newText', 'rename', 'delete', 'align', 'at'],
@@ -51,7 +51,7 @@ function read(
   };
 }
 
-/** A row or a column from the same document goes by its cells, and not as text. */
+/** A row or a column from the same document is moved cell by cell, and not as text. */
 function movesItself({ from }: Step): boolean {
   return from !== undefined && !from.within && (from.row === undefined) !== (from.column === undefined);
 }
@@ -70,24 +70,23 @@ function adopt(source: Source, step: Step, candidate: Span): TableMatch | Refusa
   );
 }
 
-/** Cells count by their values, so that new padding is no change. */
+/** The cells that an edit would destroy, by their values, so that new padding is no change. */
 function overwrites(source: Source, { match, step }: Selection<TableMatch>): string {
   const { row, column } = match;
   if (step.at || step.addRow || step.addColumn !== undefined) return '';
   if (!step.set && !step.delete && step.newText === undefined && step.value === undefined) return '';
   const grid = gridOf(source, match.table);
-  const rows = row !== undefined ? [row] : step.upsert ? [] : [...grid.rows.keys()];
+  // An upsert that found no row adds one.
+  if (row === undefined && step.upsert) return '';
+  const rows = row === undefined ? [...grid.rows.keys()] : [row];
   const sets = Object.entries(step.set ?? {}).flatMap(([name, value]) =>
     columnsNamed(grid, name).map((id) => ({ id, text: cellText(value) })),
   );
   if (step.set && rows.every((index) => sets.every(({ id, text }) => grid.value(index, id) === text)))
     return '';
-  const ids = step.set
-    ? sets.map(({ id }) => id)
-    : column === undefined
-      ? [...grid.columns.keys()]
-      : [column];
-  // A number may have come to mean another row, which its first cell shows.
+  const addressed = column === undefined ? [...grid.columns.keys()] : [column];
+  const ids = step.set ? sets.map(({ id }) => id) : addressed;
+  // After an insertion above, a row number means another row. Its first cell shows that.
   if (typeof step.row === 'number') ids.push(0);
   const cells = rows.flatMap((index) => ids.map((id) => grid.value(index, id)));
   return cells.some((text) => text !== '') ? cells.join('\n') : '';

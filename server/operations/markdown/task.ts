@@ -9,7 +9,7 @@ import { insertLines, removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import { indentAt, reindent } from '../indent/reindent.ts';
 import { each, type Match, type Plan, type Search, type Step, type TargetKind } from '../target.ts';
-import { invalid, quoted, unaddressable } from './wording.ts';
+import { invalid, quoted, unaddressable } from './refusals.ts';
 
 /** The item from its marker to the end of its text. `extent` has what is nested in it too. */
 interface TaskMatch extends Match {

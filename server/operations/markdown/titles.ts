@@ -7,12 +7,12 @@ import type { Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
 import { bestScoring, nameSimilarity } from '../names.ts';
 import { Refusal } from '../refusal.ts';
-import { quoted } from './wording.ts';
+import { quoted } from './refusals.ts';
 
 const NUMBER = /^(?:§ ?)?(?:\d+(?:\.\d+)*[.):]?|[a-z](?:\.\d+)+\.?|(?:[a-z]|[ivx]+)[.)]) (?:- )?(?=\S)/;
 const EMOJI = /[\p{Extended_Pictographic}\p{Emoji_Modifier}]|\uFE0F|\u200D/gu;
 
-/** What a title is known by, and what a request's words are compared as, from the strictest way down. */
+/** The ways of comparing a name with a title, strictest first. `keys` normalises the title, and `asked` the name. */
 const WAYS: { keys(heading: HeadingMark): string[]; asked(name: string): string }[] = [
   { keys: ({ title, written }) => [title, written], asked: (name) => name },
   { keys: ({ title }) => [folded(title)], asked: folded },

@@ -12,7 +12,7 @@ export interface Anchored extends Span {
   readonly opensBlock: boolean;
 }
 
-/** An anchor that stands more often than this tells nothing. */
+/** An anchor with more matches than this cannot narrow the search. */
 const MOST_PLACES = 200;
 
 function placesOf(source: Source, anchor: string, scope: Span): Span[] {
@@ -38,12 +38,13 @@ function blockAt({ lines, language }: Source, line: number): Anchored {
     if (table) return !text.startsWith('[');
     return isBlank(text) || indentOf(text).length > depth || /^\s*(?:[{)]|#(?:if|el|endif))/.test(text);
   };
-  let [next, last] = [line + 1, line];
+  let next = line + 1;
+  let last = line;
   for (; next <= lines.count && inside(lines.line(next)); next++) if (!isBlank(lines.line(next))) last = next;
   return { from: lines.start(line), to: lines.start(next), line, opensBlock: last > line };
 }
 
-/** The places of the last anchor, each inside or after a place of the one before. Else the anchor that is missing. */
+/** The matches of the last anchor, each in or after a match of the one before. Or the text of a missing anchor. */
 export function findAnchors(source: Source, anchors: readonly string[], scope: Span): Anchored[] | string {
   let found: Anchored[] = [];
   for (const anchor of anchors) {

@@ -11,7 +11,8 @@ const FENCE = /^\s*(?:`{3,}|~{3,})[\w+#-]*\s*$/;
 
 export function parseBlocks(lines: readonly string[], given: string | undefined): Step[] | Refusal {
   const steps: Step[] = [];
-  let [path, previousEnd] = [given, -1];
+  let path = given;
+  let previousEnd = -1;
   for (let at = 0; at < lines.length; at++) {
     if (REPLACE.test(lines[at]!)) return invalid('this ends a block that has no "<<<<<<< SEARCH".', at);
     if (at === lines.length - 1 && /^<+(?: [A-Z]*)?$/.test(lines[at]!))
@@ -26,7 +27,8 @@ export function parseBlocks(lines: readonly string[], given: string | undefined)
     const body = lines.slice(at + 1, end);
     const divider = dividerOf(body, at);
     if (divider instanceof Refusal) return divider;
-    const [oldText, newText] = [textOf(body.slice(0, divider)), textOf(body.slice(divider + 1))];
+    const oldText = textOf(body.slice(0, divider));
+    const newText = textOf(body.slice(divider + 1));
     steps.push(
       oldText.trim() === '' ? { path, create: newText } : { path, hunk: { oldText, newText, block: true } },
     );

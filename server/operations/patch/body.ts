@@ -33,7 +33,7 @@ export function isBodyLine(line: string): boolean {
   return line === '' || /^(?:[ +-]|\\ )/.test(line);
 }
 
-export interface Header {
+export interface HunkHeader {
   /** The text after `@@`, and after the numbers if there are any. */
   readonly text: string;
   readonly line?: number;
@@ -41,7 +41,7 @@ export interface Header {
   readonly newCount?: number;
 }
 
-export function headerOf(line: string): Header {
+export function headerOf(line: string): HunkHeader {
   const numbers = /^@@+ *-(\d+)(?:,(\d+))? +\+\d+(?:,(\d+))? *(?:@@+ ?(.*))?$/.exec(line.trimEnd());
   if (numbers) {
     const [, start, oldCount = '1', newCount = '1', text = ''] = numbers;
@@ -57,7 +57,7 @@ export function headerOf(line: string): Header {
 
 /** Nothing, for a hunk with no lines. */
 export function hunkOf(body: readonly string[], rest: Partial<Hunk> = {}): Hunk | undefined {
-  // Empty lines at the end only set the hunk off from what follows.
+  // Empty lines at the end only separate the hunk from what follows.
   const lines = body.slice(0, body.findLastIndex((line) => line !== '') + 1);
   if (lines.length === 0) return undefined;
   const side = (other: string, kept = ''): string =>
@@ -65,17 +65,21 @@ export function hunkOf(body: readonly string[], rest: Partial<Hunk> = {}): Hunk 
       .filter((line) => line[0] !== other && line[0] !== '\\')
       .map((line) => `${line[0] === kept && line.length > 1 ? line : line.slice(1)}\n`)
       .join('');
-  // With no removed line to go by, added lines at an odd depth show that the whole hunk is one column short.
+  // Context lines may lack their leading space, and `unmarked` is the hunk read that way. It is ruled out
+  // when nothing is removed and an added line has an odd indent: then every line is one column short.
   const evenly = lines.some((line) => line[0] === '-') || !lines.some((line) => /^\+(?: {2})* \S/.test(line));
   const unmarked =
     evenly && lines.some((line) => line.startsWith('  '))
       ? { oldText: side('+', ' '), newText: side('-', ' ') }
       : undefined;
+  // The marker of each line that has `\ No newline at end of file` below it.
   const unended = lines.flatMap((line, i) => (line[0] === '\\' ? [lines[i - 1]?.[0] ?? ' '] : []));
   const hunk = { ...rest, oldText: side('+'), newText: side('-'), unmarked };
   if (unended.length === 0) return hunk;
-  const [before, after] = ['-', '+'].map((mark) => unended.includes(mark) || unended.includes(' '));
-  return { ...hunk, atEnd: true, finalNewline: before === after ? undefined : before, unended: after };
+  const oldUnended = unended.includes('-') || unended.includes(' ');
+  const newUnended = unended.includes('+') || unended.includes(' ');
+  const finalNewline = oldUnended === newUnended ? undefined : oldUnended;
+  return { ...hunk, atEnd: true, finalNewline, unended: newUnended };
 }
 
 export function changesNothing({ oldText, newText, finalNewline }: Hunk): boolean {

@@ -9,6 +9,7 @@ export const FILE = /^\s*\*\*\* (Add|Update|Delete) File:(.*)$/i;
 const END = /^\s*\*\*\* ?End Patch(?: \*\*\*)?['"\s]*$/i;
 const MOVE = /^\s*\*\*\* Move to:(.*)$/i;
 const END_OF_FILE = /^\*\*\* End of File\s*$/i;
+const SECTION_PARSERS = { add: added, delete: deleted, update: updated };
 
 /** `path` stands for the file of hunks that come before any section. */
 export function parseEnvelopes(lines: readonly string[], path: string | undefined): Step[] | Refusal {
@@ -52,7 +53,7 @@ function sectionsOf(
       continue;
     }
     const [, verb, name] = FILE.exec(lines[at]!) ?? [];
-    const action = verb?.toLowerCase() ?? 'update';
+    const action = (verb?.toLowerCase() ?? 'update') as keyof typeof SECTION_PARSERS;
     const named = name?.trim() ?? (/^\s*\*\*\*/.test(lines[at]!) ? undefined : path);
     if (!named)
       return invalid(
@@ -66,8 +67,7 @@ function sectionsOf(
       (action !== 'update' || lines[i]![0] === '*' || lines[i + 1]?.startsWith('@@') === true);
     let end = start;
     while (end < to && !opensNext(end)) end++;
-    const section = action === 'add' ? added : action === 'delete' ? deleted : updated;
-    const found = section(lines, start, end, named);
+    const found = SECTION_PARSERS[action](lines, start, end, named);
     if (found instanceof Refusal) return found;
     steps.push(found);
     at = end;
@@ -106,13 +106,17 @@ function updated(lines: readonly string[], from: number, to: number, path: strin
 /** Hunks whose `@@` lines, alone or stacked, name the code that they stand in. */
 export function anchoredHunks(lines: readonly string[], from: number, to: number): Hunk[] | Refusal {
   const hunks: Hunk[] = [];
-  let [anchors, body]: [string[], string[]] = [[], []];
+  let anchors: string[] = [];
+  let body: string[] = [];
   let line: number | undefined;
   const close = (atEnd?: boolean): void => {
     const hunk = hunkOf(body, { anchors, line, atEnd });
-    if (hunk) [anchors, line] = [[], undefined];
-    if (hunk) hunks.push(hunk);
     body = [];
+    // With no lines yet, the next `@@` stacks on this one.
+    if (!hunk) return;
+    hunks.push(hunk);
+    anchors = [];
+    line = undefined;
   };
   for (let at = from; at < to; at++) {
     const text = lines[at]!;

@@ -73,7 +73,7 @@ function fitsUnder(source: Source, hunk: Hunk, anchor: Anchored, scope: Span): F
 function insertionPoints(source: Source, hunk: Hunk, anchors: readonly Anchored[]): Fit[] {
   const { text, lines } = source;
   if (hunk.atEnd || text === '' || hunk.line === lines.count) return [point(text.length)];
-  // Lines no deeper than the head of a block are not meant to be the first inside it.
+  // Lines indented no deeper than the anchor are not meant as the first lines of its block.
   const depth = indentOf(hunk.newText.replace(/^\s*\n/, '')).length;
   const outside = ({ line, opensBlock }: Anchored): boolean =>
     opensBlock && source.language.format === 'code' && depth <= indentOf(lines.line(line)).length;
@@ -173,14 +173,14 @@ function change(source: Source, fit: Fit, { hunk: given, force }: Step): Plan | 
       ? insertion(source, fit, hunk, force)
       : planReplacement(source, fit, fit.reading.mend(hunk.newText), force);
   if (plan instanceof Refusal) return plan;
-  // Only what changes is claimed, so that neighbouring hunks can share their context.
+  // The changes leave the context out, so that neighbouring hunks can share their context.
   if (hunk.finalNewline === undefined || hunk.newText === '')
     return { ...plan, changes: plan.changes.flatMap((whole) => changedLines(source, whole)) };
   return { ...plan, changes: withFinalNewline(source, plan.changes, hunk.finalNewline) };
 }
 
 function changedLines({ text }: Source, { from, to, insert }: Change): Change[] {
-  // A last line with no newline would differ from itself once lines follow it.
+  // A last line with no newline is compared as if it had one, or appending would count as changing it.
   const ending = to > from && text[to - 1] !== '\n' ? '\n' : '';
   return diffLines(text.slice(from, to) + ending, insert + ending).map((part) => {
     const change = { ...part, from: from + part.from, to: from + part.to };
@@ -200,7 +200,7 @@ function insertion(source: Source, { from }: Fit, { newText }: Hunk, force = fal
   return (!force && checkInserted(source, inserted, side)) || { changes: [inserted] };
 }
 
-/** Changes keep the file's final newline, or its lack, so this is one more at its end. */
+/** Adds or removes the file's final newline, which the other changes leave as it was. */
 function withFinalNewline({ text }: Source, changes: readonly Change[], wanted: boolean): readonly Change[] {
   const result = applyChanges(text, changes);
   if (wanted === text.endsWith('\n')) return changes;

@@ -1,5 +1,6 @@
 // Cuts a patch into steps, whichever of the three formats it is in and whatever is wrapped around it.
 // A patch that is malformed or cut short gives no steps at all.
+import { withoutBom } from '../../text/bom.ts';
 import { indentOf } from '../../text/indent.ts';
 import { toLf } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
@@ -16,7 +17,7 @@ const HEREDOC = /<<-? ?['"]?([A-Za-z_]\w*)['"]?\s*$/;
 
 /** `path` stands for the file of hunks that name none. */
 export function parsePatch(patch: string, path?: string): Step[] | Refusal {
-  const lines = dedented(toLf(patch.replace(/^\ufeff/, '')).split('\n'));
+  const lines = dedented(toLf(withoutBom(patch)).split('\n'));
   const start = lines.findIndex((_, at) => parserAt(lines, at));
   const parser = start < 0 ? parseBare : parserAt(lines, start)!;
   const steps = parser(lines, path);
@@ -27,14 +28,15 @@ export function parsePatch(patch: string, path?: string): Step[] | Refusal {
   if (closer && !lines.slice(Math.max(start, 1)).some((line) => line.startsWith(closer))) {
     return truncated(`its closing ${closer} is missing`);
   }
-  return steps.length > 0 ? steps.map(withoutBom) : noHunk();
+  return steps.length > 0 ? steps.map(hunkWithoutBom) : noHunk();
 }
 
 /** A diff of a file's first line shows its BOM, which the document keeps apart from the text. */
-function withoutBom(step: Step): Step {
+function hunkWithoutBom(step: Step): Step {
   const { hunk } = step;
   if (!hunk?.oldText.startsWith('\ufeff')) return step;
-  const [oldText, newText] = [hunk.oldText.slice(1), hunk.newText.replace(/^\ufeff/m, '')];
+  const oldText = withoutBom(hunk.oldText);
+  const newText = hunk.newText.replace(/^\ufeff/m, '');
   return { ...step, hunk: { ...hunk, oldText, newText, unmarked: undefined } };
 }
 
@@ -97,7 +99,7 @@ function parseBare(lines: readonly string[], path: string | undefined): Step[] |
   return path ? hunks.map((hunk) => ({ path, hunk })) : noPath();
 }
 
-/** A sentence after an empty line. */
+/** Whether a line is a sentence after an empty line, and so no part of the patch. */
 function isProseAfter(lines: readonly string[], at: number): boolean {
   return lines[at - 1] === '' && /^\p{Lu}.* .*[.:!]$/u.test(lines[at]!);
 }

@@ -35,7 +35,8 @@ export interface Paths {
 
 /** From a `---` line and a `+++` line. */
 export function pathsOf(minus: string, plus: string): Paths {
-  const [before, after] = [nameIn(minus), nameIn(plus)];
+  const before = nameIn(minus);
+  const after = nameIn(plus);
   if (NO_FILE.test(before)) return { after: after.replace(/^b\//, ''), created: true };
   if (NO_FILE.test(after)) return { before: before.replace(/^a\//, ''), deleted: true };
   if (/^a\//.test(before) && /^b\//.test(after)) return { before: before.slice(2), after: after.slice(2) };

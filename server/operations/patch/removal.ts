@@ -1,5 +1,6 @@
 // A diff that deletes a file quotes it, and that quote must hold like any other.
 import type { Source } from '../../syntax/source.ts';
+import { withoutBom } from '../../text/bom.ts';
 import { withoutBlanks } from '../../text/indent.ts';
 import { differenceOf } from '../quote/difference.ts';
 import { asWritten } from '../quote/quote.ts';
@@ -9,7 +10,7 @@ import { Refusal } from '../refusal.ts';
 /** Refuses unless the removed lines are the whole file. */
 export function checkRemoved(source: Source, removed: string): Refusal | undefined {
   const { text } = source;
-  const quote = removed.replace(/^\ufeff/, '');
+  const quote = withoutBom(removed);
   if (quote.trim() === text.trim()) return undefined;
   const whole = withoutBlanks(text);
   const fits = findFits(source, asWritten(quote), { from: 0, to: text.length });

@@ -10,13 +10,13 @@ import {
   noPath,
   strayLine,
   truncated,
-  type Header,
+  type HunkHeader,
 } from './body.ts';
 import type { Hunk } from '../target.ts';
 import { gitPaths, pathsOf, unquote } from './paths.ts';
 
 /** One file's part of a diff. */
-interface Section {
+interface FileDiff {
   before?: string;
   after?: string;
   created?: boolean;
@@ -29,18 +29,27 @@ interface Section {
 const UNSUPPORTED =
   /^(?:GIT binary patch|Binary files .* differ|copy from |old mode |new file mode 1[26]|@@@ )/;
 const CLOSING = /^(?:`{3,}|~{3,}|EOF)\s*$/;
+/** The line with which `git format-patch` opens its signature. */
+const SIGNATURE = '-- ';
 
 export function opensFile(lines: readonly string[], at: number): boolean {
   return lines[at]!.startsWith('--- ') && lines[at + 1]?.startsWith('+++ ') === true;
 }
 
 export function parseUnified(lines: readonly string[], path: string | undefined): Step[] | Refusal {
-  const sections: Section[] = [];
-  /** The last hunk may have ended early, at a line that lost its first character. */
+  const files = readFiles(lines, path);
+  if (files instanceof Refusal) return files;
+  const steps = files.map((file) => stepsOf(file, path));
+  return steps.find((step) => step instanceof Refusal) ?? (steps as Step[][]).flat();
+}
+
+function readFiles(lines: readonly string[], path: string | undefined): FileDiff[] | Refusal {
+  const files: FileDiff[] = [];
+  /** Where the last hunk ended, if that may be early: at a line that lost its leading space. */
   let brokenAt: number | undefined;
   for (let at = 0; at < lines.length;) {
     const line = lines[at]!;
-    const section = sections.at(-1);
+    const file = files.at(-1);
     if (UNSUPPORTED.test(line))
       return invalid(
         'binary files, copies, links, modes and merges cannot be patched.',
@@ -48,93 +57,128 @@ export function parseUnified(lines: readonly string[], path: string | undefined)
         'Leave that part out.',
       );
     if (line.startsWith('diff --git ')) {
-      sections.push({ ...gitPaths(line), hunks: [] });
-      [at, brokenAt] = [at + 1, undefined];
+      files.push({ ...gitPaths(line), hunks: [] });
+      brokenAt = undefined;
+      at++;
     } else if (opensFile(lines, at)) {
-      if (!section || section.named || section.hunks.length > 0) sections.push({ hunks: [] });
-      Object.assign(sections.at(-1)!, pathsOf(line, lines[at + 1]!), { named: true });
-      [at, brokenAt] = [at + 2, undefined];
-    } else if (
-      line.startsWith('@@') ||
-      (section?.named && section.hunks.length === 0 && /^[ +-]/.test(line))
-    ) {
-      if (!section) sections.push({ before: path, after: path, hunks: [] });
+      if (!file || file.named || file.hunks.length > 0) files.push({ hunks: [] });
+      Object.assign(files.at(-1)!, pathsOf(line, lines[at + 1]!), { named: true });
+      brokenAt = undefined;
+      at += 2;
+    } else if (opensHunk(line, file)) {
+      if (!file) files.push({ before: path, after: path, hunks: [] });
       const read = readHunk(lines, at);
       if (read instanceof Refusal) return read;
-      sections.at(-1)!.hunks.push(read.hunk);
-      [at, brokenAt] = [read.end, read.complete ? undefined : read.end];
-    } else if (brokenAt !== undefined && /^(?:\+|-(?! \p{L}))/u.test(line)) return strayLine(lines, brokenAt);
-    else if (brokenAt !== undefined && at === brokenAt + 1 && /^[ -]/.test(line))
-      return strayLine(lines, brokenAt);
-    else if (
-      section &&
-      /^--- \S+$/.test(line) &&
-      !lines
-        .slice(at + 1)
-        .join('')
-        .trim()
-    )
-      return truncated('it ends in a file header');
-    else {
-      if (section?.hunks.length === 0) readGitHeader(line, section);
+      files.at(-1)!.hunks.push(read.hunk);
+      brokenAt = read.complete ? undefined : read.end;
+      at = read.end;
+    } else {
+      if (brokenAt !== undefined && continuesHunk(lines, at, brokenAt)) return strayLine(lines, brokenAt);
+      if (file && endsInFileHeader(lines, at)) return truncated('it ends in a file header');
+      if (file?.hunks.length === 0) readGitHeader(line, file);
       at++;
     }
   }
-  const steps = sections.map((section) => stepsOf(section, path));
-  return steps.find((step) => step instanceof Refusal) ?? (steps as Step[][]).flat();
+  return files;
 }
 
-function readGitHeader(line: string, section: Section): void {
+/** A file's first hunk may lack its `@@` line. */
+function opensHunk(line: string, file: FileDiff | undefined): boolean {
+  return line.startsWith('@@') || (file?.named === true && file.hunks.length === 0 && /^[ +-]/.test(line));
+}
+
+/** Whether a line after a broken hunk is more of it. Further down, `- Renamed x` is a bullet of the prose. */
+function continuesHunk(lines: readonly string[], at: number, brokenAt: number): boolean {
+  const line = lines[at]!;
+  return /^(?:\+|-(?! \p{L}))/u.test(line) || (at === brokenAt + 1 && /^[ -]/.test(line));
+}
+
+function endsInFileHeader(lines: readonly string[], at: number): boolean {
+  return /^--- \S+$/.test(lines[at]!) && lines.slice(at + 1).every((line) => line.trim() === '');
+}
+
+function readGitHeader(line: string, file: FileDiff): void {
   const [, side, name] = /^rename (from|to) (.+)$/.exec(line) ?? [];
-  if (name) section[side === 'from' ? 'before' : 'after'] = unquote(name);
-  if (line.startsWith('new file mode')) section.created = true;
-  if (line.startsWith('deleted file mode')) section.deleted = true;
+  if (name) file[side === 'from' ? 'before' : 'after'] = unquote(name);
+  if (line.startsWith('new file mode')) file.created = true;
+  if (line.startsWith('deleted file mode')) file.deleted = true;
 }
 
 function readHunk(
   lines: readonly string[],
   start: number,
 ): { hunk: Hunk; end: number; complete: boolean } | Refusal {
-  const header: Header = lines[start]!.startsWith('@@') ? headerOf(lines[start]!) : { text: '' };
-  const first = lines[start]!.startsWith('@@') ? start + 1 : start;
-  let [oldLeft, newLeft] = [header.oldCount ?? NaN, header.newCount ?? NaN];
-  let [end, counted] = [first, false];
-  for (; end < lines.length && isBodyLine(lines[end]!); end++) {
-    const line = lines[end]!;
-    const isContent = oldLeft === 1 && newLeft === 1;
-    if (
-      opensFile(lines, end) &&
-      !isContent &&
-      (lines[end + 2]?.startsWith('@@') || !lines[end + 2] || counted)
-    )
-      break;
-    if (counted && line === '-- ') break;
-    if (line[0] !== '+' && line[0] !== '\\') oldLeft--;
-    if (line[0] !== '-' && line[0] !== '\\') newLeft--;
-    counted = (oldLeft === 0 && newLeft === 0) || (counted && line === '');
-  }
+  const hasHeader = lines[start]!.startsWith('@@');
+  const header: HunkHeader = hasHeader ? headerOf(lines[start]!) : { text: '' };
+  const body = scanBody(lines, hasHeader ? start + 1 : start, header);
+  const { first, end, countsMet } = body;
   const anchors = header.line === undefined && header.text ? [header.text] : [];
   const hunk = hunkOf(lines.slice(first, end), { line: header.line, anchors, heading: header.text });
-  if (!hunk && lines.slice(end).some((line) => /^[+-]/.test(line)) && !/^(?:@@|diff |--- )/.test(lines[end]!))
-    return strayLine(lines, end);
-  if (!hunk) return truncated(`the hunk at its line ${start + 1} has no lines`);
-  // Counts are often wrong, so they show a cut only when the patch stops short of lines that it promised to add.
-  const last = lines.slice(first, end).findLast((line) => line !== '')!;
-  const stopsShort = last[0] === '-' || (last[0] === '+' && lines.at(-1) !== '');
-  const padding = lines.length - 1 - lines.lastIndexOf(last);
-  if (end === lines.length && newLeft > Math.max(oldLeft, -padding) && stopsShort) {
-    return truncated('its last hunk ends before the lines that its header counts');
-  }
-  const closed = CLOSING.test(lines[end] ?? '');
+  if (!hunk) return refuseEmptyHunk(lines, start, end);
+  if (isCutShort(lines, body)) return truncated('its last hunk ends before the lines that its header counts');
+  const signed = lines[end] === SIGNATURE;
   return {
     hunk,
-    end: lines[end] === '-- ' ? end + 1 : end,
-    complete: closed || (counted && (lines[end - 1] === '' || lines[end] === '-- ')),
+    end: signed ? end + 1 : end,
+    complete: CLOSING.test(lines[end] ?? '') || (countsMet && (signed || lines[end - 1] === '')),
   };
 }
 
+/** The lines of a hunk below its header. */
+interface Body {
+  readonly first: number;
+  readonly end: number;
+  /** How many more lines the header counts on each side. NaN, when it has no counts. */
+  readonly oldLeft: number;
+  readonly newLeft: number;
+  /** It has just the lines that the header counts, empty ones at its end aside. */
+  readonly countsMet: boolean;
+}
+
+function scanBody(lines: readonly string[], first: number, header: HunkHeader): Body {
+  let oldLeft = header.oldCount ?? NaN;
+  let newLeft = header.newCount ?? NaN;
+  let countsMet = false;
+  let end = first;
+  for (; end < lines.length && isBodyLine(lines[end]!); end++) {
+    const line = lines[end]!;
+    // With one line left on each side, `--- a` and `+++ b` change the line `-- a` to `++ b`.
+    const isLastPair = oldLeft === 1 && newLeft === 1;
+    if (!isLastPair && opensNextFile(lines, end, countsMet)) break;
+    if (countsMet && line === SIGNATURE) break;
+    if (line[0] !== '+' && line[0] !== '\\') oldLeft--;
+    if (line[0] !== '-' && line[0] !== '\\') newLeft--;
+    countsMet = (oldLeft === 0 && newLeft === 0) || (countsMet && line === '');
+  }
+  return { first, end, oldLeft, newLeft, countsMet };
+}
+
+/** Inside a hunk, `---` and `+++` lines are a file header only if the hunk is full or no more of it follows. */
+function opensNextFile(lines: readonly string[], at: number, countsMet: boolean): boolean {
+  if (!opensFile(lines, at)) return false;
+  const next = lines[at + 2];
+  return countsMet || !next || next.startsWith('@@');
+}
+
+function refuseEmptyHunk(lines: readonly string[], start: number, end: number): Refusal {
+  const changesFollow = lines.slice(end).some((line) => /^[+-]/.test(line));
+  return changesFollow && !/^(?:@@|diff |--- )/.test(lines[end]!)
+    ? strayLine(lines, end)
+    : truncated(`the hunk at its line ${start + 1} has no lines`);
+}
+
+/** Counts are often wrong, so they show a cut only when the patch stops short of lines that it promised to add. */
+function isCutShort(lines: readonly string[], { first, end, oldLeft, newLeft }: Body): boolean {
+  if (end < lines.length) return false;
+  const last = lines.slice(first, end).findLast((line) => line !== '')!;
+  const endsMidChange = last[0] === '-' || (last[0] === '+' && lines.at(-1) !== '');
+  // The scan counted these as context.
+  const emptyLines = lines.length - 1 - lines.lastIndexOf(last);
+  return endsMidChange && newLeft > Math.max(oldLeft, -emptyLines);
+}
+
 function stepsOf(
-  { before, after, created, deleted, hunks }: Section,
+  { before, after, created, deleted, hunks }: FileDiff,
   given: string | undefined,
 ): Step[] | Refusal {
   const path = (created ? after : before) || given;

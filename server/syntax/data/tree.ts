@@ -4,13 +4,9 @@ import { OutOfTime } from '../../text/deadline.ts';
 import type { Span } from '../../text/lines.ts';
 import { isFileKind } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
-import { parseJson } from './json.ts';
+import { formatSyntax } from './formats.ts';
 import { TooDeep, type DataFormat, type Parsed } from './node.ts';
 import { timeLimit, worthRetrying } from '../time-limit.ts';
-import { parseToml } from './toml.ts';
-import { parseXml } from './xml.ts';
-import { updateYaml } from './yaml-update.ts';
-import { parseYaml } from './yaml.ts';
 
 export interface DataTree extends Parsed {
   readonly format: DataFormat;
@@ -24,18 +20,13 @@ export interface DataTree extends Parsed {
   readonly strict?: boolean;
 }
 
-const parsers = { json: parseJson, yaml: parseYaml, toml: parseToml, xml: parseXml };
-
-/** On longer YAML or TOML, the parser would fill the memory before its time ran out. */
-const MAX_YAML_OR_TOML = 8_000_000;
-
 export function parseData(format: DataFormat, text: string): Parsed {
-  return guarded(format, text, () => parsers[format](text));
+  return withinLimits(format, text, () => formatSyntax[format].parse(text));
 }
 
-function guarded(format: DataFormat, text: string, parse: () => Parsed): Parsed {
+function withinLimits(format: DataFormat, text: string, parse: () => Parsed): Parsed {
   const slow: Parsed = { roots: [], problems: [], fault: 'too-slow', failedLength: text.length };
-  if ((format === 'yaml' || format === 'toml') && text.length > MAX_YAML_OR_TOML) return slow;
+  if (text.length > (formatSyntax[format].maxLength ?? Infinity)) return slow;
   try {
     return timeLimit()(text.length, parse);
   } catch (error) {
@@ -47,12 +38,12 @@ function guarded(format: DataFormat, text: string, parse: () => Parsed): Parsed 
   }
 }
 
-const rehearsals = new WeakMap<DataTree, { text: string; parsed: Parsed }>();
+const parsedAhead = new WeakMap<DataTree, { text: string; parsed: Parsed }>();
 
-/** Parses what a tree's text is about to become, and keeps that for the source that will hold it. */
-export function rehearse(tree: DataTree, text: string): Parsed {
+/** Parses the text that an edit would give, and caches the result so that the edited source need not. */
+export function parseAhead(tree: DataTree, text: string): Parsed {
   const parsed = parseData(tree.format, text);
-  rehearsals.set(tree, { text, parsed });
+  parsedAhead.set(tree, { text, parsed });
   return parsed;
 }
 
@@ -64,29 +55,41 @@ function parseAfter(
 ): Parsed {
   if (earlier?.format !== format) return parseData(format, text);
   if (earlier.text === text) return earlier;
-  const rehearsal = rehearsals.get(earlier);
-  if (rehearsal?.text === text) return rehearsal.parsed;
+  const ahead = parsedAhead.get(earlier);
+  if (ahead?.text === text) return ahead.parsed;
   if (earlier.failedLength !== undefined && !worthRetrying(earlier.failedLength, text)) return earlier;
-  if (format !== 'yaml' || !changes?.length) return parseData(format, text);
-  return guarded(format, text, () => updateYaml(earlier, earlier.text, text, changes) ?? parseYaml(text));
+  const { parse, update } = formatSyntax[format];
+  if (!update || !changes?.length) return parseData(format, text);
+  return withinLimits(format, text, () => update(earlier, earlier.text, text, changes) ?? parse(text));
 }
 
+/** For each format that has a fence: the fence as a text's first line, and as any later line. */
+const FENCES = (Object.keys(formatSyntax) as DataFormat[]).flatMap((format) => {
+  const { fence } = formatSyntax[format];
+  return fence
+    ? { format, opener: new RegExp(`${fence.source}\\n`, 'my'), closer: new RegExp(fence, 'gm') }
+    : [];
+});
+
 function readFrontMatter(markdown: string, earlier?: DataTree): DataTree {
-  const open = /^(---|\+\+\+)[ \t]*\n/.exec(markdown);
-  const closer = open?.[1] === '---' ? /^---[ \t]*$/gm : /^\+\+\+[ \t]*$/gm;
-  closer.lastIndex = open?.[0].length ?? 0;
-  const close = open && closer.exec(markdown);
-  if (!close) return { ...parseYaml(''), format: 'yaml', text: '', offset: 0, fenced: { from: 0, to: 0 } };
-  const format = open[1] === '---' ? 'yaml' : 'toml';
-  const offset = open[0].length;
-  const text = markdown.slice(offset, close.index);
-  return {
-    ...parseAfter(earlier, format, text),
-    format,
-    text,
-    offset,
-    fenced: { from: 0, to: closer.lastIndex },
-  };
+  for (const { format, opener, closer } of FENCES) {
+    opener.lastIndex = 0;
+    if (!opener.test(markdown)) continue;
+    const offset = opener.lastIndex;
+    closer.lastIndex = offset;
+    const close = closer.exec(markdown);
+    if (!close) break;
+    const text = markdown.slice(offset, close.index);
+    return {
+      ...parseAfter(earlier, format, text),
+      format,
+      text,
+      offset,
+      fenced: { from: 0, to: closer.lastIndex },
+    };
+  }
+  // Setting a key in a file with no front matter creates it as YAML.
+  return { ...formatSyntax.yaml.parse(''), format: 'yaml', text: '', offset: 0, fenced: { from: 0, to: 0 } };
 }
 
 function read(source: Source, earlier?: DataTree, changes?: ChangeSet): DataTree {
@@ -94,7 +97,7 @@ function read(source: Source, earlier?: DataTree, changes?: ChangeSet): DataTree
   if (language.format === 'markdown') return readFrontMatter(text, earlier);
   const format = language.format as DataFormat;
   const parsed = parseAfter(earlier, format, text, changes);
-  // A file shows its dialect before an edit, so that the edit cannot excuse its own comments.
+  // Whether comments are allowed is judged from the text before an edit, or adding one would allow itself.
   const shown = earlier?.text.trim() ? earlier : parsed;
   const strict = isFileKind(source, 'strict') || (!isFileKind(source, 'commented') && !shown.extras?.length);
   return { ...parsed, format, text, offset: 0, strict };

@@ -8,7 +8,7 @@ import { runsFrom } from './excerpt.ts';
 import { readRuns, type Mark } from './marks.ts';
 import { scanBlock } from './scan.ts';
 
-/** Whole lines. Its marks count from its start. */
+/** Whole lines. The offsets of its marks are relative to its start. */
 export interface Block extends Span {
   readonly marks: readonly Mark[];
 }
@@ -54,7 +54,7 @@ export function marksOf(text: string): Mark[] {
   return placedMarks(cut(text, 0, []));
 }
 
-/** The marks of some blocks, counted from the start of the text. */
+/** The marks of some blocks, with offsets from the start of the text. */
 export function placedMarks(all: readonly Block[]): Mark[] {
   const marks: Mark[] = [];
   for (const block of all) for (const mark of block.marks) marks.push(moved(mark, block.from));

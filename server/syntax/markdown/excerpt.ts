@@ -44,7 +44,7 @@ export function runsFrom(text: string, from: number, most: number, last: number)
     else
       runs.push({
         from: start,
-        kept: heads ? end : start + telling(text.slice(start, end), prefix !== undefined),
+        kept: heads ? end : start + significantLength(text.slice(start, end), prefix !== undefined),
         to: end,
       });
     above = prefix;
@@ -54,9 +54,9 @@ export function runsFrom(text: string, from: number, most: number, last: number)
 }
 
 /** How much of a line says what kind of block it is. */
-function telling(line: string, plain: boolean): number {
+function significantLength(line: string, plain: boolean): number {
   const start = line.slice(0, LONG_LINE);
-  // Markers without end would be lists nested beyond all use.
+  // A very long line of markers alone, as `- - - - …`, is cut: it would only nest lists thousands deep.
   const cut = plain || /^[-+*>\d.) \t]*$/.test(start);
   return TO_FIRST_LETTER.exec(start)?.[0].length ?? (cut ? start : line).length;
 }

@@ -5,7 +5,7 @@ import { parseInline } from './remark.ts';
 const MARKUP = /[\\`*_~[<&]/;
 /** Longer text is no name, and would make inline parsing slow. */
 const LONGEST_NAME = 500;
-/** Tags that dress text up. Any other, such as the `<T>` of `Vec<T>`, is part of the name. */
+/** Formatting tags. Any other, such as the `<T>` of `Vec<T>`, is part of the name. */
 const TAG =
   /<!--.*?-->|<\/?(?:a|abbr|b|br|code|del|em|font|i|img|ins|kbd|mark|s|samp|small|span|strong|sub|sup|tt|u)(?:\s[^<>]*)?\/?>/g;
 

@@ -6,11 +6,11 @@ import { unfold, type Run } from './excerpt.ts';
 import { plainText } from './inline.ts';
 import { parseBlocks } from './remark.ts';
 
-/** Spans end before the newline. `from` is past any list marker or quote mark that the thing stands in. */
+/** Something that a target can address. Its span ends before the newline. `from` is past any list marker or quote mark that the thing stands in. */
 export type Mark =
   HeadingMark | TaskMark | (Span & { readonly kind: 'table' | 'open fence' | 'open comment' });
 
-/** The numbers besides `from` and `to` count from `from`, so that a mark is cheap to move. */
+/** Offsets other than `from` and `to` are relative to `from`, so that a mark is cheap to shift. */
 export interface HeadingMark extends Span {
   readonly kind: 'heading';
   readonly level: number;
@@ -31,26 +31,27 @@ export interface TaskMark extends Span {
   readonly textEnd: number;
 }
 
-export interface Reading {
+export interface ParsedRuns {
   readonly marks: Mark[];
   /** Starts of lines from which the text parses the same with or without what is above. */
   readonly restarts: number[];
 }
 
-export function readRuns(text: string, given: readonly Run[], timed: Timed): Reading {
+export function readRuns(text: string, given: readonly Run[], timed: Timed): ParsedRuns {
   for (let runs = given; ;) {
     // The blank first line keeps remark from taking a U+FEFF for a BOM. A lone CR is no line ending here.
     const lines = runs.map(({ from, kept }) => text.slice(from, kept).replaceAll('\r', ' '));
     const excerpt = `\n${lines.join('\n')}\n`;
     const root = timed(excerpt.length, () => parseBlocks(excerpt));
-    const reader = new Reader(text, runs);
-    reader.read(root);
-    if (reader.doubtful.size === 0) return { marks: reader.marks, restarts: reader.restartsIn(root) };
-    runs = runs.flatMap((run) => (reader.doubtful.has(run) ? unfold(text, run) : run));
+    const collector = new MarkCollector(text, runs);
+    collector.read(root);
+    if (collector.doubtful.size === 0)
+      return { marks: collector.marks, restarts: collector.restartsIn(root) };
+    runs = runs.flatMap((run) => (collector.doubtful.has(run) ? unfold(text, run) : run));
   }
 }
 
-class Reader {
+class MarkCollector {
   readonly marks: Mark[] = [];
   /** Runs whose left-out text matters after all: any of it could end HTML or a link definition. */
   readonly doubtful = new Set<Run>();
@@ -83,7 +84,7 @@ class Reader {
       const { start, end } = node.position!;
       const apart = above && above.position!.end.line < start.line - 1;
       const atx = node.type === 'heading' && start.line === end.line;
-      // remark lets indented code hold back a list even across blank lines.
+      // In remark, indented code changes how a list after it parses, even across blank lines.
       if (above && (atx || (apart && above.type !== 'code'))) restarts.push(this.run(start.line).from);
       if (node.type === 'list')
         for (const item of node.children.slice(1)) restarts.push(this.run(item.position!.start.line).from);

@@ -1,10 +1,10 @@
-// Settles the commonest blocks without remark, which is far slower. In any doubt it gives up.
+// A fast path that reads the commonest blocks without remark. In any doubt it leaves the block to remark.
 import { lineEnd } from '../../text/lines.ts';
 import { plainText } from './inline.ts';
 import type { Mark } from './marks.ts';
 import { splitRow } from './row.ts';
 
-/** A block with marks that count from its start, or how far remark should read in its place. */
+/** A block with marks relative to its start, or how far remark should read in its place. */
 export type Scanned = { readonly to: number; readonly marks: readonly Mark[] } | { readonly unsure: number };
 
 const BLANK_LINE = /[ \t]*\n|[ \t]+$/y;
@@ -19,7 +19,7 @@ const INTERRUPTS = /#{1,6}[ \t]|[-+*] +[^\s|:-]|~~~|`{3,}[^`\n]*\n/y;
 /** The indent, quote marks and list markers that a line may open with, and a little more. */
 const MARKERS = /[-+*>\d.) \t]*/y;
 /** Past its markers, a line that could be or start a heading, a task, a fence or HTML that outlasts a blank line. */
-const TELLING = /#{1,6}(?:\s|$)|```|~~~|\[[ xX]\]|\[\^|<(?:[!?]|pre|script|style|textarea)/iy;
+const MAY_HOLD_MARK = /#{1,6}(?:\s|$)|```|~~~|\[[ xX]\]|\[\^|<(?:[!?]|pre|script|style|textarea)/iy;
 /** A line that could make a heading or a table of the one above. */
 const UNDERLINE = /[ \t>|:]*[-=][-=|: \t]*(?:\n|$)/y;
 
@@ -105,9 +105,9 @@ function unmarked(text: string, from: number): Scanned {
   for (let at = from; ;) {
     const content = at + matchAt(MARKERS, text, at)![0].length;
     const underlines = matchAt(UNDERLINE, text, at) && (at > from || content < lineEnd(text, at));
-    if (underlines || matchAt(TELLING, text, content)) return { unsure: likelyEnd(text, at) };
+    if (underlines || matchAt(MAY_HOLD_MARK, text, content)) return { unsure: likelyEnd(text, at) };
     html ||= text[content] === '<';
-    // remark lets indented code hold back a list even across blank lines.
+    // In remark, indented code changes how a list after it parses, even across blank lines.
     const code = /\t| {4}/.test(text.slice(at, content));
     const next = nextLine(text, at);
     at = pastBlanks(text, next);

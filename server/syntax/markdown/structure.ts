@@ -42,7 +42,7 @@ function enclosing(source: Source, span: Span): string | undefined {
   const section = sectionAround(all, span);
   if (!section) return undefined;
   const titles = titlesOf(section);
-  // A title over the whole document tells no place from another.
+  // A heading that spans the whole document is left out, as every path would start with it.
   const titled = titles.length > 1 && all.sections[0]!.to === source.text.length;
   return titles
     .slice(titled ? 1 : 0)

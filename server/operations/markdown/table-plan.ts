@@ -6,41 +6,44 @@ import { ordered } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Plan, Step } from '../target.ts';
 import { writeDraft } from './table-changes.ts';
-import { TableDraft, HEADER, type Line, type Owner } from './table-draft.ts';
+import { TableDraft, HEADER, type DraftRow, type Owner } from './table-draft.ts';
 import { cellText } from './padding.ts';
-import { columnOf, fill, lacksAnchor, rankOf, slotOf, type Cells, type Job } from './table-job.ts';
-import { carry } from './table-moves.ts';
+import { columnOf, fill, lacksAnchor, rankOf, slotOf, type Cells, type TableEdit } from './table-edit.ts';
+import { moveOrCopy } from './table-moves.ts';
 import { columnsNamed, type TableMatch } from './table-search.ts';
 import { changeAsText } from './table-text.ts';
-import { clash, invalid, quoted } from './wording.ts';
+import { clash, invalid, quoted } from './refusals.ts';
 
 const ACTIONS = ['set', 'addRow', 'addColumn', 'value', 'newText', 'rename', 'delete', 'from'] as const;
 
-export function changeTables(source: Source, picks: readonly Selection<TableMatch>[]): (Plan | Refusal)[] {
+export function changeTables(
+  source: Source,
+  selections: readonly Selection<TableMatch>[],
+): (Plan | Refusal)[] {
   const drafts = new Map<number, TableDraft>();
   const draftOf = ({ table }: TableMatch): TableDraft => {
     if (!drafts.has(table.from)) drafts.set(table.from, new TableDraft(gridOf(source, table)));
     return drafts.get(table.from)!;
   };
-  const jobs = picks.map((pick): Job => ({
-    ...pick,
+  const edits = selections.map((selection): TableEdit => ({
+    ...selection,
     source,
     draftOf,
-    draft: draftOf(pick.match),
+    draft: draftOf(selection.match),
     owner: [],
   }));
   // Columns come first, so that any edit can fill a new one. Moves come last, and take a row's new cells along.
-  const stages = [addColumn, edit, carry];
+  const stages = [addColumn, applyAction, moveOrCopy];
   const outcomes: (Plan | Refusal | undefined)[] = [];
-  for (const stage of stages) jobs.forEach((job, i) => (outcomes[i] ??= stage(job)));
-  jobs.forEach(({ draft, step }, i) => {
+  for (const stage of stages) edits.forEach((edit, i) => (outcomes[i] ??= stage(edit)));
+  edits.forEach(({ draft, step }, i) => {
     // Rows given as text have their cells in the old order.
     if (step.newText !== undefined && outcomes[i] && !(outcomes[i] instanceof Refusal) && draft.columnsChange)
       outcomes[i] = clash('changes the columns of that table');
   });
   if (!outcomes.some((outcome) => outcome instanceof Refusal))
     for (const draft of drafts.values()) writeDraft(draft);
-  return jobs.map(({ owner, step }, i) => outcomes[i] ?? { changes: ordered(owner), notes: notesOn(step) });
+  return edits.map(({ owner, step }, i) => outcomes[i] ?? { changes: ordered(owner), notes: notesOn(step) });
 }
 
 function notesOn({ set, addRow, value, newText }: Step): string[] {
@@ -57,8 +60,8 @@ function actionOf(step: Step): Exclude<(typeof ACTIONS)[number], 'addColumn'> | 
   );
 }
 
-function addColumn(job: Job): Refusal | undefined {
-  const { step, draft, owner } = job;
+function addColumn(edit: TableEdit): Refusal | undefined {
+  const { step, draft, owner } = edit;
   const title = step.addColumn?.trim();
   if (title === undefined) return undefined;
   const text = textOf(step.value ?? '');
@@ -69,8 +72,8 @@ function addColumn(job: Job): Refusal | undefined {
     });
   const twin = [...draft.line(HEADER).values.values()].includes(title);
   if (twin && step.row === undefined) return clash(`adds the column ${quoted([title])}`);
-  if (!twin) draft.addColumn(title, rankOf(job), step.row === undefined ? text : '', owner);
-  return lacksAnchor(job, 'column');
+  if (!twin) draft.addColumn(title, rankOf(edit), step.row === undefined ? text : '', owner);
+  return lacksAnchor(edit, 'column');
 }
 
 function textOf(value: Step['value']): string | Refusal {
@@ -79,9 +82,8 @@ function textOf(value: Step['value']): string | Refusal {
     : cellText(value!);
 }
 
-function edit(job: Job): Plan | Refusal | undefined {
-  const { source, match, step, draft, owner } = job;
-  const { row, column } = step;
+function applyAction(edit: TableEdit): Plan | Refusal | undefined {
+  const { step, draft, owner } = edit;
   if (step.align) draft.reshape(owner, true);
   const action = actionOf(step);
   const adding = step.addColumn !== undefined;
@@ -95,67 +97,80 @@ function edit(job: Job): Plan | Refusal | undefined {
     case 'from':
       return undefined;
     case 'set':
-      return set(job, step.set!);
+      return set(edit, step.set!);
     case 'addRow':
-      return lacksAnchor(job, 'row') ?? addRow(job, step.addRow!);
+      return lacksAnchor(edit, 'row') ?? addRow(edit, step.addRow!);
     case 'rename':
-      return column === undefined || row !== undefined
-        ? invalid('"rename" needs a "column", and no "row".')
-        : rename(job);
+      return rename(edit);
     case 'value':
-    case 'newText': {
-      if (adding && row === undefined) return undefined;
-      if (column === undefined && action === 'newText') return changeAsText(source, match, step);
-      const name = step.addColumn?.trim() ?? column;
-      if (name === undefined || row === undefined || (step.at && !adding))
-        return invalid(`For one cell, send "row", "column" and "${action}", with no "at".`);
-      const text = action === 'value' ? textOf(step.value) : step.newText!.replace(/\n$/, '');
-      if (text instanceof Refusal) return text;
-      // Text carried from another cell is escaped already.
-      return set(job, { [name]: step.carried && step.from?.table !== undefined ? fromCell(text) : text });
-    }
+    case 'newText':
+      return write(edit, action);
     case 'delete':
-      if (column !== undefined) return row === undefined ? deleteColumn(job) : set(job, { [column]: '' });
-      return match.row === undefined
-        ? changeAsText(source, match, step)
-        : deleteRow(draft.line(match.row), owner);
+      return remove(edit);
   }
 }
 
-function set(job: Job, cells: Cells): Refusal | undefined {
-  const { match, step, draft, owner } = job;
+/** Writes one cell. With no column, `newText` is whole rows or a whole table. */
+function write(edit: TableEdit, action: 'value' | 'newText'): Plan | Refusal | undefined {
+  const { source, match, step } = edit;
+  const { row, column } = step;
+  const adding = step.addColumn !== undefined;
+  // With no row, the value fills the new column, which `addColumn` has done.
+  if (adding && row === undefined) return undefined;
+  if (column === undefined && action === 'newText') return changeAsText(source, match, step);
+  const name = step.addColumn?.trim() ?? column;
+  if (name === undefined || row === undefined || (step.at && !adding))
+    return invalid(`For one cell, send "row", "column" and "${action}", with no "at".`);
+  const text = action === 'value' ? textOf(step.value) : step.newText!.replace(/\n$/, '');
+  if (text instanceof Refusal) return text;
+  // Text carried from another cell is escaped already.
+  return set(edit, { [name]: step.carried && step.from?.table !== undefined ? fromCell(text) : text });
+}
+
+/** Deletes a column, a row or the table. A cell is only emptied. */
+function remove(edit: TableEdit): Plan | Refusal | undefined {
+  const { source, match, step, draft, owner } = edit;
+  const { row, column } = step;
+  if (column !== undefined) return row === undefined ? deleteColumn(edit) : set(edit, { [column]: '' });
+  return match.row === undefined
+    ? changeAsText(source, match, step)
+    : deleteRow(draft.line(match.row), owner);
+}
+
+function set(edit: TableEdit, cells: Cells): Refusal | undefined {
+  const { match, step, draft, owner } = edit;
   if (typeof step.row === 'object') {
     const unsure = Object.keys(step.row)
-      .map((name) => columnOf(job, name))
+      .map((name) => columnOf(edit, name))
       .find((id) => id instanceof Refusal);
     if (unsure) return unsure;
   }
-  if (match.row !== undefined) return fill(job, draft.line(match.row), cells);
+  if (match.row !== undefined) return fill(edit, draft.line(match.row), cells);
   if (typeof step.row !== 'object')
     return invalid('"set" needs a "row". For every row, send "row": {} and "all": true.');
   // Upserts of one missing row share one new line.
   const key = JSON.stringify(
     Object.entries(step.row)
-      .map(([name, value]) => [columnOf(job, name), cellText(value)])
+      .map(([name, value]) => [columnOf(edit, name), cellText(value)])
       .sort(),
   );
   if (!draft.upserted.has(key)) draft.upserted.set(key, draft.addLine(draft.grid.rows.length, owner));
   const line = draft.upserted.get(key)!;
-  const changed = new Set(Object.keys(cells).map((name) => columnOf(job, name)));
-  const kept = Object.entries(step.row).filter(([name]) => !changed.has(columnOf(job, name)));
-  return fill(job, line, { ...Object.fromEntries(kept), ...cells });
+  const changed = new Set(Object.keys(cells).map((name) => columnOf(edit, name)));
+  const kept = Object.entries(step.row).filter(([name]) => !changed.has(columnOf(edit, name)));
+  return fill(edit, line, { ...Object.fromEntries(kept), ...cells });
 }
 
-function addRow(job: Job, cells: Cells): Refusal | undefined {
-  const { step, draft, owner } = job;
+function addRow(edit: TableEdit, cells: Cells): Refusal | undefined {
+  const { step, draft, owner } = edit;
   const { grid } = draft;
   if (step.upsert)
     return invalid('"upsert" goes with "row" and "set": the cells that find the row, and those to write.');
-  const slot = slotOf(job);
+  const slot = slotOf(edit);
   const line = draft.addLine(slot, owner);
-  const refusal = fill(job, line, cells);
+  const refusal = fill(edit, line, cells);
   if (refusal || step.force) return refusal;
-  // A resent edit finds its row where it was to go.
+  // An identical row at the insertion point means that this edit was sent twice.
   const there = step.at === 'start' || (step.row !== undefined && step.at !== 'before') ? slot : slot - 1;
   const same =
     grid.rows[there] &&
@@ -166,25 +181,27 @@ function addRow(job: Job, cells: Cells): Refusal | undefined {
     : undefined;
 }
 
-function rename(job: Job): Refusal | undefined {
-  const { step, draft } = job;
+function rename(edit: TableEdit): Refusal | undefined {
+  const { step, draft } = edit;
+  if (step.column === undefined || step.row !== undefined)
+    return invalid('"rename" needs a "column", and no "row".');
   const title = step.rename!.trim();
-  const taken = draft.grid.titles.some((other, id) => other === title && id !== job.match.column);
+  const taken = draft.grid.titles.some((other, id) => other === title && id !== edit.match.column);
   if (taken && !step.force)
     return new Refusal('exists', `The table already has a column ${quoted([title])}.`, { forcible: true });
-  return fill(job, draft.line(HEADER), { [step.column!]: title });
+  return fill(edit, draft.line(HEADER), { [step.column]: title });
 }
 
-function deleteRow(line: Line, owner: Owner): Refusal | undefined {
+function deleteRow(line: DraftRow, owner: Owner): Refusal | undefined {
   if (line.values.size > 0) return clash('sets a cell of that row');
   line.deleted = true;
   line.owner ??= owner;
   return undefined;
 }
 
-function deleteColumn(job: Job): Refusal | undefined {
-  const { step, draft, owner } = job;
-  const id = columnOf(job, step.column!);
+function deleteColumn(edit: TableEdit): Refusal | undefined {
+  const { step, draft, owner } = edit;
+  const id = columnOf(edit, step.column!);
   if (id instanceof Refusal) return id;
   const column = draft.columns[id]!;
   if (column.written) return clash(`writes to the column ${quoted([step.column!])}`);

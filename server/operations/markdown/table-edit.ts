@@ -1,17 +1,17 @@
-// One table edit at work on its draft: which columns it means, where `at` points, and writing cells.
+// One edit of a table's draft: which columns it means, where `at` points, and how it sets cells.
 import { folded } from '../../syntax/markdown/inline.ts';
 import type { Source } from '../../syntax/source.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Step } from '../target.ts';
-import { HEADER, type TableDraft, type Line, type Owner } from './table-draft.ts';
+import { HEADER, type TableDraft, type DraftRow, type Owner } from './table-draft.ts';
 import { cellText } from './padding.ts';
 import { noColumn, repeatedColumn } from './table-miss.ts';
 import { columnsNamed, type TableMatch } from './table-search.ts';
-import { clash, invalid, quoted } from './wording.ts';
+import { clash, invalid, quoted } from './refusals.ts';
 
 export type Cells = NonNullable<Step['set']>;
 
-export interface Job extends Selection<TableMatch> {
+export interface TableEdit extends Selection<TableMatch> {
   readonly source: Source;
   readonly draft: TableDraft;
   readonly owner: Owner;
@@ -19,7 +19,7 @@ export interface Job extends Selection<TableMatch> {
 }
 
 /** The column that a name means: one of the table's own, or else a new name from this transaction. */
-export function columnOf({ source, draft }: Job, name: string): number | Refusal {
+export function columnOf({ source, draft }: TableEdit, name: string): number | Refusal {
   const own = columnsNamed(draft.grid, name);
   if (own.length > 1) return repeatedColumn(draft.grid, name);
   if (own.length === 1 && draft.grid.titles.includes(name)) return own[0]!;
@@ -29,39 +29,39 @@ export function columnOf({ source, draft }: Job, name: string): number | Refusal
   return titled(String) ?? own[0] ?? titled(folded) ?? noColumn(source, [draft.grid], [name]);
 }
 
-/** Where `at` puts a new or moved column. */
-export function rankOf({ match, step, draft }: Job): number {
+/** The rank that `at` gives a new or moved column. */
+export function rankOf({ match, step, draft }: TableEdit): number {
   if (step.at === 'start') return -1;
   if (step.at === 'end' || match.column === undefined) return draft.grid.columns.length;
   return match.column + (step.at === 'before' ? -0.25 : 0.25);
 }
 
 /** The index of the row before which `at` puts a new or moved one. */
-export function slotOf({ match, step, draft }: Job): number {
+export function slotOf({ match, step, draft }: TableEdit): number {
   if (step.at === 'start') return 0;
   if (step.at === 'end' || match.row === undefined) return draft.grid.rows.length;
   return match.row + (step.at === 'before' ? 0 : 1);
 }
 
-export function lacksAnchor({ step }: Job, field: 'row' | 'column'): Refusal | undefined {
+export function lacksAnchor({ step }: TableEdit, field: 'row' | 'column'): Refusal | undefined {
   const beside = step.at === 'before' || step.at === 'after';
   return beside && step[field] === undefined
     ? invalid(`"at": "${step.at}" needs the "${field}" to go beside. Without one, use "start" or "end".`)
     : undefined;
 }
 
-export function fill(job: Job, line: Line, cells: Cells): Refusal | undefined {
+export function fill(edit: TableEdit, line: DraftRow, cells: Cells): Refusal | undefined {
   if (line.deleted) return clash('deletes that row');
   for (const [name, value] of Object.entries(cells)) {
-    const id = columnOf(job, name);
+    const id = columnOf(edit, name);
     if (id instanceof Refusal) return id;
     const text = cellText(value);
-    if (job.draft.columns[id]!.deleted) return clash(`deletes the column ${quoted([name])}`);
+    if (edit.draft.columns[id]!.deleted) return clash(`deletes the column ${quoted([name])}`);
     if ((line.values.get(id) ?? text) !== text)
       return clash(`sets that row's ${quoted([name])} to another value`);
     line.values.set(id, text);
-    job.draft.columns[id]!.written = true;
+    edit.draft.columns[id]!.written = true;
   }
-  line.owner ??= job.owner;
+  line.owner ??= edit.owner;
   return undefined;
 }
