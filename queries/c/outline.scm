@@ -1,4 +1,11 @@
 ; decorator: \[\[|__attribute__
+; declarators: *_declarator
+; declarator-contents: *declarator* *identifier* *name*
+; function-declarators: function_declarator
+; grouping-declarators: parenthesized_declarator
+; declares-with-arguments: init_declarator
+; label: (public|private|protected)[ \w]*:\s*$
+; statement: return
 
 [(compound_statement) (parameter_list)] @local
 

@@ -1,5 +1,7 @@
 ; wrappers: global_statement
 ; decorator: \[
+; verbatim-name: \boperator\b
+; statement: return await new throw
 
 (namespace_declaration name: (_) @name) @definition.namespace
 (class_declaration name: (_) @name) @definition.class

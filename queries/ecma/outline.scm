@@ -3,6 +3,10 @@
 ; attributes: decorator
 ; decorator: @
 ; export: export(\s+default)?
+; export-statement: ^export +(default +{{name}};?$|\{[^}]*\b{{name}}\b)
+; not-doc: /// *<reference|\W*@ts-(no)?check|/\* *eslint-(dis|en)able\s
+; statement: return await new throw
+; around-name: (?<= )(extends|implements) .*
 
 [(function_declaration) (generator_function_declaration) (function_expression) (generator_function)
  (arrow_function) (method_definition) (class_static_block) (for_statement) (for_in_statement)

@@ -1,4 +1,5 @@
 ; separator: >
+; not-doc: ;;;[ ]
 
 (function_definition name: (_) @name parameters: (_) @open docstring: (_) @docstring ")" @close) @global.function
 (function_definition name: (_) @name parameters: (_) @open ")" @close) @global.function

@@ -1,4 +1,7 @@
 ; wrappers: type_declaration const_declaration var_declaration
+; not-doc: //go:build
+; statement: return
+; around-name: (?<=^func) \(.*?\)
 
 [(block) (parameter_list)] @local
 

@@ -1,4 +1,7 @@
 ; decorator: @(?!interface\b)
+; declares-with-arguments: enum_constant
+; statement: return new throw
+; around-name: (?<= )(extends|implements) .*
 
 (class_declaration name: (_) @name) @definition.class
 (record_declaration name: (_) @name) @definition.class

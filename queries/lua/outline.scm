@@ -1,4 +1,5 @@
 ; wrappers: variable_declaration
+; statement: return
 
 [(block) (arguments)] @local
 

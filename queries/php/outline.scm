@@ -1,4 +1,7 @@
 ; decorator: #\[
+; preamble: <\?php
+; statement: return new throw
+; around-name: (?<= )(extends|implements) .*
 
 (namespace_definition name: (_) @name body: (_)) @definition.namespace
 (class_declaration name: (_) @name) @definition.class

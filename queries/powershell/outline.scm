@@ -1,3 +1,5 @@
+; statement: return throw
+
 [(script_block) (statement_block) (for_statement)] @local
 
 ; A `param` block must stay first, as a docstring does.

@@ -1,6 +1,7 @@
 ; wrappers: decorated_definition expression_statement
 ; decorator: @
 ; spacing: 2
+; statement: return await
 
 [(function_definition) (for_statement) (while_statement)] @local
 

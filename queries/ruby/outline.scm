@@ -1,5 +1,7 @@
 ; trailers: heredoc_body
 ; export: (private|protected|public|module_function|private_class_method)(?= +def\b)
+; not-doc: # frozen_string_literal
+; statement: return throw
 
 (module name: (_) @name @open "end" @close) @definition.module
 (class name: (_) @name superclass: (_) @open "end" @close) @definition.class

@@ -1,5 +1,7 @@
 ; attributes: attribute_item
 ; decorator: #\[
+; parameter-lists: *field_declaration*
+; statement: return
 
 (function_item name: (_) @name) @definition.function
 (function_signature_item name: (_) @name) @definition.function

@@ -1,4 +1,7 @@
 ; decorator: @
+; parameter-lists: *function_declaration
+; declares-with-arguments: enum_entry
+; statement: return await throw
 
 [(function_body) (lambda_literal) (computed_property)] @local
 

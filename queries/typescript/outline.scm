@@ -1,4 +1,5 @@
 ; inherits: ecma
+; casts: as_expression satisfies_expression
 
 [(formal_parameters) (type_annotation) (type_arguments) (type_parameters)] @local
 

@@ -1,5 +1,5 @@
 // The targets that go by place alone: `lines`, `range`, and the whole file.
-import { rulesOf } from '../syntax/code/rules.ts';
+import { outlineRulesOf } from '../syntax/code/rules.ts';
 import type { Source } from '../syntax/source.ts';
 import { isBlank } from '../text/indent.ts';
 import { contains, splitsCharacter, type Span } from '../text/lines.ts';
@@ -72,7 +72,7 @@ function setOff(source: Source, declaration: string, at: 'start' | 'end'): strin
   if (language.format !== 'code') return declaration;
   const block = reindent(source, declaration, '');
   const touches = lines.count > 0 && !isBlank(lines.line(at === 'start' ? 1 : lines.count));
-  const gap = '\n'.repeat(touches && block.includes('\n') ? (rulesOf(source)?.spacing ?? 1) : 0);
+  const gap = '\n'.repeat(touches && block.includes('\n') ? (outlineRulesOf(source)?.spacing ?? 1) : 0);
   return at === 'start' ? `${block}\n${gap}` : gap + block;
 }
 

@@ -1,3 +1,5 @@
+// The shape of `grammars/lexicons.json`. A list of words or marks is one string, with spaces between them.
+
 /**
  * A kind of text that is not code. Its fields are regular expressions, in which `^` and `$` are a line's ends.
  * Only `open` may capture. `close` and `nest` may use its groups: `{{1}}` is the text, `{{mate 1}}` the
@@ -59,8 +61,8 @@ export interface Lexicon {
   readonly literals?: readonly LiteralRule[];
   /** A regular expression for the code after which a value may start. */
   readonly operandAfter?: string;
-  /** The languages, of those that share this row, that have JSX. */
-  readonly elementsIn?: readonly string[];
+  /** With JSX: a regular expression for what follows a `<` that opens type parameters, as in `<T,>`, and no element. */
+  readonly typeParameters?: string;
   /** A string's lines are indented relative to the code around it, and so must move with it. */
   readonly stringsMove?: boolean;
   /** A regular expression for a name, where that is more than letters, digits, `_` and `$`. */
@@ -103,5 +105,14 @@ export interface Lexicon {
     readonly bare?: 'methods' | 'typed';
     /** With `bare`: the words that may stand before a call. */
     readonly after?: string;
+    /** The words of `after` that are types too, and so may end the declaration on the line above: `void`. */
+    readonly alsoTypes?: string;
+    /**
+     * A regular expression for the line before a `{` in which `name(…)` may be a declaration with no keyword.
+     * With `bare`, that is any type's header. Without, it is that of an enum, for its variants.
+     */
+    readonly typeHeader?: string;
+    /** With `bare`: a regular expression for the line before a `{` that holds statements, such as `else`. */
+    readonly codeHeader?: string;
   };
 }

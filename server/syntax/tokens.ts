@@ -3,7 +3,7 @@ import type { Span } from '../text/lines.ts';
 import type { Language } from './language.ts';
 import { documentPieces, piecesOf } from './lexer/index.ts';
 import { NESTED, pieceAfter, STRIDE } from './lexer/pieces.ts';
-import { Reader } from './lexer/reader.ts';
+import { LexemeReader } from './lexer/reader.ts';
 import type { Source } from './source.ts';
 
 export interface Token extends Span {
@@ -12,12 +12,12 @@ export interface Token extends Span {
 }
 
 /** A reader of a piece of text that need not parse. */
-export function readText(text: string, language: Language): Reader {
-  return new Reader(text, language, piecesOf(text, language));
+export function readText(text: string, language: Language): LexemeReader {
+  return new LexemeReader(text, language, piecesOf(text, language));
 }
 
-export function readSource(source: Source): Reader {
-  return new Reader(source.text, source.language, source.get(documentPieces));
+export function readSource(source: Source): LexemeReader {
+  return new LexemeReader(source.text, source.language, source.get(documentPieces));
 }
 
 /** The tokens of a piece of text that need not parse. A string or a comment is one token. */
@@ -30,7 +30,7 @@ export function tokensIn(source: Source, span: Span): Token[] {
   return collect(readSource(source), span);
 }
 
-function collect(reader: Reader, span: Span): Token[] {
+function collect(reader: LexemeReader, span: Span): Token[] {
   const { pieces } = reader;
   const nested = (index: number): boolean => index < pieces.length && (pieces[index + 2]! & NESTED) !== 0;
   let start = pieceAfter(pieces, span.from);
@@ -50,12 +50,13 @@ function collect(reader: Reader, span: Span): Token[] {
   return tokens;
 }
 
-function endOfString(reader: Reader, afterHead: number): number {
+function endOfString(reader: LexemeReader, afterHead: number): number {
   let at = afterHead;
   for (let depth = 1; depth > 0;) {
     const lexeme = reader.next(at);
     if (!lexeme) return reader.text.length;
-    depth += lexeme.kind === 'head' ? 1 : lexeme.kind === 'tail' ? -1 : 0;
+    if (lexeme.kind === 'head') depth++;
+    if (lexeme.kind === 'tail') depth--;
     at = lexeme.to;
   }
   return at;

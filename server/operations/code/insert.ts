@@ -1,7 +1,7 @@
 // Inserts beside a declaration, or inside its body.
 import { allDeclarations, type Declaration } from '../../syntax/code/declarations.ts';
-import { remarkEnd, type Body } from '../../syntax/code/extent.ts';
-import { rulesOf } from '../../syntax/code/rules.ts';
+import { trailingCommentEnd, type Body } from '../../syntax/code/extent.ts';
+import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Change } from '../../text/changes.ts';
 import { indentOf, isBlank, withoutBlanks } from '../../text/indent.ts';
@@ -11,12 +11,12 @@ import { Refusal } from '../refusal.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { Plan, Step } from '../target.ts';
 import { setAtDepth } from '../indent/depth.ts';
-import { gapsAround, withTrimmings } from './spacing.ts';
+import { blankRunsAround, withComments } from './spacing.ts';
 
 const DEFAULT_UNIT = '    ';
 
 export function insertOutside(source: Source, declaration: Declaration, step: Step): Plan {
-  const span = withTrimmings(source, declaration);
+  const span = withComments(source, declaration);
   const before = step.at === 'before';
   const newText = step.newText!;
   if (!coversLines(source, span)) {
@@ -25,10 +25,9 @@ export function insertOutside(source: Source, declaration: Declaration, step: St
   }
   const whole = source.lines.around(span);
   const block = linesOf(source, newText, indentAt(source, span.from));
-  const gap = '\n'.repeat(step.carried ? usualGap(source, declaration, before) : 0);
-  return {
-    changes: [insertLines(source, before ? whole.from : whole.to, `${before ? block + gap : gap + block}\n`)],
-  };
+  const blankLines = '\n'.repeat(step.carried ? usualBlankLines(source, declaration, before) : 0);
+  const spaced = before ? block + blankLines : blankLines + block;
+  return { changes: [insertLines(source, before ? whole.from : whole.to, `${spaced}\n`)] };
 }
 
 /** New text at a depth, without its final newline. */
@@ -37,12 +36,12 @@ function linesOf(source: Source, newText: string, indent: string): string {
 }
 
 /** The blank lines that set a declaration off from its neighbours, on the given side if it has one there. */
-function usualGap(source: Source, declaration: Declaration, above: boolean): number {
-  const gaps = gapsAround(source, withTrimmings(source, declaration));
-  const shown = (above ? [gaps.above, gaps.below] : [gaps.below, gaps.above]).find(
+function usualBlankLines(source: Source, declaration: Declaration, above: boolean): number {
+  const runs = blankRunsAround(source, withComments(source, declaration));
+  const shown = (above ? [runs.above, runs.below] : [runs.below, runs.above]).find(
     ({ neighbour }) => neighbour,
   );
-  return shown?.blanks ?? (declaration.parent ? 1 : rulesOf(source)!.spacing);
+  return shown?.blanks ?? (declaration.parent ? 1 : outlineRulesOf(source)!.spacing);
 }
 
 /** `opens` is false when another edit of the transaction spreads the same one-line body over lines. */
@@ -63,29 +62,25 @@ export function insertInside(
   const content = contentOf(source, body);
   const sameLine = (a: number, b: number): boolean => lines.numberAt(a) === lines.numberAt(b);
   const empty = content.from === content.to;
-  // A docstring is one only while it comes first.
-  const pastDocstring = atStart && body.docstringEnd !== undefined && !/^\s*r?["']/.test(step.newText!);
-  const opening = pastDocstring ? remarkEnd(source, body.docstringEnd!) : remarkEnd(source, body.from);
+  const pastDocstring = atStart && staysBelowDocstring(body, step.newText!);
+  const opening = trailingCommentEnd(source, pastDocstring ? body.docstringEnd! : body.from);
   const at = atStart || empty ? opening : content.to;
-  if (sameLine(body.from, body.to) && !coversLines(source, withTrimmings(source, declaration)))
+  if (sameLine(body.from, body.to) && !coversLines(source, withComments(source, declaration)))
     return { changes: [{ from: at, to: at, insert: textFor(source, at, step) }] };
 
   const outer = indentAt(source, declaration.from);
-  const crowded = !empty && sameLine(body.from, content.from);
-  const indent =
-    (crowded || empty ? undefined : memberIndent(source, content)) ??
-    outer + (source.indentUnit ?? DEFAULT_UNIT);
+  const indent = ownIndent(source, body, content) ?? outer + (source.indentUnit ?? DEFAULT_UNIT);
   const block = linesOf(source, step.newText!, indent);
-  const gap = '\n'.repeat(step.carried && !empty ? memberGap(source, declaration, atStart) : 0);
-  const spaced = atStart && !pastDocstring ? block + gap : gap + block;
+  const blankLines = '\n'.repeat(step.carried && !empty ? memberBlankLines(source, declaration, atStart) : 0);
+  const spaced = atStart && !pastDocstring ? block + blankLines : blankLines + block;
 
-  const spread: Change[] = [];
-  if (crowded) spread.push({ from: body.from, to: content.from, insert: `\n${indent}` });
-  // A Lisp's closing bracket stays on the last line of its body.
-  const hugged = text[body.to] === ')' && !empty;
-  const lastEnd = empty ? opening : content.to;
-  if (body.closed && !hugged && sameLine(lastEnd, body.to))
-    spread.push({ from: lastEnd, to: body.to, insert: `\n${outer}` });
+  const spread = spreadOverLines(
+    source,
+    body,
+    empty ? { from: opening, to: opening } : content,
+    indent,
+    outer,
+  );
   const line = lines.numberAt(at);
   const added =
     spread.length === 0 && isBlank(text.slice(at, lines.end(line)))
@@ -94,25 +89,60 @@ export function insertInside(
   return { changes: [added, ...(opens ? spread : [])].sort((a, b) => a.from - b.from || a.to - b.to) };
 }
 
+/** A docstring is one only while it comes first, so only a new one goes above it. */
+function staysBelowDocstring(body: Body, newText: string): boolean {
+  return body.docstringEnd !== undefined && !/^\s*r?["']/.test(newText);
+}
+
+/** The line breaks that take a body's content off the lines that open and close it, as in `{ a }`. */
+function spreadOverLines(
+  { text, lines }: Source,
+  body: Body,
+  content: Span,
+  indent: string,
+  outer: string,
+): Change[] {
+  const sameLine = (a: number, b: number): boolean => lines.numberAt(a) === lines.numberAt(b);
+  const empty = content.from === content.to;
+  const breaks: Change[] = [];
+  if (!empty && sameLine(body.from, content.from))
+    breaks.push({ from: body.from, to: content.from, insert: `\n${indent}` });
+  // A Lisp's closing bracket stays on the last line of its body.
+  const hugged = text[body.to] === ')' && !empty;
+  if (body.closed && !hugged && sameLine(content.to, body.to))
+    breaks.push({ from: content.to, to: body.to, insert: `\n${outer}` });
+  return breaks;
+}
+
 /** A body without the white space at its ends, or the comment on its opening line. */
 function contentOf(source: Source, body: Body): Span {
-  const from = remarkEnd(source, body.from);
-  const to = Math.max(from, body.closed ? body.to : remarkEnd(source, body.to));
+  const from = trailingCommentEnd(source, body.from);
+  const to = Math.max(from, body.closed ? body.to : trailingCommentEnd(source, body.to));
   return withoutBlanks(source.text, { from, to });
 }
 
+/** The indent of a body's members. An empty body has none, nor has one that starts on its opening line. */
+function ownIndent(source: Source, body: Body, content: Span): string | undefined {
+  const { lines } = source;
+  if (content.from === content.to || lines.numberAt(body.from) === lines.numberAt(content.from))
+    return undefined;
+  return memberIndent(source, content);
+}
+
 /** The indent of a body's first line that is no label, directive or comment in the margin. */
-function memberIndent({ lines }: Source, content: Span): string | undefined {
+function memberIndent(source: Source, content: Span): string | undefined {
+  const { lines } = source;
+  const { label } = outlineRulesOf(source)!;
   const [first, last] = lines.covering(content);
   for (let number = first; number <= last; number++) {
     const line = lines.line(number);
-    if (!/^\s*(?:$|#(?!\[)|(?:public|private|protected)[ \w]*:\s*$)|^\/\//.test(line)) return indentOf(line);
+    if (!/^\s*(?:$|#(?!\[))|^\/\//.test(line) && !label?.test(line)) return indentOf(line);
   }
   return undefined;
 }
 
-function memberGap(source: Source, declaration: Declaration, first: boolean): number {
+function memberBlankLines(source: Source, declaration: Declaration, first: boolean): number {
   const members = allDeclarations(source).filter(({ parent }) => parent?.nameAt === declaration.nameAt);
   const member = members.at(first ? 0 : -1);
-  return member ? usualGap(source, member, first) : 0;
+  return member ? usualBlankLines(source, member, first) : 0;
 }

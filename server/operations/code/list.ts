@@ -4,17 +4,17 @@ import type { Source } from '../../syntax/source.ts';
 import { tokenize } from '../../syntax/tokens.ts';
 import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
-import { keyWord } from './lookup.ts';
+import { lastWord } from './lookup.ts';
 
-/** Refuses an edit that would drop the other names of a statement that cannot be parted. */
-export function missingJoint(
+/** Refuses an edit that would drop the other names of a destructuring: the `b` of `a, b = pair`. */
+export function refuseLostNames(
   source: Source,
-  { name, joint }: Declaration,
+  { name, boundNames }: Declaration,
   newText: string,
 ): Refusal | undefined {
-  if (!joint) return undefined;
+  if (!boundNames) return undefined;
   const words = new Set(tokenize(newText, source.language).map(({ text }) => text));
-  const lost = joint.filter((other) => other !== name && !words.has(keyWord(other)));
+  const lost = boundNames.filter((other) => other !== name && !words.has(lastWord(other)));
   if (lost.length === 0) return undefined;
   return new Refusal(
     'ambiguous',

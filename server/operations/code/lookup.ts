@@ -1,29 +1,29 @@
 // From a symbol's name to its declarations.
 import { allDeclarations, declarationsAt, pathOf, type Declaration } from '../../syntax/code/declarations.ts';
-import { rulesOf } from '../../syntax/code/rules.ts';
+import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import { signatureOf } from '../../syntax/code/signature.ts';
 import type { Analysis, Source } from '../../syntax/source.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
 
-/** Past this many places looked at in one source, indexing all its declarations is cheaper. */
+/** Past this many occurrences looked up in one source, indexing all its declarations is cheaper. */
 const PROBES_PER_CHARACTER = 1 / 400;
-/** Each search of the text counts as this share of the allowance. */
+/** Each search of the text counts as this share of the budget. */
 const SEARCH_SHARE = 1 / 50;
 
 const LAST_WORD = /([\p{L}\p{N}_]+)[^\p{L}\p{N}_.:>#]*$/u;
 
-/** A word that every path to a name ends with, and that stands in its declaration. An operator has none. */
-export function keyWord(name: string): string {
+/** The last identifier of a name or path, which its declaration must hold: `c` for `A::b.c`. An operator has none. */
+export function lastWord(name: string): string {
   return LAST_WORD.exec(name.slice(-200))?.[1] ?? '';
 }
 
 const probing: Analysis<{ left: number }> = { compute: () => ({ left: 1 }) };
 
-const byKeyWord: Analysis<Map<string, Declaration[]>> = {
+const byLastWord: Analysis<Map<string, Declaration[]>> = {
   compute(source) {
     const index = new Map<string, Declaration[]>();
-    for (const declaration of allDeclarations(source)) addTo(index, keyWord(declaration.name), declaration);
+    for (const declaration of allDeclarations(source)) addTo(index, lastWord(declaration.name), declaration);
     return index;
   },
 };
@@ -31,18 +31,18 @@ const byKeyWord: Analysis<Map<string, Declaration[]>> = {
 /** The declarations whose name ends in a word. It looks where the word is written, and not at the whole tree. */
 function declaring(source: Source, word: string): readonly Declaration[] {
   const { text } = source;
-  const allowance = source.get(probing);
-  const places: number[] = [];
-  allowance.left -= word ? SEARCH_SHARE : 1;
-  for (let at = -1; allowance.left > 0 && (at = text.indexOf(word, at + 1)) >= 0;) {
+  const budget = source.get(probing);
+  const offsets: number[] = [];
+  budget.left -= word ? SEARCH_SHARE : 1;
+  for (let at = -1; budget.left > 0 && (at = text.indexOf(word, at + 1)) >= 0;) {
     if (/\w/.test(text[at - 1] ?? '') || /\w/.test(text[at + word.length] ?? '')) continue;
-    places.push(at);
-    allowance.left -= 1 / (20 + text.length * PROBES_PER_CHARACTER);
+    offsets.push(at);
+    budget.left -= 1 / (20 + text.length * PROBES_PER_CHARACTER);
   }
-  if (allowance.left <= 0) return source.get(byKeyWord).get(word) ?? [];
-  const found = places
+  if (budget.left <= 0) return source.get(byLastWord).get(word) ?? [];
+  const found = offsets
     .flatMap((at) => declarationsAt(source, at))
-    .filter(({ name }) => keyWord(name) === word);
+    .filter(({ name }) => lastWord(name) === word);
   return distinct(found).sort((a, b) => a.from - b.from);
 }
 
@@ -64,7 +64,7 @@ export function lookUp(source: Source, symbol: string, scope: Span): Declaration
 
 /** Every declaration of a plain name, at any depth. */
 export function allNamed(source: Source, name: string, scope: Span): Declaration[] {
-  const word = keyWord(name);
+  const word = lastWord(name);
   return declaring(source, word).filter((one) => contains(scope, one) && !one.extends && !isConstructor(one));
 }
 
@@ -83,7 +83,7 @@ function squeeze(text: string): string {
 }
 
 function matching(source: Source, name: string, scope: Span): Declaration[] {
-  const separator = rulesOf(source)?.separator;
+  const separator = outlineRulesOf(source)?.separator;
   const plain = (path: string): string =>
     separator
       ? path.replace(/\s*([,>+~:])\s*/g, '$1').replace(/\s+/g, ' ')
@@ -95,7 +95,7 @@ function matching(source: Source, name: string, scope: Span): Declaration[] {
       ? path.some((_, i) => isFull(path.slice(i)))
       : `.${plain(path.join('.'))}`.endsWith(`.${wanted}`);
 
-  const near = declaring(source, keyWord(name)).filter((one) => contains(scope, one));
+  const near = declaring(source, lastWord(name)).filter((one) => contains(scope, one));
   const tests: ((one: Declaration) => boolean)[] = [
     (one) => isFull(pathOf(one)) || isFull(outlinePath(one)),
     (one) => !one.extends && (isSuffix(pathOf(one)) || isSuffix(outlinePath(one))),
@@ -104,9 +104,9 @@ function matching(source: Source, name: string, scope: Span): Declaration[] {
   for (const test of tests) {
     const found = near.filter(test);
     // A class's name means the class, and not its constructors too.
-    const places = new Set(found.map(({ nameAt }) => nameAt));
+    const nameOffsets = new Set(found.map(({ nameAt }) => nameAt));
     if (found.length > 0)
-      return found.filter((one) => !(isConstructor(one) && places.has(one.parent!.nameAt)));
+      return found.filter((one) => !(isConstructor(one) && nameOffsets.has(one.parent!.nameAt)));
   }
   return [];
 }

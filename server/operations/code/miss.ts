@@ -13,15 +13,15 @@ import { clip } from '../listing.ts';
 import { bestScoring, nameSimilarity } from '../names.ts';
 import { Refusal } from '../refusal.ts';
 import { indentAt } from '../indent/reindent.ts';
-import { distinct, keyWord } from './lookup.ts';
+import { distinct, lastWord } from './lookup.ts';
 
 const NEAR = 0.55;
 const MOST_CANDIDATES = 3;
-/** In more characters than this, only the likeliest places are looked at, and only the opening is outlined. */
+/** In more characters than this, only the likeliest words are looked at, and only the opening is outlined. */
 const WHOLE_SEARCH = 60_000;
 const OPENING = 30_000;
 const MOST_WORDS = 12;
-const MOST_PLACES = 12;
+const MOST_OCCURRENCES = 12;
 
 export function explainMiss(source: Source, symbol: string, scope: Span): Refusal {
   if (!source.tree) return withoutTree(source, 'not-found');
@@ -29,23 +29,16 @@ export function explainMiss(source: Source, symbol: string, scope: Span): Refusa
   const large = scope.to - scope.from > WHOLE_SEARCH;
   const problem = `No symbol is named "${clip(symbol, 80)}".`;
   const wanted = symbol.slice(0, 200);
-  const word = keyWord(wanted);
-  const candidates = (large ? declaredAlike(source, word, scope) : declarationsIn(source, scope))
-    .filter(inScope)
-    .map((one) => ({ one, score: nameSimilarity(word, keyWord(one.name)) }))
-    .filter(({ score }) => score >= NEAR)
-    .map(({ one, score }) => {
-      const label = spellPath(source, one);
-      return {
-        from: one.from,
-        to: one.to,
-        label,
-        score: 2 * score + nameSimilarity(wanted, label.slice(-200)),
-      };
-    })
-    .sort((a, b) => b.score - a.score)
-    .slice(0, MOST_CANDIDATES)
-    .map(({ from, to, label }) => ({ from, to, label, amend: { symbol: label } }));
+  const word = lastWord(wanted);
+  const declared = large ? declaredAlike(source, word, scope) : declarationsIn(source, scope);
+  const wordScore = (one: Declaration): number => nameSimilarity(word, lastWord(one.name));
+  const near = declared.filter((one) => inScope(one) && wordScore(one) >= NEAR);
+  const score = (one: Declaration): number =>
+    2 * wordScore(one) + nameSimilarity(wanted, spellPath(source, one).slice(-200));
+  const candidates = bestScoring(near, score, 0, MOST_CANDIDATES).map((one) => {
+    const label = spellPath(source, one);
+    return { from: one.from, to: one.to, label, amend: { symbol: label } };
+  });
   if (candidates.length > 0) return new Refusal('not-found', problem, { candidates });
   const opening = large
     ? declarationsIn(source, { from: scope.from, to: scope.from + OPENING }).filter(inScope)
@@ -68,20 +61,20 @@ export function explainMiss(source: Source, symbol: string, scope: Span): Refusa
 
 /** The declarations of the words that are most like a name. A word is sought first where it is least indented. */
 function declaredAlike(source: Source, word: string, scope: Span): Declaration[] {
-  const places = new Map<string, number[]>();
+  const offsets = new Map<string, number[]>();
   for (const { 0: other, index } of source.text
     .slice(scope.from, scope.to)
     .matchAll(/[\p{L}_][\p{L}\p{N}_]*/gu))
-    addTo(places, other, scope.from + index);
+    addTo(offsets, other, scope.from + index);
   const score = (other: string): number => nameSimilarity(word, other.slice(0, 200));
-  const found = bestScoring([...places.keys()], score, NEAR, MOST_WORDS).flatMap((other) =>
-    places
+  const found = bestScoring([...offsets.keys()], score, NEAR, MOST_WORDS).flatMap((other) =>
+    offsets
       .get(other)!
       .map((at) => ({ at, depth: indentAt(source, at).length }))
       .sort((a, b) => a.depth - b.depth)
-      .slice(0, other === word ? MOST_PLACES * MOST_WORDS : MOST_PLACES)
+      .slice(0, other === word ? MOST_OCCURRENCES * MOST_WORDS : MOST_OCCURRENCES)
       .flatMap(({ at }) => declarationsAt(source, at))
-      .filter(({ name }) => keyWord(name) === other),
+      .filter(({ name }) => lastWord(name) === other),
   );
   return distinct(found);
 }

@@ -87,13 +87,13 @@ function toMatch(text: string, { captures }: QueryMatch, named: string | undefin
 }
 
 /** A text that a deferred predicate has yet to pass. */
-interface Test {
+interface DeferredTest {
   readonly regex: string;
   readonly text: string;
   readonly negated: boolean;
 }
 
-function deferredTests(text: string, query: Query, { patternIndex, captures }: QueryMatch): Test[] {
+function deferredTests(text: string, query: Query, { patternIndex, captures }: QueryMatch): DeferredTest[] {
   return query.predicates[patternIndex]!.flatMap(({ operator, operands: [capture, regex] }) =>
     captures
       .filter(({ name }) => capture?.type === 'capture' && name === capture.name)

@@ -7,25 +7,25 @@ import type { Span } from '../../text/lines.ts';
 import { runsWhere } from '../../text/lists.ts';
 import { coversLines } from '../indent/placement.ts';
 import { withComma } from './list.ts';
-import { gapsAround, withTrimmings } from './spacing.ts';
+import { blankRunsAround, withComments } from './spacing.ts';
 
 /** The text to remove for one declaration, or for several that leave together. */
-interface Cut extends Span {
+interface Removal extends Span {
   readonly owner: Declaration;
 }
 
-/** The changes for each declaration. Neighbours are removed as one, so that they do not fight over a gap. */
+/** The changes for each declaration. Neighbours are removed as one, or both would take the blank lines between them. */
 export function removeDeclarations(
   source: Source,
   declarations: readonly Declaration[],
 ): Map<Declaration, Change[]> {
   const { text } = source;
   const changes = new Map(declarations.map((one): [Declaration, Change[]] => [one, []]));
-  const remove = ({ owner, from, to }: Cut): void => {
+  const remove = ({ owner, from, to }: Removal): void => {
     if (from < to) changes.get(owner)!.push({ from, to, insert: '' });
   };
   const sorted = declarations.toSorted((a, b) => a.from - b.from);
-  const whole: Cut[] = [];
+  const whole: Removal[] = [];
   const listed = (a: Declaration, b: Declaration): boolean =>
     a.statement !== undefined &&
     a.statement.from === b.statement?.from &&
@@ -35,13 +35,13 @@ export function removeDeclarations(
     const part =
       owner.statement && withComma(source, { from: owner.from, to: run.at(-1)!.to }, owner.statement);
     if (part) remove({ ...part, owner });
-    else whole.push({ ...withTrimmings(source, owner), owner });
+    else whole.push({ ...withComments(source, owner), owner });
   }
   for (const run of runsWhere(whole, (a, b) => a.to <= b.from && isBlank(text.slice(a.to, b.from)))) {
     const span = { from: run[0]!.from, to: run.at(-1)!.to };
     const covers = coversLines(source, span);
     const outer = covers ? withBlankLines(source, span) : withSpaces(text, span);
-    // Cut at the edges of each one's lines, where another edit may insert.
+    // One change ends where each declaration's lines start and end, so that another edit can insert there.
     let at = outer.from;
     for (const cut of run) {
       const own = covers ? source.lines.around(cut) : cut;
@@ -54,11 +54,11 @@ export function removeDeclarations(
   return changes;
 }
 
-/** Whole lines with the gap on one side: the inner one at the edge of a block, else the smaller. */
+/** Whole lines with the blank lines on one side: the inner side at the edge of a block, else the side with fewer. */
 function withBlankLines(source: Source, span: Span): Span {
   const { text, lines } = source;
   const [first, last] = lines.covering(span);
-  const { above, below } = gapsAround(source, span);
+  const { above, below } = blankRunsAround(source, span);
   const takesAbove = !below.neighbour || (above.neighbour && above.blanks < below.blanks);
   const from = lines.start(takesAbove ? first - above.blanks : first);
   const to = lines.start(last + 1 + (takesAbove ? 0 : below.blanks));

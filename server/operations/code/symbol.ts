@@ -1,6 +1,6 @@
 // The `symbol` target in code: a declaration by its name or path. It never prints from a tree.
 import { spellPath, type Declaration } from '../../syntax/code/declarations.ts';
-import { docStart, remarkEnd } from '../../syntax/code/extent.ts';
+import { docStart, trailingCommentEnd } from '../../syntax/code/extent.ts';
 import type { Source } from '../../syntax/source.ts';
 import { isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
@@ -9,12 +9,12 @@ import { coversLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Selection, Plan, Step, TargetKind } from '../target.ts';
 import { insertInside, insertOutside } from './insert.ts';
-import { missingJoint, sharedHead } from './list.ts';
-import { keyWord, lookUp } from './lookup.ts';
+import { refuseLostNames, sharedHead } from './list.ts';
+import { lastWord, lookUp } from './lookup.ts';
 import { explainMiss } from './miss.ts';
 import { removeDeclarations } from './remove.ts';
 import { replaceDeclaration } from './replace.ts';
-import { withTrimmings } from './spacing.ts';
+import { withComments } from './spacing.ts';
 
 export interface SymbolMatch extends Match {
   readonly declaration: Declaration;
@@ -51,7 +51,7 @@ function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan
     const { step, match } = pick;
     const { declaration } = match;
     if (deletes(step))
-      return missingJoint(source, declaration, '') ?? { changes: removals.get(declaration)! };
+      return refuseLostNames(source, declaration, '') ?? { changes: removals.get(declaration)! };
     if (!step.at) return replaceDeclaration(source, declaration, step.newText!);
     if (!step.newText) return { changes: [] };
     return step.at === 'before' || step.at === 'after'
@@ -73,11 +73,11 @@ function carry(source: Source, { declaration }: SymbolMatch): Span | Refusal {
   }
   const start = docStart(source, from);
   const lineStart = source.lines.start(source.lines.numberAt(start));
-  const whole = withTrimmings(source, declaration);
+  const whole = withComments(source, declaration);
   // On lines of its own, a member takes its comma along.
-  return coversLines(source, whole)
-    ? { from: lineStart, to: whole.to }
-    : { from: isBlank(source.text.slice(lineStart, start)) ? lineStart : start, to: remarkEnd(source, to) };
+  if (coversLines(source, whole)) return { from: lineStart, to: whole.to };
+  const startsLine = isBlank(source.text.slice(lineStart, start));
+  return { from: startsLine ? lineStart : start, to: trailingCommentEnd(source, to) };
 }
 
 export const symbolTarget: TargetKind<SymbolMatch> = {
@@ -86,5 +86,5 @@ export const symbolTarget: TargetKind<SymbolMatch> = {
   explain: (source, step, { scope }) => explainMiss(source, step.symbol!, scope),
   change,
   carry,
-  requires: (step) => [keyWord(step.symbol!.replace(/(?<=.)\(.*\)$/s, ''))],
+  requires: (step) => [lastWord(step.symbol!.replace(/(?<=.)\(.*\)$/s, ''))],
 };

@@ -1,7 +1,7 @@
 // The lines that must not be re-indented: those that start inside a string, and directives such as `#endif`.
 import type { Language } from '../../syntax/language.ts';
 import { kindAt, NESTED, Piece, pieceAfter } from '../../syntax/lexer/pieces.ts';
-import type { Reader } from '../../syntax/lexer/reader.ts';
+import type { LexemeReader } from '../../syntax/lexer/reader.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readText, tokensIn } from '../../syntax/tokens.ts';
 import { isBlank } from '../../text/indent.ts';
@@ -13,7 +13,7 @@ export function isDirective({ lexicon }: Language, text: string, lineStart = 0):
 }
 
 /** Whether the character at an offset is part of a string's value, so that an indent after it would be too. */
-export function isStringText({ pieces, language }: Reader, offset: number): boolean {
+export function isStringText({ pieces, language }: LexemeReader, offset: number): boolean {
   const index = pieceAfter(pieces, offset);
   if (language.lexicon.stringsMove || index >= pieces.length || pieces[index]! > offset) return false;
   const kind = kindAt(pieces, index);
@@ -21,7 +21,7 @@ export function isStringText({ pieces, language }: Reader, offset: number): bool
 }
 
 /** As `isStringText`, and also true in the code that a string interpolates. */
-function isInString(reader: Reader, offset: number): boolean {
+function isInString(reader: LexemeReader, offset: number): boolean {
   const { pieces } = reader;
   return isStringText(reader, offset) || ((pieces[pieceAfter(pieces, offset) + 2] ?? 0) & NESTED) !== 0;
 }
@@ -57,7 +57,7 @@ export function isMovableIn(source: Source, text: string): (line: string, index:
 }
 
 /** A span of a text, cut before each line that may be re-indented. A fixed line stays joined to the one above. */
-export function movableLines(reader: Reader, span: Span): string[] {
+export function movableLines(reader: LexemeReader, span: Span): string[] {
   const part = reader.text.slice(span.from, span.to);
   const lines: string[] = [];
   let start = 0;

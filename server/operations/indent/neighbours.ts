@@ -1,6 +1,7 @@
 // How deep a new line belongs, going by the lines around it.
 import { closesBlock, continuesBlock, opensBlock } from '../../syntax/keywords.ts';
 import { Brackets } from '../../syntax/lexer/brackets.ts';
+import { isFreeText } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import { indentOf, isBlank } from '../../text/indent.ts';
@@ -22,7 +23,7 @@ export function neighbouringDepths(source: Source, whole: Span, side: 'before' |
   const own = indentOf(lines.line(nearestLine(source, first, 1) ?? first));
   const up = indentOf(above);
   const down = indentOf(below);
-  if (isProse(source)) return [side === 'after' && up.length < own.length ? up : own, own, up, down];
+  if (isFreeText(language)) return [side === 'after' && up.length < own.length ? up : own, own, up, down];
 
   // After a line that opens a block, and before one that closes it, the neighbours are the block's lines.
   const closes = endsBody(source, below);
@@ -70,9 +71,4 @@ function statementDepth(source: Source, line: number): string {
   if (!last || last.to <= start || last.to > source.lines.end(line)) return indentAt(source, start);
   const opener = last.kind === 'close' ? new Brackets(reader).opener(last.from) : last.from;
   return indentAt(source, Math.min(start, opener ?? start));
-}
-
-/** Whether indents are for people only. */
-export function isProse({ language: { format } }: Source): boolean {
-  return format === 'markdown' || format === 'text';
 }

@@ -1,4 +1,5 @@
 // Puts text in, beside or in place of a span, by whole lines where the span covers whole lines.
+import { isFreeText } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import type { Change } from '../../text/changes.ts';
@@ -6,7 +7,7 @@ import { indentOf, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Step } from '../target.ts';
 import { setAtDepth } from './depth.ts';
-import { isProse, neighbouringDepths } from './neighbours.ts';
+import { neighbouringDepths } from './neighbours.ts';
 import { isDirective, isStringText } from './fixed-lines.ts';
 import { indentAt, reindent } from './reindent.ts';
 
@@ -77,7 +78,8 @@ export function insertBeside(source: Source, span: Span, side: 'before' | 'after
     newText.split('\n').find((line) => !isBlank(line) && !isDirective(source.language, line)) ?? '',
   );
   // Text that already stands as deep as one of its neighbours was indented on purpose.
-  const placed = given !== '' && (depths.includes(given) || isProse(source) || inString(source, at));
+  const placed =
+    given !== '' && (depths.includes(given) || isFreeText(source.language) || inString(source, at));
   // An indent after the last newline was meant for the line that follows, which has its own.
   const block = newText.replace(/\n[ \t]+$/, '\n');
   if (placed) return insertLines(source, at, block);

@@ -3,8 +3,6 @@ import type { Source } from '../../syntax/source.ts';
 import { commonIndent, convertIndent, indentOf, indentUnit } from '../../text/indent.ts';
 import { isMovableIn } from './fixed-lines.ts';
 
-export { linesInsideStrings } from './fixed-lines.ts';
-
 /** The indent of the line that holds an offset. */
 export function indentAt({ lines }: Source, offset: number): string {
   return indentOf(lines.line(lines.numberAt(offset)));

@@ -1,17 +1,28 @@
 // Tells a call from a member's call and from a declaration. The tree is asked only when the tokens leave doubt.
+import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Lexeme } from '../../syntax/lexer/reader.ts';
-import { rulesOf } from '../../syntax/lexer/rules.ts';
+import { lexerRulesOf } from '../../syntax/lexer/rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import { lastLine, type Span } from '../../text/lines.ts';
 
 /** Marks that may end a type or a modifier, and so come before a declared name. */
 const ENDS_TYPE = /^(?:[*&>\])~?]|&&|>>|::)$/;
 const BOUNDARY = /^[{};,:]$/;
-const TYPE_HEADER =
-  /\b(?:class|interface|struct|enum|record|union|type|declare|extends)\s+\w|\binterface\b|[:<&|]\s*$/;
-const CODE_HEADER = /\)|=>|->|\b(?:else|try|do|finally|if|for|switch|select)\b/;
+/** The marks, beside the lexicon's words, that show a `{` to hold a type's members or else statements. */
+const TYPE_MARK = /[:<&|]\s*$/;
+const CODE_MARK = /\)|=>|->/;
 const HEADER_WIDTH = 300;
+
+type Verdict = 'call' | 'declaration' | 'unsure';
+
+/** A name with brackets after it, and the tokens on each side of the two. */
+interface CallSite {
+  readonly name: Span;
+  readonly list: Span;
+  readonly before: Lexeme | undefined;
+  readonly after: Lexeme | undefined;
+}
 
 export function isMember({ reader, lexicon }: Blocks, name: Span): boolean {
   const before = reader.previousCode(name.from);
@@ -22,53 +33,79 @@ export function isMember({ reader, lexicon }: Blocks, name: Span): boolean {
 
 /** `list` is the brackets after the name. */
 export function isDeclaration(source: Source, blocks: Blocks, name: Span, list: Span): boolean {
-  const { declaredAfter } = rulesOf(source.language);
+  const { declaredAfter } = lexerRulesOf(source.language);
   declaredAfter.lastIndex = name.from;
   if (declaredAfter.test(source.text)) return true;
   const before = blocks.reader.previousCode(name.from);
   const after = blocks.next(list.to);
-  return (
-    byTokens(blocks, name, list, before, after) ??
-    byTree(source, list) ??
-    (after?.text === '{' || before?.kind === 'word')
-  );
+  const site = { name, list, before, after };
+  let verdict = blocks.lexicon.calls!.bare ? byTokens(blocks, site) : asVariant(blocks, site);
+  if (verdict === 'unsure') verdict = byTree(source, list);
+  if (verdict === 'unsure') return after?.text === '{' || before?.kind === 'word';
+  return verdict === 'declaration';
 }
 
-function byTokens(
-  blocks: Blocks,
+/** Where every function has a keyword, only an enum's variant looks like a call: `enum A { B(u8) }`. */
+function asVariant(blocks: Blocks, { list, before }: CallSite): Verdict {
+  if (!/^[{,\]]$/.test(before?.text ?? '')) return 'call';
+  const { typeHeader } = lexerRulesOf(blocks.reader.language);
+  return typeHeader.test(headerOf(blocks, list) ?? '') ? 'unsure' : 'call';
+}
+
+/** For a language that declares some functions with no keyword. */
+function byTokens(blocks: Blocks, site: CallSite): Verdict {
+  const verdict = byTokenBefore(blocks, site);
+  if (verdict !== 'may-start-statement') return verdict;
+  const following = site.after?.text;
+  return following === '{' || following === ':' ? byBody(blocks, site) : byHeader(blocks, site.list);
+}
+
+function byTokenBefore(blocks: Blocks, { name, before }: CallSite): Verdict | 'may-start-statement' {
+  if (!before) return 'may-start-statement';
+  const { kind, text, from } = before;
+  if (kind === 'word') return byWordBefore(blocks, name, before);
+  if (ENDS_TYPE.test(text)) {
+    // `T&& f()` and a generator's `*f()` declare, and `a && f()` calls.
+    const isAnd = text === '&&' && blocks.reader.text[from - 1] === ' ';
+    const mayDeclare = blocks.lexicon.calls!.bare === 'typed' ? !isAnd : text === '*';
+    return mayDeclare ? 'unsure' : 'may-start-statement';
+  }
+  const inExpression = (kind === 'mark' || kind === 'open' || kind === 'head') && !BOUNDARY.test(text);
+  return inExpression ? 'call' : 'may-start-statement';
+}
+
+/** `return f()` calls, and `int f()` declares, except in a directive such as `#if f()`. */
+function byWordBefore(
+  { reader, lexicon }: Blocks,
   name: Span,
-  list: Span,
-  before?: Lexeme,
-  after?: Lexeme,
-): boolean | undefined {
-  const { text } = blocks.reader;
-  const calls = blocks.lexicon.calls!;
-  const previous = before?.text ?? ';';
-  if (!calls.bare)
-    return /^[{,\]]$/.test(previous) && /\benum\b/.test(headerOf(blocks, list) ?? '') ? undefined : false;
+  word: Lexeme,
+): Verdict | 'may-start-statement' {
+  const { bare, after, alsoTypes } = lexicon.calls!;
+  const isIn = (list = ''): boolean => list.split(' ').includes(word.text);
+  const sameLine = !reader.text.slice(word.to, name.from).includes('\n');
+  if (isIn(after) && (sameLine || !isIn(alsoTypes))) return 'call';
+  if (sameLine) return /^[ \t]*#/.test(lineBefore(reader.text, name.from)) ? 'call' : 'declaration';
+  return bare === 'typed' ? 'unsure' : 'may-start-statement';
+}
 
-  const sameLine = before !== undefined && !text.slice(before.to, name.from).includes('\n');
-  if (before?.kind === 'word') {
-    if (calls.after!.split(' ').includes(previous) && (sameLine || previous !== 'void')) return false;
-    if (sameLine) return !/^[ \t]*#/.test(lineBefore(text, name.from));
-    if (calls.bare === 'typed') return undefined;
-  } else if (ENDS_TYPE.test(previous)) {
-    if (calls.bare === 'typed' ? previous !== '&&' || text[before!.from - 1] !== ' ' : previous === '*')
-      return undefined;
-  } else if (before?.kind === 'mark' || before?.kind === 'open' || before?.kind === 'head') {
-    if (!BOUNDARY.test(previous)) return false;
-  }
+/** A `{` or `:` follows: a method's body or return type, or else the rest of `a ? f() : b`. */
+function byBody({ reader: { text }, lexicon }: Blocks, { name, list, before, after }: CallSite): Verdict {
+  if (lexicon.calls!.bare !== 'methods') return 'unsure';
+  if (before?.text === '?') return 'call';
+  const startsMember =
+    !before ||
+    /^[{};,]$/.test(before.text) ||
+    (before.kind !== 'mark' && text.slice(before.to, name.from).includes('\n'));
+  return startsMember && !text.slice(list.to, after!.from).includes('\n') ? 'declaration' : 'unsure';
+}
 
-  const following = after?.text ?? ';';
-  const adjoins = after !== undefined && !text.slice(list.to, after.from).includes('\n');
-  if (following === '{' || following === ':') {
-    if (calls.bare === 'methods' && previous === '?') return false;
-    const opensMember = /^[{};,]$/.test(previous) || (!sameLine && before?.kind !== 'mark');
-    return calls.bare === 'methods' && adjoins && opensMember ? true : undefined;
-  }
+/** With no body, `f();` is a signature only between the braces of a type. */
+function byHeader(blocks: Blocks, list: Span): Verdict {
   const header = headerOf(blocks, list);
-  if (header === undefined) return false;
-  return CODE_HEADER.test(header) && !TYPE_HEADER.test(header) ? false : undefined;
+  if (header === undefined) return 'call';
+  const { typeHeader, codeHeader } = lexerRulesOf(blocks.reader.language);
+  const holdsCode = CODE_MARK.test(header) || codeHeader.test(header);
+  return holdsCode && !TYPE_MARK.test(header) && !typeHeader.test(header) ? 'call' : 'unsure';
 }
 
 /** The line that opens the braces around a place, if braces are the nearest thing around it. */
@@ -83,11 +120,11 @@ function lineBefore(text: string, offset: number): string {
   return lastLine(near);
 }
 
-function byTree({ tree }: Source, list: Span): boolean | undefined {
-  const holder = tree?.rootNode.descendantForIndex(list.from, list.from + 1)?.parent;
-  if (!holder || holder.isError || holder.parent?.isError) return undefined;
-  return (
-    /param|field_declaration|function_declaration/.test(holder.type) ||
-    /^(?:init_declarator|enum_constant|enum_entry)$/.test(holder.parent?.type ?? '')
-  );
+function byTree(source: Source, list: Span): Verdict {
+  const holder = source.tree?.rootNode.descendantForIndex(list.from, list.from + 1)?.parent;
+  const rules = holder && outlineRulesOf(source);
+  if (!rules || holder.isError || holder.parent?.isError) return 'unsure';
+  const declares =
+    rules.parameterLists.has(holder.type) || rules.declaresWithArguments.has(holder.parent?.type ?? '');
+  return declares ? 'declaration' : 'call';
 }

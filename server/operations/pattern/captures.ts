@@ -1,6 +1,6 @@
 // From the spans of a pattern's parts to a match, with what each wildcard took.
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
-import type { Reader } from '../../syntax/lexer/reader.ts';
+import type { LexemeReader } from '../../syntax/lexer/reader.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Match } from '../target.ts';
 import type { Pattern } from './pattern.ts';
@@ -91,7 +91,12 @@ function commentsAfter(blocks: Blocks, place: Span, scope: Span): number {
   return end;
 }
 
-function pastComments(reader: Reader, offset: number, comments: readonly string[], limit: number): number {
+function pastComments(
+  reader: LexemeReader,
+  offset: number,
+  comments: readonly string[],
+  limit: number,
+): number {
   let at = offset;
   for (const comment of comments) {
     const next = reader.next(at);
@@ -100,7 +105,12 @@ function pastComments(reader: Reader, offset: number, comments: readonly string[
   return at;
 }
 
-function beforeComments(reader: Reader, offset: number, comments: readonly string[], limit: number): number {
+function beforeComments(
+  reader: LexemeReader,
+  offset: number,
+  comments: readonly string[],
+  limit: number,
+): number {
   let at = offset;
   for (const comment of comments.toReversed()) {
     const last = reader.previous(at);

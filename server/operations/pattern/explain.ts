@@ -1,8 +1,8 @@
 // Says why a pattern has no match: where the best attempt stopped, and which one token would make it fit.
-import { distance } from 'fastest-levenshtein';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { clip, listing } from '../listing.ts';
+import { nearestSpelling } from '../names.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import { Matcher, type FailedAttempt } from './matcher.ts';
@@ -102,12 +102,5 @@ function candidatesWith(
 
 function nearestWord({ text }: Source, scope: Span, { kind, text: word }: Part): string | undefined {
   if (kind !== 'word') return undefined;
-  let best: string | undefined;
-  let least = Math.floor(word.length / 3) + 1;
-  for (const other of new Set(text.slice(scope.from, scope.to).match(/[\p{L}_$][\p{L}\p{N}_$]*/gu))) {
-    if (other === word || Math.abs(other.length - word.length) >= least) continue;
-    const apart = distance(word.toLowerCase(), other.toLowerCase());
-    if (apart < least) [best, least] = [other, apart];
-  }
-  return best;
+  return nearestSpelling(word, new Set(text.slice(scope.from, scope.to).match(/[\p{L}_$][\p{L}\p{N}_$]*/gu)));
 }

@@ -1,14 +1,14 @@
 // Where the file's own layout around a capture outranks that of `newText`.
 // `at` is the index of an item of the template, and `slot` that of a capture.
 import { keywordsOf, precedesStatement } from '../../syntax/keywords.ts';
-import type { Lexeme, Reader } from '../../syntax/lexer/reader.ts';
+import type { Lexeme, LexemeReader } from '../../syntax/lexer/reader.ts';
 import { countBreaks, lastLine, type Span } from '../../text/lines.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { PatternMatch } from './captures.ts';
 import type { Filling } from './template.ts';
 
 /** A line comment and a heredoc both take the rest of their line. */
-export function takesLine({ language: { lexicon } }: Reader, lexeme: Lexeme | undefined): boolean {
+export function takesLine({ language: { lexicon } }: LexemeReader, lexeme: Lexeme | undefined): boolean {
   if (lexeme?.kind !== 'comment') return lexeme?.kind === 'string' && lexeme.text.startsWith('\n');
   return !lexicon.blockComments.some(([open]) => lexeme.text.startsWith(open));
 }

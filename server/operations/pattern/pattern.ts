@@ -36,7 +36,10 @@ const latest = new WeakMap<Language, { text: string; pattern: Pattern | Refusal 
 
 export function compilePattern(text: string, language: Language): Pattern | Refusal {
   let known = latest.get(language);
-  if (known?.text !== text) latest.set(language, (known = { text, pattern: compile(text, language) }));
+  if (known?.text !== text) {
+    known = { text, pattern: compile(text, language) };
+    latest.set(language, known);
+  }
   return known.pattern;
 }
 

@@ -143,7 +143,8 @@ function baseOf({ items: all, blocks }: Template, depth: string, unit = '    '):
   const closed = openers.some(
     (item) => indent(item) === least && (blocks.closes(item) || indent(items[second]!) !== least),
   );
-  return least === ((unclosed || continued) && !closed ? depth + unit : depth) ? depth : '';
+  const expected = (unclosed || continued) && !closed ? depth + unit : depth;
+  return least === expected ? depth : '';
 }
 
 /** Whether a line leaves its statement to the next, as `a +` and `if (a)` do. */

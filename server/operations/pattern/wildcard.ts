@@ -1,7 +1,7 @@
 // How far one `…` may reach.
 import { keywordsOf } from '../../syntax/keywords.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
-import type { Lexeme, Reader } from '../../syntax/lexer/reader.ts';
+import type { Lexeme, LexemeReader } from '../../syntax/lexer/reader.ts';
 import type { Part } from './pattern.ts';
 
 /** What keeps a wildcard in its block, besides brackets and keywords. */
@@ -89,7 +89,7 @@ function primaryStart(
   return !isKeyword || members.includes(reader.previousCode(from)?.text ?? '') ? from : undefined;
 }
 
-function stringStart(reader: Reader, tail: number): number {
+function stringStart(reader: LexemeReader, tail: number): number {
   let at = tail;
   for (let depth = 1; depth > 0;) {
     const { kind, from } = reader.previous(at)!;

@@ -1,7 +1,7 @@
 // What the captures of an outline query mean. docs/languages.md lists them.
 import type { Node, QueryMatch } from 'web-tree-sitter';
 import type { Span } from '../../text/lines.ts';
-import type { Rules } from './rules.ts';
+import type { OutlineRules } from './rules.ts';
 
 const NAME_WIDTH = 200;
 
@@ -31,7 +31,11 @@ export function spanOf(node: Node): Span {
   return { from: node.startIndex, to: node.endIndex };
 }
 
-export function interpret(text: string, rules: Rules, match: QueryMatch): Captured | Local | undefined {
+export function interpret(
+  text: string,
+  rules: OutlineRules,
+  match: QueryMatch,
+): Captured | Local | undefined {
   const nodes: Record<string, Node | undefined> = {};
   const names: Span[] = [];
   let role = '';
@@ -43,7 +47,7 @@ export function interpret(text: string, rules: Rules, match: QueryMatch): Captur
   if (nodes.local) return { from: nodes.local.startIndex, to: nodes.local.endIndex, local: true };
 
   const node = nodes[role]!;
-  const declared = nodes.declarator && followDeclarator(nodes.declarator);
+  const declared = nodes.declarator && followDeclarator(rules, nodes.declarator);
   if (declared) names.push(declared.name);
   if (nodes['after-name']) names.push({ from: node.startIndex, to: nodes['after-name'].startIndex });
   const name = names
@@ -82,19 +86,22 @@ function isListed(text: string, part: Node): boolean {
   });
 }
 
-function spell(text: string, rules: Rules, { from, to }: Span): string {
+function spell(text: string, rules: OutlineRules, { from, to }: Span): string {
   const written = text.slice(from, Math.min(to, from + NAME_WIDTH));
   if (/^\w*$/.test(written)) return written;
   const spaced = written.replace(/\s+/g, ' ').trim();
-  return rules.separator ? spaced : plainName(spaced);
+  return rules.separator ? spaced : plainName(rules, spaced);
 }
 
 /** A name without its quotes or type arguments. */
-function plainName(written: string): string {
+function plainName(rules: OutlineRules, written: string): string {
   if (/^(["']).*\1$/.test(written)) return written.slice(1, -1);
-  if (/\boperator\b/.test(written)) return written;
+  if (rules.verbatimName?.test(written)) return written;
   let name = written;
-  for (let before = ''; name !== before;) [before, name] = [name, name.replace(/(?<=\w) ?<[^<>]*>/g, '')];
+  for (let before = ''; name !== before;) {
+    before = name;
+    name = name.replace(/(?<=\w) ?<[^<>]*>/g, '');
+  }
   return name;
 }
 
@@ -104,20 +111,19 @@ function typeName(written: string): string {
 }
 
 /** C buries a name under pointers, arrays and parameter lists: `*(*name)(int)`. */
-function followDeclarator(declarator: Node): { name: Span; callable: boolean } {
+function followDeclarator(rules: OutlineRules, declarator: Node): { name: Span; callable: boolean } {
   let node = declarator;
   let callable = false;
-  while (node.type.endsWith('_declarator')) {
-    const inner = node.childForFieldName('declarator') ?? node.namedChildren.find(isDeclarator);
+  while (rules.declarators.has(node.type)) {
+    const inner =
+      node.childForFieldName('declarator') ??
+      node.namedChildren.find((child) => child && rules.declaratorContents.has(child.type));
     if (!inner) break;
-    callable = node.type === 'function_declarator' || (callable && node.type === 'parenthesized_declarator');
+    callable =
+      rules.functionDeclarators.has(node.type) || (callable && rules.groupingDeclarators.has(node.type));
     node = inner;
   }
   // A conversion operator keeps its parameters inside its name.
-  const parameters = node.type === 'operator_cast' ? node.childForFieldName('declarator') : undefined;
+  const parameters = rules.conversions.has(node.type) ? node.childForFieldName('declarator') : undefined;
   return { name: { from: node.startIndex, to: parameters?.startIndex ?? node.endIndex }, callable };
-}
-
-function isDeclarator(node: Node | null): boolean {
-  return /declarator|identifier|name/.test(node?.type ?? '');
 }

@@ -6,7 +6,7 @@ import { addTo } from '../../text/lists.ts';
 import type { Analysis, Source } from '../source.ts';
 import { interpret, type Captured, type Local } from './captures.ts';
 import { bodyOf, statementOf, type Body } from './extent.ts';
-import { rulesOf, type Rules } from './rules.ts';
+import { outlineRulesOf, type OutlineRules } from './rules.ts';
 
 /** Plain data, which outlives the tree that it came from. */
 export interface Declaration extends Span {
@@ -18,13 +18,14 @@ export interface Declaration extends Span {
   readonly extends?: string;
   /** The whole statement, when the declaration is one of its list: `const a = 1, b = 2`. */
   readonly statement?: Span;
-  /** Every name that its span declares, when they cannot be parted: `a, b = pair`. */
-  readonly joint?: readonly string[];
+  /** Every name that its span declares, when one destructuring binds several: `a, b = pair`. */
+  readonly boundNames?: readonly string[];
   readonly body?: Body;
 }
 
 type Found = Captured | Local;
 
+/** Kinds, as the captures `@definition.KIND` name them in every language. */
 const HOLDS_METHODS = new Set([
   'class',
   'struct',
@@ -42,7 +43,7 @@ const AS_MEMBER = new Map([
 
 const everything: Analysis<readonly Declaration[]> = {
   compute(source) {
-    const rules = source.tree && rulesOf(source);
+    const rules = source.tree && outlineRulesOf(source);
     return rules
       ? assemble(source.text, rules, search(source.text, rules, source.tree.rootNode, limits.nesting))
       : [];
@@ -57,7 +58,7 @@ export function allDeclarations(source: Source): readonly Declaration[] {
 /** The declarations that touch a span. It costs only that part of the tree. */
 export function declarationsIn(source: Source, { from, to }: Span): Declaration[] {
   const { text, tree, lines } = source;
-  const rules = tree && rulesOf(source);
+  const rules = tree && outlineRulesOf(source);
   if (!rules) return [];
   const [first, last] = lines.covering({ from, to });
   const matches = rules.query.matches(tree.rootNode, {
@@ -75,7 +76,7 @@ export function declarationsIn(source: Source, { from, to }: Span): Declaration[
 /** The declarations that hold the character at an offset, outermost first. It costs only their depth. */
 export function declarationsAt(source: Source, offset: number): Declaration[] {
   const { text, tree } = source;
-  const rules = tree && rulesOf(source);
+  const rules = tree && outlineRulesOf(source);
   if (!rules) return [];
   const found = nodesAround(tree, rules, offset).flatMap((node) =>
     foundAt(text, rules, node).filter(
@@ -94,11 +95,11 @@ export function pathOf(declaration: Declaration): string[] {
 }
 
 export function spellPath(source: Source, declaration: Declaration): string {
-  const separator = rulesOf(source)?.separator;
+  const separator = outlineRulesOf(source)?.separator;
   return pathOf(declaration).join(separator ? ` ${separator} ` : '.');
 }
 
-function nodesAround(tree: Tree, rules: Rules, offset: number): Node[] {
+function nodesAround(tree: Tree, rules: OutlineRules, offset: number): Node[] {
   const leaf = tree.rootNode.descendantForIndex(offset, offset + 1)!;
   const nodes = new Map<number, Node>();
   for (let node: Node | null = tree.rootNode; node && nodes.size < limits.nesting;) {
@@ -122,19 +123,22 @@ function nodesAround(tree: Tree, rules: Rules, offset: number): Node[] {
 
 const searched = new WeakMap<Tree, Map<number, Found[]>>();
 
-function foundAt(text: string, rules: Rules, node: Node): Found[] {
+function foundAt(text: string, rules: OutlineRules, node: Node): Found[] {
   let byNode = searched.get(node.tree);
-  if (!byNode) searched.set(node.tree, (byNode = new Map()));
+  if (!byNode) {
+    byNode = new Map();
+    searched.set(node.tree, byNode);
+  }
   if (!byNode.has(node.id)) byNode.set(node.id, search(text, rules, node, 0));
   return byNode.get(node.id)!;
 }
 
-function search(text: string, rules: Rules, node: Node, maxStartDepth: number): Found[] {
+function search(text: string, rules: OutlineRules, node: Node, maxStartDepth: number): Found[] {
   return rules.query.matches(node, { maxStartDepth }).flatMap((match) => interpret(text, rules, match) ?? []);
 }
 
 /** Nests what was found, and leaves out local variables and second matches of one name. */
-function assemble(text: string, rules: Rules, found: readonly Found[]): Declaration[] {
+function assemble(text: string, rules: OutlineRules, found: readonly Found[]): Declaration[] {
   const kept = dropLocals(found);
   const namesOf = new Map<number, string[]>();
   for (const { node, part, name } of kept) addTo(namesOf, (part ?? node).id, name);
@@ -156,8 +160,8 @@ function assemble(text: string, rules: Rules, found: readonly Found[]): Declarat
       nameAt,
       parent,
       extends: captured.extends,
-      joint: names.length > 1 ? names : undefined,
-      body: bodyOf(text, captured),
+      boundNames: names.length > 1 ? names : undefined,
+      body: bodyOf(text, rules, captured),
     };
     declarations.push(declaration);
     open.push({ captured, declaration });

@@ -4,30 +4,27 @@ import { isBlank, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
 import { spanOf, type Captured } from './captures.ts';
-import type { Rules } from './rules.ts';
+import { outlineRulesOf, type OutlineRules } from './rules.ts';
 
-/** Comments that speak of the file or of a region, even when a declaration follows at once. */
-const NOT_DOC =
-  /^(?:#!|\/[/*]!|#.*coding[:=]|.*-\*-.*-\*-|\/\/\/ *<reference|\W*@ts-(?:no)?check|\W*#(?:end)?region|\/\/go:build|;;; |# frozen_string_literal|\/\* *eslint-(?:dis|en)able\s)/;
 const LICENCE = /copyright|\blicen[sc]e|SPDX-|@file/i;
 
 /** The whole statement: the declaration's node with its wrappers, attributes and semicolon. */
-export function statementOf(text: string, rules: Rules, { node, kind }: Captured): Span {
+export function statementOf(text: string, rules: OutlineRules, { node, kind }: Captured): Span {
   let outer = node;
   for (let up = outer.parent; up && rules.wrappers.has(up.type) && !isGroup(up); up = up.parent) outer = up;
   let { from, to } = spanOf(outer);
-  if (rules.attributes.size > 0) {
+  if (!rules.attributes.isEmpty) {
     for (let left = outer.previousSibling; left; left = left.previousSibling) {
       if (rules.attributes.has(left.type)) from = left.startIndex;
-      else if (!isComment(left)) break;
+      else if (!rules.comments.has(left.type)) break;
     }
   }
-  if (rules.trailers.size > 0) {
+  if (!rules.trailers.isEmpty) {
     for (let right = outer.nextSibling; right && rules.trailers.has(right.type); right = right.nextSibling)
       to = right.endIndex;
   }
   ({ from, to } = withoutBlanks(text, { from, to }));
-  // A semicolon with more code after it parts two statements, and one after a variant ends the whole list.
+  // The semicolon is not the declaration's when code follows it on the line, or when it ends an enum's variants.
   const closed =
     kind !== 'variant' &&
     text[to - 1] !== ';' &&
@@ -40,16 +37,15 @@ function isGroup(wrapper: Node): boolean {
   return wrapper.lastChild?.type === ')';
 }
 
-function isComment(node: Node): boolean {
-  return node.type.endsWith('comment');
-}
-
 /** The comment that holds the character at an offset. */
-function commentAt({ tree, text }: Source, offset: number): Span | undefined {
-  let node = tree?.rootNode.descendantForIndex(offset, offset + 1);
+function commentAt(source: Source, offset: number): Span | undefined {
+  const { tree, text } = source;
+  const comments = tree && outlineRulesOf(source)?.comments;
+  if (!comments) return undefined;
+  let node = tree.rootNode.descendantForIndex(offset, offset + 1);
   // Rust's doc comments have parts.
-  while (node?.parent && isComment(node.parent)) node = node.parent;
-  if (!node || !isComment(node)) return undefined;
+  while (node?.parent && comments.has(node.parent.type)) node = node.parent;
+  if (!node || !comments.has(node.type)) return undefined;
   const { from, to } = spanOf(node);
   return { from, to: from + text.slice(from, to).trimEnd().length };
 }
@@ -57,6 +53,7 @@ function commentAt({ tree, text }: Source, offset: number): Span | undefined {
 /** Where a declaration starts once its doc comment is counted: the comments right above it. */
 export function docStart(source: Source, from: number): number {
   const { text, lines } = source;
+  const rules = outlineRulesOf(source);
   let start = from;
   for (;;) {
     let end = start;
@@ -64,16 +61,22 @@ export function docStart(source: Source, from: number): number {
     const comment = end > 0 && lines.numberAt(start) - lines.numberAt(end) <= 1 && commentAt(source, end - 1);
     if (!comment || !isBlank(text.slice(lines.around(comment).from, comment.from))) break;
     const written = text.slice(comment.from, comment.to);
-    if (NOT_DOC.test(written.slice(0, 200))) break;
+    if (rules?.notDoc?.test(written.slice(0, 200))) break;
     start = comment.from;
     if (written.startsWith('/*') && (written.startsWith('/**') || written.includes('\n'))) break;
   }
-  const opensFile = start < 200 && /^(?:#!.*|<\?php)?\s*$/.test(text.slice(0, start));
-  return opensFile && LICENCE.test(text.slice(start, from)) ? from : start;
+  return opensFile(source, start) && LICENCE.test(text.slice(start, from)) ? from : start;
+}
+
+/** Whether nothing but a shebang or the language's preamble stands before an offset. */
+function opensFile(source: Source, offset: number): boolean {
+  if (offset >= 200) return false;
+  const above = source.text.slice(0, offset);
+  return /^(?:#!.*)?\s*$/.test(above) || outlineRulesOf(source)?.preamble?.test(above) === true;
 }
 
 /** Where a declaration ends once the comment at the end of its line is counted. */
-export function remarkEnd(source: Source, to: number): number {
+export function trailingCommentEnd(source: Source, to: number): number {
   const { text, lines } = source;
   const lineEnd = lines.end(lines.numberAt(to));
   let at = to;
@@ -90,7 +93,7 @@ export interface Body extends Span {
   readonly docstringEnd?: number;
 }
 
-export function bodyOf(text: string, { node, part, nodes }: Captured): Body | undefined {
+export function bodyOf(text: string, rules: OutlineRules, { node, part, nodes }: Captured): Body | undefined {
   const { open, close, docstring } = nodes;
   if (open) {
     const to = close?.startIndex ?? node.endIndex;
@@ -100,8 +103,11 @@ export function bodyOf(text: string, { node, part, nodes }: Captured): Body | un
   }
   // Otherwise the body is the pair of braces, or the list after `=`, that the declaration ends with.
   let holder = nodes.body ?? part ?? node;
-  let last = lastToken(holder);
-  while (last && last.childCount > 0) [holder, last] = [last, lastToken(last)];
+  let last = lastChild(rules, holder);
+  while (last && last.childCount > 0) {
+    holder = last;
+    last = lastChild(rules, holder);
+  }
   if (last?.type !== '}' && last?.type !== ']') return undefined;
   let opener = holder.firstChild;
   while (opener && opener.type !== (last.type === '}' ? '{' : '[')) opener = opener.nextSibling;
@@ -111,10 +117,10 @@ export function bodyOf(text: string, { node, part, nodes }: Captured): Body | un
   return { from: opener.endIndex, to: last.startIndex, closed: true };
 }
 
-function lastToken(node: Node): Node | null {
-  // In `{…} as const`, the value comes first.
-  if (/^(?:as|satisfies)_expression$/.test(node.type)) return node.firstChild;
+/** The child that a node's value ends with: no semicolon, no comment, and not the type in `{…} as const`. */
+function lastChild(rules: OutlineRules, node: Node): Node | null {
+  if (rules.casts.has(node.type)) return node.firstChild;
   let last = node.lastChild;
-  while (last && (last.type === ';' || isComment(last))) last = last.previousSibling;
+  while (last && (last.type === ';' || rules.comments.has(last.type))) last = last.previousSibling;
   return last;
 }

@@ -2,35 +2,39 @@
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
 import { tokenize, type Token } from '../tokens.ts';
-import { rulesOf } from './rules.ts';
+import { outlineRulesOf } from './rules.ts';
 
-/** Each piece runs on over the white space after it. */
-export interface Piece extends Span {
+/** Each part includes the white space after it. */
+export interface HeadPart extends Span {
   readonly kind: 'comment' | 'decorator' | 'export';
 }
 
-/** The pieces that a text opens with, from its token `first` on. */
+/** The parts that a text opens with, from its token `first` on. */
 export function headOf(
   source: Source,
   text: string,
   tokens: readonly Token[] = tokenize(text, source.language),
   first = 0,
-): Piece[] {
-  const rules = rulesOf(source);
-  const pieces: Piece[] = [];
+): HeadPart[] {
+  const rules = outlineRulesOf(source);
+  const parts: HeadPart[] = [];
   for (let i = first; i < tokens.length;) {
     const { from } = tokens[i]!;
     const exportEnd = matchEnd(rules?.export, text, from);
-    let kind: Piece['kind'];
-    if (matchEnd(rules?.decorator, text, from)) [kind, i] = ['decorator', afterDecorator(tokens, i)];
-    else if (tokens[i]!.kind === 'comment') [kind, i] = ['comment', i + 1];
-    else if (exportEnd && /\s/.test(text[exportEnd] ?? '')) {
+    let kind: HeadPart['kind'];
+    if (matchEnd(rules?.decorator, text, from)) {
+      kind = 'decorator';
+      i = afterDecorator(tokens, i);
+    } else if (tokens[i]!.kind === 'comment') {
+      kind = 'comment';
+      i++;
+    } else if (exportEnd && /\s/.test(text[exportEnd] ?? '')) {
       kind = 'export';
       while (i < tokens.length && tokens[i]!.from < exportEnd) i++;
     } else break;
-    pieces.push({ kind, from, to: tokens[i]?.from ?? text.length });
+    parts.push({ kind, from, to: tokens[i]?.from ?? text.length });
   }
-  return pieces;
+  return parts;
 }
 
 function matchEnd(sticky: RegExp | undefined, text: string, at: number): number | undefined {
@@ -39,7 +43,7 @@ function matchEnd(sticky: RegExp | undefined, text: string, at: number): number 
   return sticky.test(text) ? sticky.lastIndex : undefined;
 }
 
-/** A decorator runs to the first gap outside its brackets. */
+/** A decorator runs to the first white space outside its brackets. */
 function afterDecorator(tokens: readonly Token[], start: number): number {
   let depth = 0;
   for (let i = start; i < tokens.length; i++) {

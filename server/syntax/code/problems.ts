@@ -25,7 +25,8 @@ export function treeProblems({ tree, text }: Source, span: Span = { from: 0, to:
       const faulty = (whole ? (node.children as Node[]) : childrenIn(node, span)).filter(
         (child) => child.hasError,
       );
-      // A missing token may be hidden. Grammars wrongly want a line break before the closer of a one-line block.
+      // An error with no faulty child is a missing hidden token, such as a line break. Before the closer of a
+      // one-line block, as in `{ a }`, that is the grammar's mistake.
       if (faulty.length === 0 && whole && !/^[)}]$/.test(node.lastChild?.type ?? ''))
         problems.push({ ...spanOf(node), message: 'Missing line break or separator' });
       for (const child of faulty.reverse()) pending.push(child);
@@ -46,7 +47,7 @@ function unexpected(text: string, span: Span): Problem {
   return { ...span, message: `Cannot parse "${start}${span.from + start!.length < span.to ? '…' : ''}"` };
 }
 
-/** The errors that are left once valid syntax that the grammar is known to lack is filled over. */
+/** The errors that remain after masking the valid syntax that `grammars/gaps.json` says the grammar rejects. */
 export function realProblems(source: Source): Problem[] {
   const problems = treeProblems(source);
   const fills = problems.length > 0 ? gapFills(source, problems) : [];
@@ -76,6 +77,7 @@ function gapFills({ text, lines, grammars, language }: Source, problems: readonl
         });
     }
   }
-  let end = 0;
-  return ordered(fills).filter(({ from, to }) => from >= end && (end = to));
+  const disjoint: Change[] = [];
+  for (const fill of ordered(fills)) if (fill.from >= (disjoint.at(-1)?.to ?? 0)) disjoint.push(fill);
+  return disjoint;
 }

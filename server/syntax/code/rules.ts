@@ -3,48 +3,136 @@ import type { Query } from 'web-tree-sitter';
 import type { Language } from '../language.ts';
 import type { Source } from '../source.ts';
 
-export interface Rules {
+/** Node types, written with spaces between them. A `*` stands for any characters: `*_declarator`. */
+export interface NodeTypes {
+  readonly isEmpty: boolean;
+  has(type: string): boolean;
+}
+
+/**
+ * Each field but `query` is a fact, whose key has hyphens: `; not-doc: //go:build`. Every fact is optional.
+ * The lines of one key add up, after those of `queries/common/outline.scm` and of an inherited file.
+ */
+export interface OutlineRules {
+  /** Compiled on first use, since that is slow and the facts are wanted without it. */
   readonly query: Query;
-  /** Node types that belong to the declaration they hold: `export …`. */
-  readonly wrappers: ReadonlySet<string>;
-  /** Node types that belong to the declaration after them. */
-  readonly attributes: ReadonlySet<string>;
-  /** Node types that belong to the declaration before them: a heredoc's lines. */
-  readonly trailers: ReadonlySet<string>;
-  /** How a decorator opens. Sticky. */
+
+  /** Nodes that belong to the declaration they hold: `export …`. */
+  readonly wrappers: NodeTypes;
+  /** Nodes that belong to the declaration after them. */
+  readonly attributes: NodeTypes;
+  /** Nodes that belong to the declaration before them: a heredoc's lines. */
+  readonly trailers: NodeTypes;
+  readonly comments: NodeTypes;
+  /** Expressions whose first child is the value, and may be a body: `{…} as const`. */
+  readonly casts: NodeTypes;
+  /** Nodes whose `(` declares parameters or fields, so that a pattern for a call passes over it. */
+  readonly parameterLists: NodeTypes;
+  /** Declarations that take arguments as a call does: Java's enum constant `RED(1)`. */
+  readonly declaresWithArguments: NodeTypes;
+
+  /** For `@declarator`: the nodes that wrap a name, as in `*name[3]`. Each holds the next in its `declarator` field. */
+  readonly declarators: NodeTypes;
+  /** The child to follow where a declarator has no such field. */
+  readonly declaratorContents: NodeTypes;
+  /** Declarators that make the name a function, and those that only put it in brackets. */
+  readonly functionDeclarators: NodeTypes;
+  readonly groupingDeclarators: NodeTypes;
+  /** Names whose node also holds the parameters: `operator bool()`. */
+  readonly conversions: NodeTypes;
+
+  /** A regular expression for how a decorator opens. Sticky. */
   readonly decorator?: RegExp;
-  /** The words that export a declaration. Sticky. */
+  /** A regular expression for the words that export a declaration. Sticky. */
   readonly export?: RegExp;
+  /** A regular expression for a statement that exports `{{name}}` apart from its declaration. */
+  readonly exportStatement?: string;
+  /** A regular expression for how a comment starts that documents the file or a region, and no declaration. */
+  readonly notDoc?: RegExp;
+  /** A regular expression for the text that opens a file, above its licence: `<?php`. */
+  readonly preamble?: RegExp;
+  /** A regular expression for a line in a body that is indented less than the members: `public:`. */
+  readonly label?: RegExp;
+  /** A regular expression for a name in which `<` and `>` are no type arguments: `operator<=>`. */
+  readonly verbatimName?: RegExp;
+  /** A regular expression for the parts of a declaration's first line that hold other names: `extends Base`. Global. */
+  readonly aroundName?: RegExp;
+  /** The words that start a statement which declares nothing: `return throw`. */
+  readonly statement: ReadonlySet<string>;
   /** Joins the names of a path, where a dot is part of a name. */
   readonly separator?: string;
   /** The blank lines between top-level declarations, for a file that shows none. */
   readonly spacing: number;
 }
 
-const known = new WeakMap<Language, Rules | undefined>();
+export type OutlineFacts = Omit<OutlineRules, 'query'>;
 
-export function rulesOf(source: Source): Rules | undefined {
+const known = new WeakMap<Language, OutlineRules | undefined>();
+
+export function outlineRulesOf(source: Source): OutlineRules | undefined {
   if (!known.has(source.language)) known.set(source.language, readRules(source));
   return known.get(source.language);
 }
 
-function readRules({ grammars, language }: Source): Rules | undefined {
-  const text = grammars.queryText(language.id, 'outline');
-  const query = text && grammars.compile(language, text);
-  if (!query) return undefined;
-  const facts = (key: string): string[] =>
-    [...text.matchAll(new RegExp(`^; ${key}: (.+)`, 'gm'))].map((fact) => fact[1]!);
-  const types = (key: string): Set<string> => new Set(facts(key).flatMap((list) => list.split(' ')));
-  const sticky = (key: string): RegExp | undefined =>
-    facts(key).length > 0 ? new RegExp(facts(key).join('|'), 'y') : undefined;
+function readRules({ grammars, language }: Source): OutlineRules | undefined {
+  const text = language.wasm && grammars.queryText(language.id, 'outline');
+  if (!text) return undefined;
+  let query: Query | undefined;
   return {
-    query,
+    ...readFacts(`${grammars.queryText('common', 'outline')}\n${text}`, language.id),
+    get query(): Query {
+      query ??= grammars.compile(language, text)!;
+      return query;
+    },
+  };
+}
+
+/** It throws on a key that is no fact, which would otherwise pass for a comment. */
+export function readFacts(text: string, languageId: string): OutlineFacts {
+  const lines = [...text.matchAll(/^; ([a-z-]+): (.*\S)/gm)];
+  const keys = new Set(['inherits']);
+  const values = (key: string): string[] => {
+    keys.add(key);
+    return lines.filter((line) => line[1] === key).map((line) => line[2]!);
+  };
+  const words = (key: string): string[] => values(key).flatMap((list) => list.split(/ +/));
+  const types = (key: string): NodeTypes => nodeTypes(words(key));
+  const regex = (key: string, flags = '', before = '', after = ''): RegExp | undefined => {
+    const choices = values(key);
+    return choices.length > 0 ? new RegExp(`${before}(?:${choices.join('|')})${after}`, flags) : undefined;
+  };
+  const facts: OutlineFacts = {
     wrappers: types('wrappers'),
     attributes: types('attributes'),
     trailers: types('trailers'),
-    decorator: sticky('decorator'),
-    export: sticky('export'),
-    separator: facts('separator').at(-1),
-    spacing: Number(facts('spacing').at(-1) ?? 1),
+    comments: types('comments'),
+    casts: types('casts'),
+    parameterLists: types('parameter-lists'),
+    declaresWithArguments: types('declares-with-arguments'),
+    declarators: types('declarators'),
+    declaratorContents: types('declarator-contents'),
+    functionDeclarators: types('function-declarators'),
+    groupingDeclarators: types('grouping-declarators'),
+    conversions: types('conversions'),
+    decorator: regex('decorator', 'y'),
+    export: regex('export', 'y'),
+    exportStatement: values('export-statement').join('|') || undefined,
+    notDoc: regex('not-doc', '', '^'),
+    preamble: regex('preamble', '', '^', '\\s*$'),
+    label: regex('label', '', '^\\s*'),
+    verbatimName: regex('verbatim-name'),
+    aroundName: regex('around-name', 'g'),
+    statement: new Set(words('statement')),
+    separator: values('separator').at(-1),
+    spacing: Number(values('spacing').at(-1) ?? 1),
   };
+  const unknown = lines.find((line) => !keys.has(line[1]!));
+  if (unknown) throw new Error(`The outline query of ${languageId} has the unknown fact "${unknown[1]!}".`);
+  return facts;
+}
+
+function nodeTypes(globs: readonly string[]): NodeTypes {
+  const regex = new RegExp(`^(?:${globs.join('|').replaceAll('*', '.*')})$`);
+  const isEmpty = globs.length === 0;
+  return { isEmpty, has: (type) => !isEmpty && regex.test(type) };
 }

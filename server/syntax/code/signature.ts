@@ -1,7 +1,7 @@
 import type { Source } from '../source.ts';
 import type { Declaration } from './declarations.ts';
 import { headOf } from './head.ts';
-import { rulesOf } from './rules.ts';
+import { outlineRulesOf } from './rules.ts';
 
 const SIGNATURE_WIDTH = 120;
 /** Enough of a declaration to get past its decorators. */
@@ -13,7 +13,7 @@ export function signatureOf(source: Source, { from, to, body, nameAt }: Declarat
   const end =
     body?.from ?? Math.min(to, parametersEnd(text, nameAt, to) ?? lines.end(lines.numberAt(nameAt)));
   const opening = text.slice(from, Math.min(end, from + HEAD_CHARACTERS));
-  const decorated = opening.search(rulesOf(source)?.decorator ?? /^(?!)/) === 0;
+  const decorated = opening.search(outlineRulesOf(source)?.decorator ?? /^(?!)/) === 0;
   const head = decorated ? headOf(source, opening).findLast(({ kind }) => kind !== 'export') : undefined;
   const signature = opening
     .slice(head?.to ?? 0)

@@ -4,7 +4,7 @@ import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
 import type { Item, Structure } from '../items.ts';
 import { allDeclarations, declarationsAt, spellPath, type Declaration } from './declarations.ts';
-import { remarkEnd } from './extent.ts';
+import { trailingCommentEnd } from './extent.ts';
 import { realProblems } from './problems.ts';
 import { signatureOf } from './signature.ts';
 
@@ -26,7 +26,7 @@ function enclosing(source: Source, span: Span): string | undefined {
   const { text } = source;
   const { from, to } = withoutBlanks(text, span);
   const holder = declarationsAt(source, from).findLast(
-    (one) => to <= one.to || to <= remarkEnd(source, one.to + Number(text[one.to] === ',')),
+    (one) => to <= one.to || to <= trailingCommentEnd(source, one.to + Number(text[one.to] === ',')),
   );
   return holder && spellPath(source, holder);
 }

@@ -1,7 +1,7 @@
 // The balanced units of a text: brackets, keyword blocks, elements, type arguments and interpolated strings.
 import { Brackets } from './brackets.ts';
-import type { Lexeme, Reader } from './reader.ts';
-import { rulesOf, type Rules } from './rules.ts';
+import type { Lexeme, LexemeReader } from './reader.ts';
+import { lexerRulesOf, type LexerRules } from './rules.ts';
 import type { Lexicon } from '../lexicon.ts';
 import { blanksBefore } from '../../text/indent.ts';
 
@@ -14,13 +14,13 @@ const MAX_TYPE_TOKENS = 200;
 export class Blocks {
   readonly brackets: Brackets;
   readonly lexicon: Lexicon;
-  private readonly rules: Rules;
+  private readonly rules: LexerRules;
   private readonly ends = new Map<number, number | undefined>();
 
-  constructor(readonly reader: Reader) {
+  constructor(readonly reader: LexemeReader) {
     this.brackets = new Brackets(reader);
     this.lexicon = reader.language.lexicon;
-    this.rules = rulesOf(reader.language);
+    this.rules = lexerRulesOf(reader.language);
   }
 
   /** The next lexeme that counts: no comment, and no mark that joins two lines. */
@@ -45,7 +45,8 @@ export class Blocks {
     blockWord.lastIndex = lexeme.from;
     const hit = blockWord.exec(this.reader.text);
     if (hit?.[0] !== lexeme.text) return undefined;
-    return hit[1] ? 'opens' : hit[2] ? 'closes' : 'divides';
+    if (hit[1]) return 'opens';
+    return hit[2] ? 'closes' : 'divides';
   }
 
   /** Whether a lexeme ends the block that it stands in. */
@@ -105,11 +106,7 @@ export class Blocks {
     const counts = new Map<string, number>();
     for (let lexeme: Lexeme | undefined = first; lexeme;) {
       const tag = this.tag(lexeme);
-      const end: number | undefined = tag
-        ? this.tagEnd(lexeme)
-        : this.lexicon.markup
-          ? lexeme.to
-          : this.end(lexeme);
+      const end: number | undefined = tag ? this.tagEnd(lexeme) : this.contentEnd(lexeme);
       if (
         end === undefined ||
         (tag?.closing ? !counts.get(tag.name) : !this.lexicon.markup && this.closes(lexeme))
@@ -134,6 +131,11 @@ export class Blocks {
     return this.ends.get(first.from) ?? first.to;
   }
 
+  /** In markup, a bracket in an element's text pairs with nothing. In JSX it holds code. */
+  private contentEnd(lexeme: Lexeme): number | undefined {
+    return this.lexicon.markup ? lexeme.to : this.end(lexeme);
+  }
+
   private tagEnd(first: Lexeme): number | undefined {
     for (let lexeme = this.next(first.to); lexeme && lexeme.kind !== 'close';) {
       if (lexeme.kind === 'mark' && lexeme.text.startsWith('>')) return lexeme.from + 1;
@@ -149,7 +151,8 @@ export class Blocks {
     for (let depth = 1, left = MAX_TYPE_TOKENS; lexeme && left > 0; left--) {
       const { kind, text } = lexeme;
       if (kind === 'close' || (kind === 'mark' && !IN_TYPE.test(text))) break;
-      depth += text === '<' ? 1 : text === '>' ? -1 : 0;
+      if (text === '<') depth++;
+      if (text === '>') depth--;
       if (depth === 0) return lexeme.to;
       const end = kind === 'open' ? this.brackets.end(lexeme.from) : lexeme.to;
       lexeme = end === undefined ? undefined : this.next(end);

@@ -1,6 +1,6 @@
 // Pairs brackets without making tokens: it runs over the characters between pieces.
 import { kindAt, Piece, pieceAfter, STRIDE } from './pieces.ts';
-import type { Reader } from './reader.ts';
+import type { LexemeReader } from './reader.ts';
 import { MATES } from './rules.ts';
 
 export class Brackets {
@@ -8,7 +8,7 @@ export class Brackets {
   private readonly ends = new Map<number, number | undefined>();
   private readonly openers = new Map<number, number | undefined>();
 
-  constructor(private readonly reader: Reader) {}
+  constructor(private readonly reader: LexemeReader) {}
 
   /** The offset after the mate of the bracket at `opener`, if it has one. */
   end(opener: number): number | undefined {

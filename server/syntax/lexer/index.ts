@@ -3,12 +3,12 @@ import { landed, type ChangeSet } from '../../text/changes.ts';
 import type { Language } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
 import { AT_REST, kindAt, Piece, pieceAfter, STRIDE, type Pieces } from './pieces.ts';
-import { rulesOf } from './rules.ts';
+import { lexerRulesOf } from './rules.ts';
 import { Scanner } from './scanner.ts';
 
 export function piecesOf(text: string, language: Language): Pieces {
   const pieces: number[] = [];
-  const scanner = new Scanner(text, rulesOf(language), pieces);
+  const scanner = new Scanner(text, lexerRulesOf(language), pieces);
   while (scanner.step());
   return pieces;
 }
@@ -18,7 +18,7 @@ export const documentPieces: Analysis<Int32Array> = {
   update: rescan,
 };
 
-/** Scans from a settled place above the changes, until the scan falls in step with the earlier one. */
+/** Incremental lexing: restarts at a safe point above the changes, and stops at one that the earlier scan had too. */
 function rescan(source: Source, earlier: Int32Array, changes: ChangeSet): Int32Array {
   const { text, language } = source;
   if (changes.length === 0) return earlier;
@@ -29,17 +29,17 @@ function rescan(source: Source, earlier: Int32Array, changes: ChangeSet): Int32A
   const bottom = text.indexOf('\n', end) + 1 || text.length;
   // The last piece above is scanned again, since what ends it may lie below it.
   let kept = Math.max(0, pieceAfter(earlier, top - 1) - STRIDE);
-  while (kept > 0 && !settles(earlier, kept - STRIDE, text)) kept -= STRIDE;
+  while (kept > 0 && !isRestartPoint(earlier, kept - STRIDE, text)) kept -= STRIDE;
 
   const fresh: number[] = [];
-  const scanner = new Scanner(text, rulesOf(language), fresh, kept > 0 ? earlier[kept - 2] : 0);
+  const scanner = new Scanner(text, lexerRulesOf(language), fresh, kept > 0 ? earlier[kept - 2] : 0);
   let rest = earlier.length;
   while (rest === earlier.length && scanner.step()) {
     const last = fresh.length - STRIDE;
-    if (last < 0 || fresh[last]! < bottom || !settles(fresh, last, text)) continue;
-    const twin = pieceAfter(earlier, fresh[last + 1]! - shift - 1);
-    if (earlier[twin + 1] === fresh[last + 1]! - shift && settles(earlier, twin, text, shift))
-      rest = twin + STRIDE;
+    if (last < 0 || fresh[last]! < bottom || !isRestartPoint(fresh, last, text)) continue;
+    const same = pieceAfter(earlier, fresh[last + 1]! - shift - 1);
+    if (earlier[same + 1] === fresh[last + 1]! - shift && isRestartPoint(earlier, same, text, shift))
+      rest = same + STRIDE;
   }
 
   const pieces = new Int32Array(kept + fresh.length + earlier.length - rest);
@@ -55,8 +55,11 @@ function rescan(source: Source, earlier: Int32Array, changes: ChangeSet): Int32A
 
 const WORD_NEXT = /\s*[a-z]/y;
 
-/** Whether nothing before a piece's end bears on what follows. A comment hides the code that does, unless a word comes next. */
-function settles(pieces: Pieces, index: number, text: string, shift = 0): boolean {
+/**
+ * Whether a scan can restart at a piece's end. After a comment it may not: the code before the comment
+ * decides whether a `/` after it divides or opens a regex. A word next needs no such context.
+ */
+function isRestartPoint(pieces: Pieces, index: number, text: string, shift = 0): boolean {
   if ((pieces[index + 2]! & AT_REST) === 0) return false;
   WORD_NEXT.lastIndex = pieces[index + 1]! + shift;
   return kindAt(pieces, index) !== Piece.comment || WORD_NEXT.test(text);

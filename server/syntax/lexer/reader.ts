@@ -3,7 +3,7 @@ import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import type { Language } from '../language.ts';
 import { kindAt, Piece, pieceAfter, STRIDE, type Pieces } from './pieces.ts';
-import { rulesOf, type Rules } from './rules.ts';
+import { lexerRulesOf, type LexerRules } from './rules.ts';
 
 /** A token, except that a string with interpolations comes as its `head`, `middle`s and `tail` around their code. */
 export interface Lexeme extends Span {
@@ -20,8 +20,8 @@ function isSpace(code: number): boolean {
   return code < 128 ? code === 32 || (code >= 9 && code <= 13) : /\s/.test(String.fromCharCode(code));
 }
 
-export class Reader {
-  private readonly rules: Rules;
+export class LexemeReader {
+  private readonly rules: LexerRules;
   private index = 0;
   /** The lexemes of the run of code that was last entered from the middle. */
   private run: Lexeme[] = [];
@@ -31,7 +31,7 @@ export class Reader {
     readonly language: Language,
     readonly pieces: Pieces,
   ) {
-    this.rules = rulesOf(language);
+    this.rules = lexerRulesOf(language);
   }
 
   /** The next lexeme from an offset that lies inside none. */

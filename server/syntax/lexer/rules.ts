@@ -2,25 +2,30 @@
 import type { Language } from '../language.ts';
 import type { Lexicon, LiteralRule } from '../lexicon.ts';
 
-export interface Rule extends LiteralRule {
+export interface CompiledLiteral extends LiteralRule {
   readonly opener: RegExp;
   /** Finds, inside the literal, the next of: 1 an escape, 2 its close, 3 a hole, 4 a nested open, or a newline. */
   inside(opening: readonly string[]): RegExp;
 }
 
-export interface Rules {
-  readonly literals: readonly Rule[];
+export interface LexerRules {
+  readonly literals: readonly CompiledLiteral[];
   /** Finds where a literal or an element may start. */
   readonly inCode: RegExp;
   /** As `inCode`, and also what may end a hole. */
   readonly inHole: RegExp;
   readonly operandAfter: RegExp;
+  /** The language has JSX. */
   readonly elements: boolean;
+  /** Matches at a `<` that may open a JSX element. */
+  readonly elementStart: RegExp;
   readonly word: RegExp;
   readonly operator: RegExp;
   /** Matches at a word that does one of these to a block: 1 opens, 2 closes, 3 divides. */
   readonly blockWord: RegExp | undefined;
   readonly declaredAfter: RegExp;
+  readonly typeHeader: RegExp;
+  readonly codeHeader: RegExp;
 }
 
 export const MATES: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}', '<': '>' };
@@ -31,11 +36,14 @@ const FRACTION = String.raw`\d[\d_]*(?:\.\d[\d_]*)?[eE][+-]\d\w*|\d\w*(?:'\w+)*\
 /** Spaced or before a name, `>>` shifts. Otherwise it closes two lists of type arguments. */
 const SHIFT = String.raw`(?<=[ \t])>>>?|>>>?(?=\w)`;
 
-const compiled = new WeakMap<Language, Rules>();
+const compiled = new WeakMap<Language, LexerRules>();
 
-export function rulesOf(language: Language): Rules {
+export function lexerRulesOf(language: Language): LexerRules {
   let rules = compiled.get(language);
-  if (!rules) compiled.set(language, (rules = compile(language)));
+  if (!rules) {
+    rules = compile(language);
+    compiled.set(language, rules);
+  }
   return rules;
 }
 
@@ -43,10 +51,10 @@ function escapeRegex(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
-function compile({ id, lexicon }: Language): Rules {
+function compile({ jsx, lexicon }: Language): LexerRules {
   const { blocks, calls } = lexicon;
   const literals = [...(lexicon.literals ?? []), ...plainRules(lexicon)];
-  const elements = lexicon.elementsIn?.includes(id) ?? false;
+  const elements = jsx ?? false;
   const starts = [...literals.map(({ open }) => open), elements ? '<' : NEVER].join('|');
   const operators = lexicon.operators?.split(' ').sort((a, b) => b.length - a.length) ?? [];
   const shift = operators.includes('<<') ? SHIFT : NEVER;
@@ -56,8 +64,11 @@ function compile({ id, lexicon }: Language): Rules {
     inHole: new RegExp(String.raw`${starts}|[()[\]{}:]`, 'gm'),
     operandAfter: new RegExp(`(?<=${lexicon.operandAfter ?? NEVER})`, 'y'),
     elements,
+    elementStart: new RegExp(`<(?!${lexicon.typeParameters ?? NEVER})[A-Za-z_$>…]`, 'y'),
     blockWord: blocks && new RegExp(`(${blocks.open})|(${blocks.close})|(${blocks.divide})`, 'my'),
     declaredAfter: new RegExp(`(?<=${calls?.declaredAfter ?? NEVER})`, 'my'),
+    typeHeader: new RegExp(calls?.typeHeader ?? NEVER),
+    codeHeader: new RegExp(calls?.codeHeader ?? NEVER),
     word: new RegExp(`${FRACTION}|${lexicon.word ?? WORD}`, 'uy'),
     operator: new RegExp([...operators.map(escapeRegex), shift, '[^]'].join('|'), 'uy'),
   };
@@ -88,7 +99,7 @@ function plainRules(lexicon: Lexicon): LiteralRule[] {
 const GROUP = /\{\{(mate |width )?(\d)\}\}/g;
 const MAX_REMEMBERED = 64;
 
-function compileRule(rule: LiteralRule): Rule {
+function compileRule(rule: LiteralRule): CompiledLiteral {
   const parts = [rule.skip, rule.close, rule.hole, rule.nest].map((part) => `(${part ?? NEVER})`);
   const template = parts.join('|') + (rule.line ? '|\\n' : '');
   const known = new Map<string, RegExp>();
@@ -98,10 +109,12 @@ function compileRule(rule: LiteralRule): Rule {
     if (regex) return regex;
     const filled = template.replace(GROUP, (_, form: string | undefined, group: string) => {
       const text = opening[Number(group)] ?? '';
-      return form === 'width ' ? String(text.length) : escapeRegex(form ? (MATES[text] ?? text) : text);
+      if (form === 'width ') return String(text.length);
+      return escapeRegex(form ? (MATES[text] ?? text) : text);
     });
     if (known.size >= MAX_REMEMBERED) known.clear();
-    known.set(key, (regex = new RegExp(filled, 'gm')));
+    regex = new RegExp(filled, 'gm');
+    known.set(key, regex);
     return regex;
   };
   return { ...rule, opener: new RegExp(rule.open, 'my'), inside };

@@ -1,14 +1,14 @@
 // Finds a text's strings, comments and prose, leaping over the code between. It accepts any text, and never recurses.
 import { AT_REST, kindAt, NESTED, Piece, STRIDE } from './pieces.ts';
-import { MATES, type Rule, type Rules } from './rules.ts';
+import { MATES, type CompiledLiteral, type LexerRules } from './rules.ts';
 
 interface Literal {
-  readonly rule: Rule;
+  readonly rule: CompiledLiteral;
   readonly inside: RegExp;
   nesting: number;
 }
 
-/** Code inside a string, or between an element's braces. */
+/** An interpolation: code inside a string, or between a JSX element's braces. */
 interface Hole {
   readonly in: 'hole';
   readonly closer: string;
@@ -18,9 +18,6 @@ interface Hole {
 
 type Frame = Hole | { in: 'tag' | 'children'; depth: number };
 
-/** `<T,>`, `<T extends U>` and `<T>(x) =>` open type parameters, and no element. */
-const ELEMENT =
-  /<(?![\w$]+\s*(?:[,=]|extends\s+[^=\s])|const\s|[A-Z][\w$]*>\((?!.{0,200}<\/))(?:[A-Za-z_$>]|…)/y;
 const IN_TAG = /"[^"]*"?|'[^']*'?|\/\/.*|\/\*[^]*?(?:\*\/|$)|\/>|[{<>]/g;
 const IN_CHILDREN = /<\/[^<>]*>|[{<]/g;
 
@@ -37,12 +34,12 @@ export class Scanner {
   /** `pieces` holds those before `at`, and grows. */
   constructor(
     private readonly text: string,
-    private readonly rules: Rules,
+    private readonly rules: LexerRules,
     private readonly pieces: number[],
     private at = 0,
   ) {}
 
-  /** Moves past one more thing of note. False at the end of the text. */
+  /** Moves past the next literal, or the next mark that may start or end one. False at the end of the text. */
   step(): boolean {
     if (this.at >= this.text.length) return this.finish();
     const frame = this.frames.at(-1);
@@ -136,8 +133,9 @@ export class Scanner {
     const character = this.text[at]!;
     this.at = at + 1;
     if (character === '<') {
-      ELEMENT.lastIndex = at;
-      if (this.rules.elements && ELEMENT.test(this.text) && this.expectsOperand(at))
+      const { elements, elementStart } = this.rules;
+      elementStart.lastIndex = at;
+      if (elements && elementStart.test(this.text) && this.expectsOperand(at))
         this.frames.push({ in: 'tag', depth: 0 });
     } else if (!hole) return;
     else if ('([{'.includes(character)) hole.depth++;

@@ -2,7 +2,7 @@
 import { checkPlaceholder } from '../../operations/guards/placeholder.ts';
 import { checkRemoved } from '../../operations/patch/removal.ts';
 import { Refusal } from '../../operations/refusal.ts';
-import { linesInsideStrings } from '../../operations/indent/reindent.ts';
+import { linesInsideStrings } from '../../operations/indent/fixed-lines.ts';
 import type { Source } from '../../syntax/source.ts';
 import { codecNamed, utf8 } from '../../text/codecs.ts';
 import { Content } from '../../text/content.ts';
