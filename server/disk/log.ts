@@ -39,7 +39,8 @@ export class Volume<H> {
     const stats = statOf(this.path);
     if (!stats?.isFile() || stats.ino !== this.inode || stats.size < this.size) {
       this.lines.clear();
-      [this.size, this.inode] = [0, stats?.ino];
+      this.size = 0;
+      this.inode = stats?.ino;
     }
     if (stats?.isFile() && stats.size > this.size) this.index(this.read(this.size, stats.size - this.size));
     return this;

@@ -29,7 +29,7 @@ const reasonsByCode: Record<string, Refusal['reason']> = {
   ENAMETOOLONG: 'no-such-file',
 };
 
-export type RespondParts = Parts;
+export type RespondParts = Pick<Parts, 'writes' | 'shown' | 'counts'>;
 
 export async function respond<T>(
   parts: RespondParts,
@@ -55,8 +55,10 @@ export async function respond<T>(
         'The request was cancelled. Nothing was written.',
       );
     const refusal = refusalFor(error);
-    if (!refusal) console.error(error);
-    if (!refusal) return new ResponseError(ErrorCodes.InternalError, `stet has a bug: ${String(error)}`);
+    if (!refusal) {
+      console.error(error);
+      return new ResponseError(ErrorCodes.InternalError, `stet has a bug: ${String(error)}`);
+    }
     answer = refusal;
   } finally {
     listening.dispose();

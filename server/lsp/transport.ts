@@ -51,9 +51,8 @@ export class SocketReader extends AbstractMessageReader {
           });
       },
       oversized(start, size) {
-        const id = /"id"\s*:\s*(\d+|"[\w-]*")/.exec(start.toString('latin1', 0, 200))?.[1];
         const message = `The message has ${size} bytes, and the limit is ${MAX_MESSAGE_BYTES}. Nothing was written. Send it in parts.`;
-        reject(id?.startsWith('"') ? id.slice(1, -1) : id === undefined ? null : Number(id), {
+        reject(requestIdIn(start), {
           code: REFUSED,
           message,
           data: { reason: 'too-large' },
@@ -67,6 +66,13 @@ export class SocketReader extends AbstractMessageReader {
     socket.on('data', feed).on('close', () => this.fireClose());
     return { dispose: () => socket.off('data', feed) };
   }
+}
+
+/** The id in the first bytes of a message that is too large to parse, so that its sender gets an answer. */
+function requestIdIn(start: Buffer): string | number | null {
+  const id = /"id"\s*:\s*(\d+|"[\w-]*")/.exec(start.toString('latin1', 0, 200))?.[1];
+  if (id === undefined) return null;
+  return id.startsWith('"') ? id.slice(1, -1) : Number(id);
 }
 
 export class SocketWriter extends AbstractMessageWriter {

@@ -8,6 +8,8 @@ export interface BoundedOutline {
   readonly items: OutlineItem[];
   readonly cost: number;
   readonly omitted?: string;
+  /** False when items were left out, and not only their signatures. */
+  readonly hasAllItems: boolean;
 }
 
 /** A document's outline within `budget` tokens. Outer items come before inner ones, and names before signatures. */
@@ -42,7 +44,9 @@ export function boundedOutline(source: Source, budget: number, depth = Infinity)
     level = next;
   }
   const signatures = kept.reduce((sum, [{ signature }]) => sum + estimateTokens(signature ?? ''), 0);
-  if (cost + signatures > budget) return { items, cost, omitted: omitted ?? 'Signatures: raise "budget".' };
+  const hasAllItems = omitted === undefined;
+  if (cost + signatures > budget)
+    return { items, cost, hasAllItems, omitted: omitted ?? 'Signatures: raise "budget".' };
   for (const [{ signature }, shown] of kept) if (signature) shown.signature = signature;
-  return { items, cost: cost + signatures, omitted };
+  return { items, cost: cost + signatures, hasAllItems, omitted };
 }

@@ -16,7 +16,8 @@ export function cutAt(text: string, { from, to }: Match, room: number): number {
   const most = from + Math.ceil(room);
   if (to <= most) return to;
   const line = text.lastIndexOf('\n', most - 1) + 1;
-  return line > from ? line : splitsCharacter(text, most) ? most + 1 : most;
+  if (line > from) return line;
+  return splitsCharacter(text, most) ? most + 1 : most;
 }
 
 /** Enclosing symbols outlive the tree that they came from. */

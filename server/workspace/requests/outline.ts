@@ -7,9 +7,10 @@ import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { FolderOutline, OutlineResult } from '../../protocol/results.ts';
 import type { Client, FileRef } from '../access.ts';
-import { openDocument, type OpenParts } from './open.ts';
+import type { Document } from '../document.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
+import { openDocument, type OpenParts } from './open.ts';
 
 /** Default budgets, in tokens. */
 const budgets = { file: 8000, folder: 4000 };
@@ -57,11 +58,9 @@ async function outlineFolder(
     await pace();
     const wanted = params.depth !== 0 && parts.grammars.languageOf(path).format !== 'text';
     const share = Math.min(left, Math.max(40, (2 * left) / (places.length - i)));
-    const state =
-      wanted && share >= 20 ? await parts.documents.load(real, 'scan').catch(() => undefined) : undefined;
-    const document = state instanceof Refusal ? undefined : state?.document;
+    const document = wanted && share >= 20 ? await scanIfReadable(parts, real) : undefined;
     const shown = document && boundedOutline(document.source, share, params.depth ?? 1);
-    if (wanted && (!shown || shown.omitted?.includes('items'))) incomplete++;
+    if (wanted && !shown?.hasAllItems) incomplete++;
     left -= shown?.cost ?? 0;
     documents.push({ path, lineCount: document?.source.lines.count, items: shown?.items });
   }
@@ -73,6 +72,12 @@ async function outlineFolder(
         ? `${omitted.join(' ')} Outline a subfolder or a file, or raise "budget".`
         : undefined,
   };
+}
+
+/** A file that cannot be read is listed without items, and does not fail the folder's outline. */
+async function scanIfReadable({ documents }: FolderParts, real: string): Promise<Document | undefined> {
+  const state = await documents.load(real, 'scan').catch(() => undefined);
+  return state instanceof Refusal ? undefined : state?.document;
 }
 
 /** The files whose paths fit the budget, and the tokens that they leave. */

@@ -152,6 +152,21 @@ describe('a file that is seen empty', () => {
     expect(all[0].diff).not.toContain('+same');
   });
 
+  test('by the watcher alone, and then written, is one change', async () => {
+    const { parts, path, write, heard } = open({ 'a.txt': 'one\n' });
+    const written = Date.now();
+    await eventually(() => expect(Date.now()).toBeGreaterThan(written + 1));
+    parts.watcher.holdAll();
+    await parts.watcher.watchingAll;
+    write('a.txt', '');
+    // Timers fire in order, so however slow the machine, this poll comes before the empty file is reported.
+    await eventually(() => expect(parts.documents.has(path('a.txt'))).toBe(true));
+    write('a.txt', 'two\n');
+    await parts.detector.checkWatched();
+    await eventually(() => expect(heard).not.toEqual([]));
+    expect(heard).toEqual([{ change: 'changed a.txt', after: 'two\n' }]);
+  });
+
   test('and then written with its old bytes is no change', async () => {
     const { write, changes } = await truncated({ 'a.txt': 'one\n' });
     write('a.txt', 'one\n');
@@ -211,6 +226,7 @@ describe('the budgets', () => {
   test('never evict a document that is open in an editor, or frozen', async () => {
     const { parts, store, path, loaded } = storeWith({ memory });
     parts.buffers.add(new Overlay({ name: 'vi' }, 'file:///a.js', path('a.js'), code, 1));
+    await store.load(path('b.js'));
     store.freeze([path('b.js')]);
     for (const name of names) await store.load(path(name));
     await nextTurn();
