@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
+import { withoutBom } from '../text/bom.ts';
 import { bytesOf, isScratch, isSystemError, lstatOf, pathBelow } from './files.ts';
 
 /** What `.gitignore` files leave out below one folder. That folder itself was asked for, so it is never left out. */
@@ -51,15 +52,8 @@ export class Ignores {
 }
 
 function readRules(path: string): string {
-  return (
-    unlessUnreadable(() =>
-      lstatOf(path)?.isFile()
-        ? bytesOf(path)
-            ?.toString()
-            .replace(/^\ufeff/, '')
-        : '',
-    ) ?? ''
-  );
+  const bytes = unlessUnreadable(() => (lstatOf(path)?.isFile() ? bytesOf(path) : undefined));
+  return withoutBom(bytes?.toString() ?? '');
 }
 
 function unlessUnreadable<T>(read: () => T): T | undefined {

@@ -1,7 +1,7 @@
 // What an edit answers with: the changed lines as they now stand.
 import type { Source } from '../syntax/source.ts';
 import { enclosing } from '../syntax/structure.ts';
-import { landed, type ChangeSet } from '../text/changes.ts';
+import { insertedSpans, type ChangeSet } from '../text/changes.ts';
 import { indentOf } from '../text/indent.ts';
 import { counted } from '../text/plural.ts';
 import { lineChanges, unifiedDiff, type LineChange } from '../text/unified.ts';
@@ -22,7 +22,12 @@ export function view(
   const places = lineChanges(before.lines, after.lines, changes);
   if (places.length === 0) return `${title}: unchanged`;
   if (places.length === 1 && places[0]!.fresh[1] - places[0]!.fresh[0] <= 1) {
-    return oneLine(`${title}: ${caption(after, places[0]!)}`, after, places[0]!, landed(changes)[0]!.from);
+    return oneLine(
+      `${title}: ${caption(after, places[0]!)}`,
+      after,
+      places[0]!,
+      insertedSpans(changes)[0]!.from,
+    );
   }
   const blocks: string[] = [];
   let left = budget;

@@ -31,7 +31,7 @@ export function applyChanges(text: string, changes: ChangeSet): string {
 }
 
 /** Where each change's inserted text stands once all are applied. */
-export function landed(changes: ChangeSet): Span[] {
+export function insertedSpans(changes: ChangeSet): Span[] {
   let shift = 0;
   return changes.map(({ from, to, insert }) => {
     const span = { from: from + shift, to: from + shift + insert.length };
@@ -42,7 +42,7 @@ export function landed(changes: ChangeSet): Span[] {
 
 /** The changes that lead back to `text`. */
 export function invert(text: string, changes: ChangeSet): ChangeSet {
-  return landed(changes).map((span, i) => ({
+  return insertedSpans(changes).map((span, i) => ({
     ...span,
     insert: text.slice(changes[i]!.from, changes[i]!.to),
   }));
@@ -75,7 +75,7 @@ export function mapSpan(changes: ChangeSet, span: Span): Span | undefined {
 export function compose(first: ChangeSet, second: ChangeSet, result: string): ChangeSet {
   // Both sets are expressed as spans of the intermediate text, and those that touch there are merged.
   const steps = ordered([
-    ...landed(first).map((span, i) => ({ ...span, grew: growth(first[i]!), grows: 0 })),
+    ...insertedSpans(first).map((span, i) => ({ ...span, grew: growth(first[i]!), grows: 0 })),
     ...second.map((change) => ({ from: change.from, to: change.to, grew: 0, grows: growth(change) })),
   ]);
   const composed: Change[] = [];

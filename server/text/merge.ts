@@ -1,4 +1,4 @@
-import { applyChanges, landed, ordered, overlaps, type Change } from './changes.ts';
+import { applyChanges, insertedSpans, ordered, overlaps, type Change } from './changes.ts';
 import { diffLines } from './diff.ts';
 import type { Span } from './lines.ts';
 
@@ -9,7 +9,7 @@ export function mergeLines(
   theirs: string,
 ): { text: string } | { conflict: Span } {
   const other = diffLines(base, theirs);
-  const places = landed(other);
+  const places = insertedSpans(other);
   const own: Change[] = [];
   let next = 0;
   for (const change of diffLines(base, ours)) {

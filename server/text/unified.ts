@@ -1,4 +1,4 @@
-import { landed, type ChangeSet } from './changes.ts';
+import { insertedSpans, type ChangeSet } from './changes.ts';
 import { splitLines, type Lines } from './lines.ts';
 
 /** Lines `[old[0], old[1])` were replaced by lines `[fresh[0], fresh[1])`. Either run may be empty. */
@@ -11,7 +11,7 @@ export interface LineChange {
 export function lineChanges(before: Lines, after: Lines, changes: ChangeSet): LineChange[] {
   const found: LineChange[] = [];
   const atLineStart = ({ text }: Lines, offset: number): boolean => offset === 0 || text[offset - 1] === '\n';
-  landed(changes).forEach((span, i) => {
+  insertedSpans(changes).forEach((span, i) => {
     const { from, to } = changes[i]!;
     const whole = atLineStart(before, to) && atLineStart(after, span.to) ? 0 : 1;
     const old: [number, number] = [
@@ -23,9 +23,10 @@ export function lineChanges(before: Lines, after: Lines, changes: ChangeSet): Li
       Math.min(after.numberAt(span.to) + whole, after.count + 1),
     ];
     const last = found.at(-1);
-    if (last && (old[0] <= last.old[1] || fresh[0] <= last.fresh[1]))
-      [last.old[1], last.fresh[1]] = [old[1], fresh[1]];
-    else found.push({ old, fresh });
+    if (last && (old[0] <= last.old[1] || fresh[0] <= last.fresh[1])) {
+      last.old[1] = old[1];
+      last.fresh[1] = fresh[1];
+    } else found.push({ old, fresh });
   });
   return found;
 }

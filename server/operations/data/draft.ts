@@ -68,7 +68,7 @@ export class DataDraft {
     return this.entryChanges.get(node.parent!)?.removed.has(node) ?? false;
   }
 
-  /** Whether a collection has a key that no edit takes away. */
+  /** Whether a collection has this key, and still will after the edits. */
   keeps(parent: DataNode, key: string): boolean {
     return childrenNamed(parent, key).some((node) => !this.isRemoved(node) && !this.renamed.has(node));
   }
@@ -191,7 +191,7 @@ export class DataDraft {
       if (!touched.has(node)) return [node];
       const key = this.renamed.get(node)?.name ?? node.key;
       const shape = this.replaced.get(node)?.shape;
-      // Text set on an element leaves its attributes be.
+      // Text set on an element keeps its attributes.
       const content = shape && node.kind === 'element' && shape.kind !== 'element' && !shape.opaque;
       if (shape?.entries) return [...shape.entries.shapes];
       if (shape && !content)

@@ -63,7 +63,8 @@ export function sameValue(wanted: NewValue, actual: Shape): boolean {
   if (wanted.kind !== actual.kind || wanted.children.length !== actual.children.length) return false;
   if (wanted.value !== actual.value && !sameLayoutText(wanted, actual)) return false;
   const inOrder = wanted.children.every((child, i) => child.key === actual.children[i]!.key);
-  const [ours, theirs] = inOrder ? [wanted.children, actual.children] : [sorted(wanted), sorted(actual)];
+  const ours = inOrder ? wanted.children : sorted(wanted);
+  const theirs = inOrder ? actual.children : sorted(actual);
   return ours.every((child, i) => child.key === theirs[i]!.key && sameValue(child, theirs[i]!));
 }
 

@@ -6,7 +6,7 @@ const NUMBER =
   /^[-+]?(?:0[xob][\da-f_]+|(?:\d[\d_]*(?::[0-5]?\d)*(?:\.[\d_]*)?|\.[\d_]*)(?:e[-+]?\d+)?|e[-+]?\d+)$/i;
 const DATE = /^\d{4}-\d\d?-\d\d?(?:[Tt ]\s*\d\d?:\d\d?:\d\d?\S*(?: +\S+)?)?$/;
 const MISREAD = /^[\s,[\]{}#&*!|>'"%@`]|^[-?:](?:\s|$)|^(?:---|\.\.\.)|:(?:\s|$)|\s#|\s$|[\t\n]/;
-/** What only an escape can hold. */
+/** Characters that must be escaped, and so need double quotes. */
 const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
 
 export interface Setting {

@@ -161,7 +161,7 @@ export class YamlWriter implements Writer {
     if (runs.has(first)) return insertion(first.start, opening && opening + this.column(first.start));
     let to = lineEnd(text, first.to) + 1;
     if (opening) return replacement({ from: first.start, to }, opening);
-    // Whatever is left moves up beside the dash.
+    // The first remaining entry moves up to the dash's line.
     for (const entry of parent.children.slice(1)) {
       if (runs.has(entry) || text.slice(to, entry.start).trim() !== '') break;
       to = lineEnd(text, entry.to) + 1;

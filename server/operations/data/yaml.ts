@@ -45,7 +45,7 @@ function readValue({ text: file }: DataTree, newText: string, old?: DataNode): N
   let text = dedent(trimLines(newText));
   let root = parseSnippet('yaml', `${text}\n`);
   if (!root && old) {
-    // Its first line may start where the old value did, with the others at their full depth.
+    // The first line may lack its indent while the rest have theirs. Try it at the old value's column.
     text = dedent(' '.repeat(old.from - lineStart(file, old.from)) + text);
     root = parseSnippet('yaml', `${text}\n`);
   }

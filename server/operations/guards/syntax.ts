@@ -4,7 +4,7 @@ import type { Source } from '../../syntax/source.ts';
 import { isBeyondLimits, problems } from '../../syntax/structure.ts';
 import type { Problem } from '../../syntax/items.ts';
 import { readSource } from '../../syntax/tokens.ts';
-import { landed, type ChangeSet } from '../../text/changes.ts';
+import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import { clip, listing } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
@@ -99,7 +99,7 @@ function possibleErrorNote({ lines, language }: Source, { from, message }: Probl
 
 function refuse(after: Source, changes: ChangeSet, found: readonly Problem[]): Refusal {
   const { lines } = after;
-  const written = landed(changes);
+  const written = insertedSpans(changes);
   const problem =
     found.find((one) => written.length > 50 || written.some((edit) => touches(one, edit))) ?? found[0]!;
   const lineAt = (offset: number): number => Math.max(1, Math.min(lines.numberAt(offset), lines.count));

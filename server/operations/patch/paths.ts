@@ -51,6 +51,7 @@ export function gitPaths(line: string): Paths {
   const names = line.slice('diff --git '.length).trimEnd();
   const half = (names.length - 1) / 2;
   const quoted = /^("(?:\\.|[^"\\])*"|\S+) ("(?:\\.|[^"\\])*"|\S+)$/.exec(names);
-  const [before, after] = quoted ? [quoted[1]!, quoted[2]!] : [names.slice(0, half), names.slice(half + 1)];
+  const before = quoted ? quoted[1]! : names.slice(0, half);
+  const after = quoted ? quoted[2]! : names.slice(half + 1);
   return { before: unquote(before).replace(/^a\//, ''), after: unquote(after).replace(/^b\//, '') };
 }

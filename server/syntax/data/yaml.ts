@@ -45,7 +45,8 @@ class YamlTreeBuilder {
     const last = lead.findLast(({ type }) => INTRODUCERS.has(type));
     const head = last && last.offset + last.source.length;
     const empty = !value || (isScalar(value) && value.range[0] === value.range[1]);
-    const [from, to] = empty ? [head ?? at, head ?? at] : value.range;
+    const from = empty ? (head ?? at) : value.range[0];
+    const to = empty ? from : value.range[1];
     const node = addNode(parent, 'null', 'plain', from, to);
     node.head = head;
     node.value = null;

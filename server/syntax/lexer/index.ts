@@ -1,5 +1,5 @@
 // The pieces of a text, and of a document from one version to the next. The lexer never asks for a tree.
-import { landed, type ChangeSet } from '../../text/changes.ts';
+import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import type { Language } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
 import { AT_REST, kindAt, Piece, pieceAfter, STRIDE, type Pieces } from './pieces.ts';
@@ -22,7 +22,7 @@ export const documentPieces: Analysis<Int32Array> = {
 function rescan(source: Source, earlier: Int32Array, changes: ChangeSet): Int32Array {
   const { text, language } = source;
   if (changes.length === 0) return earlier;
-  const end = landed(changes).at(-1)!.to;
+  const end = insertedSpans(changes).at(-1)!.to;
   const shift = end - changes.at(-1)!.to;
   // Rules look along their own line, so the changed lines are scanned whole.
   const top = text.lastIndexOf('\n', changes[0]!.from - 1);

@@ -5,14 +5,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { bytesOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { ApplyResult } from '../../protocol/editors.ts';
-import { landed, type ChangeSet } from '../../text/changes.ts';
+import { withoutBom } from '../../text/bom.ts';
+import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import { withLf, type Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import { Lines, type Span } from '../../text/lines.ts';
 import { mergeLines } from '../../text/merge.ts';
 import type { Buffers } from './buffers.ts';
 import { edited, type Document } from '../document.ts';
-import { showsCr, withoutBom, type Editor, type Overlay, type TextEdits } from './overlay.ts';
+import { showsCr, type Editor, type Overlay, type TextEdits } from './overlay.ts';
 import { withTimeout } from '../jobs.ts';
 
 /** A plugin applies nothing later than this after it was asked. */
@@ -240,7 +241,7 @@ function outcomeFromEcho(editor: Editor, before: string, wanted: string, echo: s
   if (echo === wanted) return { saved: false };
   if (echo !== undefined) {
     const changes = changesBetween(before, wanted);
-    const present = leavesAlone(wanted, echo, landed(changes));
+    const present = leavesAlone(wanted, echo, insertedSpans(changes));
     const absent = leavesAlone(before, echo, changes);
     if (present !== absent) return present ? { saved: false } : 'again';
   }

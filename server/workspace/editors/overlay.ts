@@ -1,6 +1,7 @@
 // One editor's buffer, laid over one file.
 import type { ApplyParams, ApplyResult, FlushResult, ReloadParams } from '../../protocol/editors.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import { withoutBom } from '../../text/bom.ts';
 import { Content, withLf } from '../../text/content.ts';
 import { diffLines } from '../../text/diff.ts';
 import { edited, withContent, type Document } from '../document.ts';
@@ -135,10 +136,6 @@ export class Overlay {
   private isLike(buffer: string, disk: string): boolean {
     return buffer === disk || (!this.editor.plugin && disk === '' && buffer === '\n');
   }
-}
-
-export function withoutBom(raw: string): string {
-  return raw.replace(/^\ufeff/, '');
 }
 
 export function showsCr(raw: string): boolean {

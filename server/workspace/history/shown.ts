@@ -8,6 +8,7 @@ import { loadVersion, storeVersions, type VersionHeader } from '../../disk/versi
 import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Choice } from '../../operations/locate.ts';
+import { BoundedMap } from '../../text/bounded-map.ts';
 import { Content } from '../../text/content.ts';
 import { entryOf, withContent, type Document } from '../document.ts';
 import { unlessDamaged, type History } from './transactions.ts';
@@ -43,7 +44,7 @@ export function randomId(length: number): string {
 export class ShownVersions {
   private readonly log: Log<VersionHeader>;
   /** The last few versions shown of each file, newest last. */
-  private readonly shown = new Map<string, string[]>();
+  private readonly shown = new BoundedMap<string, string[]>(TRACKED_FILES);
 
   constructor(
     stateFolder: string,
@@ -68,7 +69,6 @@ export class ShownVersions {
     const versions = (this.shown.get(real) ?? []).filter((other) => other !== version);
     this.shown.delete(real);
     this.shown.set(real, [...versions.slice(-EARLIER_VERSIONS), version]);
-    if (this.shown.size > TRACKED_FILES) this.shown.delete(this.shown.keys().next().value!);
   }
 
   /** Versions that clients may remember a file by, newest first. */

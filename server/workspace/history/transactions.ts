@@ -6,6 +6,7 @@ import { isSystemError } from '../../disk/files.ts';
 import { Log, type Retention } from '../../disk/log.ts';
 import { loadVersion, storeVersions, type VersionHeader } from '../../disk/versions.ts';
 import type { EditResult } from '../../protocol/results.ts';
+import { BoundedMap } from '../../text/bounded-map.ts';
 
 const HISTORY_RETENTION: Retention = { bytes: 256 * 1024 * 1024, days: 30 };
 /** How long a `requestId` is remembered, at the least. */
@@ -65,7 +66,7 @@ export function unlessDamaged<T>(action: () => T, otherwise: T): T {
 export class History {
   private readonly log: Log<Header>;
   /** The answers that could not be stored, so that a retry is still safe while this process lives. */
-  private readonly unstored = new Map<string, NonNullable<Landing['request']>>();
+  private readonly unstored = new BoundedMap<string, NonNullable<Landing['request']>>(1000);
 
   constructor(stateFolder: string) {
     this.log = new Log(join(stateFolder, 'history'), HISTORY_RETENTION);
@@ -92,7 +93,6 @@ export class History {
     ];
     const stored = unlessDamaged(() => (this.log.append(this.log.current(), lines), true), false);
     if (!stored && request) this.unstored.set(request.id, request);
-    if (this.unstored.size > 1000) this.unstored.delete(this.unstored.keys().next().value!);
     return stored;
   }
 
