@@ -1,64 +1,22 @@
-// From a target to its matches: which kind it is, `within`, and which of several are meant.
-import type { Target } from '../protocol/targets.ts';
+// From a target to its matches: `within`, and which of several are meant.
 import type { Source } from '../syntax/source.ts';
 import { limits } from '../text/limits.ts';
 import type { Span } from '../text/lines.ts';
 import { counted } from '../text/plural.ts';
-import { queryTarget } from './code/query.ts';
-import { symbolTarget } from './code/symbol.ts';
-import { keyTarget } from './data/target.ts';
-import { sectionTarget } from './markdown/section.ts';
-import { tableTarget } from './markdown/table.ts';
-import { taskTarget } from './markdown/task.ts';
-import { hunkTarget } from './patch/hunk.ts';
-import { patternTarget } from './pattern/target.ts';
-import { fileTarget, linesTarget, rangeTarget } from './position.ts';
-import { quoteTarget } from './quote/target.ts';
+import { kindOf } from './kinds.ts';
 import { Refusal, type Candidate } from './refusal.ts';
-import { regexTarget } from './regex.ts';
-import type { Match, Search, Step, TargetKind } from './target.ts';
-
-export const targetFields = [
-  'oldText',
-  'pattern',
-  'symbol',
-  'section',
-  'table',
-  'task',
-  'regex',
-  'query',
-  'lines',
-  'range',
-] as const;
+import type { Match, Search, Step } from './target.ts';
 
 /** How far the best candidate must lead the next for `tolerance` to take it. */
 const CLEAR_LEAD = 0.1;
 
-/** An accepted candidate: the place that the target `level` steps of `within` out is to mean. */
+/** An accepted candidate. `level` says which target it is for: 0 is the edit's own, 1 its `within`, and so on. */
 export interface Choice extends Span {
   readonly level: number;
 }
 
 export interface Locating extends Omit<Search, 'scope'> {
   readonly choices?: readonly Choice[];
-}
-
-export function hasTarget(target: Target): boolean {
-  return targetFields.some((field) => target[field] !== undefined);
-}
-
-export function kindOf({ language: { format } }: Source, step: Step): TargetKind {
-  if (step.hunk) return hunkTarget;
-  if (step.oldText !== undefined) return quoteTarget;
-  if (step.pattern !== undefined) return patternTarget;
-  if (step.symbol !== undefined) return format === 'code' || format === 'text' ? symbolTarget : keyTarget;
-  if (step.table !== undefined) return tableTarget;
-  if (step.task !== undefined) return taskTarget;
-  if (step.section !== undefined || step.addTable) return sectionTarget;
-  if (step.regex !== undefined) return regexTarget;
-  if (step.query !== undefined) return queryTarget;
-  if (step.lines) return linesTarget;
-  return step.range ? rangeTarget : fileTarget;
 }
 
 /** Every match of a target, or just its `occurrence`. None is an empty list. */

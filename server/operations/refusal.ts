@@ -23,7 +23,9 @@ export interface RefusalDetails {
   readonly path?: string;
   readonly version?: string;
   readonly diff?: string;
-  /** How many `within` steps out from the edit's own target the trouble lies. */
+  /** For `unencodable`: the character that the file's encoding lacks. */
+  readonly character?: string;
+  /** Which target is at fault: 0 is the edit's own, 1 its `within`, and so on. */
   readonly level?: number;
 }
 

@@ -1,7 +1,10 @@
 // One version of a file: its bytes, and its parsed text. It never changes.
 import type { Entry } from '../disk/commit.ts';
 import { briefDiff } from '../operations/view.ts';
+import { literalsOf } from '../operations/kinds.ts';
 import { Refusal } from '../operations/refusal.ts';
+import type { Step } from '../operations/target.ts';
+import { editedInDialect } from '../syntax/edited.ts';
 import type { Source } from '../syntax/source.ts';
 import { applyChanges, type ChangeSet } from '../text/changes.ts';
 import { codecNamed, type Codec } from '../text/codecs.ts';
@@ -50,7 +53,7 @@ export function edited(
     tight.every(({ insert }) => insert.isWellFormed());
   const changes =
     plain || applyChanges(source.text, tight) === next.text ? tight : diffLines(source.text, next.text);
-  return { document: { content: next, source: source.edited(changes, next.text) }, changes };
+  return { document: { content: next, source: editedInDialect(source, changes, next.text) }, changes };
 }
 
 export function unencodable(character: string, { name }: Codec, guessed: boolean): Refusal {
@@ -59,6 +62,7 @@ export function unencodable(character: string, { name }: Codec, guessed: boolean
     'unencodable',
     `The file's encoding, ${name}${guessed ? ' (a guess)' : ''}, has no "${character}" (${code}).`,
     {
+      character,
       advice: `Write it another way, such as with an escape${guessed ? ', or name the true "encoding"' : ''}.`,
     },
   );
@@ -76,18 +80,7 @@ export function codecFor(encoding: string): Codec | Refusal {
 }
 
 /** The document as a request sees it: in the `encoding` it names, or else in one where the text it quotes is found. */
-export function decodedFor(
-  document: Document,
-  request: {
-    encoding?: string;
-    oldText?: string;
-    pattern?: string;
-    section?: string;
-    table?: string;
-    symbol?: string;
-    hunk?: unknown;
-  },
-): Document | Refusal {
+export function decodedFor(document: Document, request: Step): Document | Refusal {
   const { content } = document;
   const { codec, guessed } = content.conventions;
   if (request.encoding !== undefined) {
@@ -98,7 +91,7 @@ export function decodedFor(
       : withContent(document, Content.decode(content.bytes, { given }));
   }
   if (!guessed) return document;
-  const quoted = [request.oldText, request.pattern, request.section, request.table, request.symbol].join(' ');
+  const quoted = literalsOf(request).join(' ');
   const runs = quoted.match(/[^\0-\x7f…\ufffd]+/g) ?? [];
   const better =
     runs.length > 0 &&

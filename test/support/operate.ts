@@ -1,14 +1,14 @@
-// Runs edits on one text through the pure layers, for tests that need no daemon.
+// Runs edits inside one text through the product's planner, for tests that need no daemon.
 import { existsSync, readFileSync } from 'node:fs';
-import { checkPlaceholder } from '../../server/operations/guards/placeholder.ts';
-import { checkSyntax } from '../../server/operations/guards/syntax.ts';
-import { kindOf, locateMeant } from '../../server/operations/locate.ts';
-import { parsePatch } from '../../server/operations/patch/parse.ts';
+import { checkActions, checkEdit } from '../../server/operations/check-edit.ts';
+import { kindOf } from '../../server/operations/kinds.ts';
+import { locateMeant } from '../../server/operations/locate.ts';
+import { checkResult, planDocument, type MatchedStep } from '../../server/operations/plan.ts';
 import { Refusal } from '../../server/operations/refusal.ts';
+import { stepsOf } from '../../server/operations/steps.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
-import { ordered } from '../../server/text/changes.ts';
-import { tighten } from '../../server/text/diff.ts';
-import { toLf } from '../../server/text/lines.ts';
+import { Content } from '../../server/text/content.ts';
+import { edited } from '../../server/workspace/document.ts';
 
 export const grammars = new Grammars((path) => (existsSync(path) ? readFileSync(path) : undefined));
 
@@ -26,33 +26,36 @@ export const locating = {
 export async function operate(path, before, edits, { force = false, choices = [] } = {}): Promise<any> {
   const source = await grammars.open(path, before);
   try {
-    const picks = new Map();
-    let previous;
-    for (const edit of [edits].flat()) {
-      const steps = edit.patch === undefined ? [edit] : parsePatch(edit.patch, path);
-      if (steps instanceof Refusal) return { refusal: steps };
-      for (const given of steps) {
-        const step = { ...given, force };
-        for (const field of ['oldText', 'newText', 'pattern'])
-          if (step[field]) step[field] = toLf(step[field]);
-        const matches = await locateMeant(source, step, { ...locating, choices, previous });
-        if (matches instanceof Refusal) return { refusal: matches };
-        previous = step.hunk && matches[0];
-        const kind = kindOf(source, step);
-        picks.set(kind, [...(picks.get(kind) ?? []), ...matches.map((match) => ({ match, step }))]);
-      }
-    }
-    const plans = [...picks].flatMap(([kind, its]) => kind.change(source, its));
-    const refusal = plans
-      .map((plan) => (plan instanceof Refusal ? plan : !force && checkPlaceholder(source, plan.changes)))
-      .find(Boolean);
-    if (refusal) return { refusal };
-    const changes = tighten(source.lines, ordered(plans.flatMap((plan) => plan.changes)));
-    const after = source.edited(changes);
-    const verdict = force ? [] : checkSyntax(source, after, changes);
+    const matched = await matchEdits(source, [edits].flat(), force, choices);
+    if (matched instanceof Refusal) return { refusal: matched };
+    const { changes, plans, failures } = planDocument(source, matched);
+    if (failures.length > 0) return failures[0];
+    const result = edited({ source, content: Content.decode(Buffer.from(before)) }, changes!);
+    if (result instanceof Refusal) return { refusal: result };
+    const after = result.document.source;
+    const verdict = checkResult(source, after, result.changes, force);
     if (verdict instanceof Refusal) return { refusal: verdict };
     return { text: after.text, notes: [...plans.flatMap((plan) => plan.notes ?? []), ...verdict] };
   } finally {
-    for (const planted of grammars.withTrees) planted.release();
+    for (const parsed of grammars.withTrees) parsed.release();
   }
+}
+
+async function matchEdits(source, edits, force, choices): Promise<MatchedStep[] | Refusal> {
+  const matched: MatchedStep[] = [];
+  for (const [i, edit] of edits.entries()) {
+    const steps = checkEdit(edit) ?? stepsOf(edit, source.path);
+    if (steps instanceof Refusal) return steps;
+    let previous;
+    for (const given of steps) {
+      const step = { ...given, force };
+      const matches =
+        checkActions(kindOf(source, step), step) ??
+        (await locateMeant(source, step, { ...locating, choices, previous }));
+      if (matches instanceof Refusal) return matches;
+      previous = matches[0];
+      matched.push({ step, source, matches, index: matched.length, name: `edits[${i}]` });
+    }
+  }
+  return matched;
 }

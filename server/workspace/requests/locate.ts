@@ -1,6 +1,7 @@
 // `stet/locate`.
 import { statOf } from '../../disk/files.ts';
-import { hasTarget, locateAll } from '../../operations/locate.ts';
+import { hasTarget } from '../../operations/kinds.ts';
+import { locateAll } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
 import type { Params } from '../../protocol/requests.ts';

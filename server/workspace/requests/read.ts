@@ -1,6 +1,7 @@
 // `stet/read`.
 import { clip } from '../../operations/listing.ts';
-import { hasTarget, kindOf, locateMeant } from '../../operations/locate.ts';
+import { hasTarget, kindOf } from '../../operations/kinds.ts';
+import { locateMeant } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
 import type { Match, Step } from '../../operations/target.ts';

@@ -103,7 +103,7 @@ async function planUndo(
     const draft = await drafts.ofEntry(places[i]!);
     if (draft instanceof Refusal) return [{ refusal: draft }];
     parts.set(file.path, { file, draft });
-    draft.edit = 0;
+    draft.touch();
   }
   const failures: Failure[] = [];
   const arrivals = new Map(
@@ -131,7 +131,7 @@ async function planUndo(
         `The undo would remove this file, which has been ${made ? 'changed' : 'written'} since.`,
         { version: occupant.content.version, diff: made && difference(made, occupant, DIFF_BUDGET) },
       );
-    } else if (file.before === null) draft.replace(undefined);
+    } else if (file.before === null) draft.remove();
     else refusal = await restore(workspace, file, draft, holder);
     if (refusal) failures.push({ refusal, place: draft.place });
   }
@@ -174,9 +174,15 @@ async function restore(
     now && holder!.draft === draft
       ? now.source.edited(changes, content.text)
       : await workspace.grammars.open(draft.place.path, content.text);
-  draft.replace(file.link ? await linkDocument(workspace, bytes) : { content, source }, now, changes);
-  if (holder?.draft !== draft)
-    [draft.movedFrom, draft.permissions] = [holder?.draft, holder?.draft.before.stats ?? file.permissions];
+  const document = file.link ? await linkDocument(workspace, bytes) : { content, source };
+  const restored = { document, base: now, changes };
+  if (holder?.draft === draft) draft.receive(restored);
+  else
+    draft.receive({
+      ...restored,
+      movedFrom: holder?.draft,
+      permissions: holder?.draft.before.stats ?? file.permissions,
+    });
   return undefined;
 }
 

@@ -1,4 +1,12 @@
-// Makes a planned transaction real: in editors first, then on the disk, then in the history.
+// Commits a planned transaction: to editors first, then to the disk, then to the history.
+//
+//   stage files ─→ deliver to each editor ─→ rename files ─→ record ─→ announce      the result
+//                   ├ its buffer has moved on ─→ take back                           'overtaken'
+//                   ├ it refuses ─→ take back                                        a refusal
+//                   ├ it died with files unsaved: stage those too, and start again   'editor-lost'
+//                   └ 'timed-out': its late answer starts the commit again           "outcome-unknown"
+//
+// A file that changed on the disk is 'overtaken' too. Starting again never sends an editor its edit twice.
 import { Commit, missingFolders, Overtaken, type Write } from '../../disk/commit.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { EditResult } from '../../protocol/results.ts';
@@ -13,35 +21,43 @@ import {
   type Outcome,
   type BufferEdit,
 } from '../editors/delivery.ts';
-import { entryOf } from '../documents/document.ts';
+import { entryOf } from '../document.ts';
 import type { Draft } from './drafts.ts';
 import type { Landing, RecordedFile, RequestKey, Transaction } from '../history/transactions.ts';
 import type { Editor } from '../editors/overlay.ts';
 import { withTimeout } from '../jobs.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Parts } from '../parts.ts';
 
-export interface Planned {
+export type CommitParts = Pick<Parts, 'root' | 'documents' | 'buffers' | 'history' | 'shown' | 'writes'>;
+
+/** `overtaken`: a file or a buffer changed meanwhile, and nothing was written, so plan again. */
+type CommitOutcome = EditResult | 'overtaken' | Refusal;
+
+export interface PendingCommit {
   readonly about: Pick<Transaction, 'id' | 'author' | 'label' | 'undoes' | 'accepts'>;
   readonly key: RequestKey | undefined;
   /** Every document that the answer shows, changed or not. */
   readonly drafts: readonly Draft[];
 }
 
-/** One editor's part. */
+/** One editor's part of a commit. `edits[i]` is for `drafts[i]`. */
 interface EditorBatch {
   readonly editor: Editor;
   drafts: Draft[];
-  parcels: BufferEdit[];
+  edits: BufferEdit[];
+  /** Unset until the editor has answered. */
   outcome?: Outcome;
 }
 
+/** How often an edit is taken back out of a buffer that the person keeps typing in. */
+const TAKE_BACK_TRIES = 5;
 const NO_UNDO = 'The history could not be written, so this cannot be undone.';
 
-/** `again`: a file or a buffer changed meanwhile, and all is as it was. The caller holds the lock. */
-export async function land(workspace: Workspace, planned: Planned): Promise<EditResult | 'again' | Refusal> {
-  const changed = planned.drafts.filter((draft) => draft.isChanged);
-  const consignments = consign(changed);
-  const plain = consignments.find(({ editor }) => !editor.plugin);
+/** The caller holds the lock. */
+export async function commit(parts: CommitParts, pending: PendingCommit): Promise<CommitOutcome> {
+  const changed = pending.drafts.filter((draft) => draft.isChanged);
+  const batches = batchByEditor(changed);
+  const plain = batches.find(({ editor }) => !editor.plugin);
   if (plain && (changed.length > 1 || !plain.editor.applyEdit)) {
     const why = plain.editor.applyEdit ? 'a transaction over several files' : 'an edit';
     return new Refusal(
@@ -57,11 +73,11 @@ export async function land(workspace: Workspace, planned: Planned): Promise<Edit
     ...(before.document ? [{ content: entryOf(before.document) }] : []),
     ...(document ? [{ content: entryOf(document), base: base && entryOf(base) }] : []),
   ]);
-  if (!workspace.history.keep(contents)) changed[0]!.notes.add(NO_UNDO);
-  return finish(workspace, planned, consignments);
+  if (!parts.history.keep(contents)) changed[0]!.note(NO_UNDO);
+  return finish(parts, pending, batches);
 }
 
-function consign(changed: readonly Draft[]): EditorBatch[] {
+function batchByEditor(changed: readonly Draft[]): EditorBatch[] {
   const byEditor = new Map<Editor, EditorBatch>();
   for (const draft of changed) {
     const { owner, synced, unsaved, disk } = draft.before;
@@ -69,111 +85,112 @@ function consign(changed: readonly Draft[]): EditorBatch[] {
     // New endings or a new encoding reach a clean buffer by the disk and a reload.
     if (!unsaved && !canCarry(owner, disk!.content, draft.document.content)) continue;
     if (!byEditor.has(owner.editor))
-      byEditor.set(owner.editor, { editor: owner.editor, drafts: [], parcels: [] });
+      byEditor.set(owner.editor, { editor: owner.editor, drafts: [], edits: [] });
     byEditor.get(owner.editor)!.drafts.push(draft);
-    byEditor.get(owner.editor)!.parcels.push({ overlay: owner, ...synced!, after: draft.document });
+    byEditor.get(owner.editor)!.edits.push({ overlay: owner, ...synced!, after: draft.document });
   }
   return [...byEditor.values()];
 }
 
-/** Lands all that has not landed yet. It runs a second time when an editor answers late. */
+/** Commits all that is not committed yet. It runs a second time when an editor answers late. */
 async function finish(
-  workspace: Workspace,
-  planned: Planned,
-  consignments: readonly EditorBatch[],
-): Promise<EditResult | 'again' | Refusal> {
-  return (await attempt(workspace, planned, consignments)) ?? finish(workspace, planned, consignments);
+  parts: CommitParts,
+  pending: PendingCommit,
+  batches: readonly EditorBatch[],
+): Promise<CommitOutcome> {
+  const outcome = await attempt(parts, pending, batches);
+  return outcome === 'editor-lost' ? finish(parts, pending, batches) : outcome;
 }
 
-/** Gives nothing when an editor died between two saves, and the disk must take over its other files. */
+/** `editor-lost`: an editor died between two saves, and the disk must take over its other files. */
 async function attempt(
-  workspace: Workspace,
-  planned: Planned,
-  consignments: readonly EditorBatch[],
-): Promise<EditResult | 'again' | Refusal | undefined> {
-  const { documents, buffers } = workspace;
-  const inEditors = consignments.flatMap(({ drafts }) => drafts);
-  const onDisk = planned.drafts.filter((draft) => draft.isChanged && !inEditors.includes(draft));
+  parts: CommitParts,
+  pending: PendingCommit,
+  batches: readonly EditorBatch[],
+): Promise<CommitOutcome | 'editor-lost'> {
+  const { documents, buffers } = parts;
+  const inEditors = batches.flatMap(({ drafts }) => drafts);
+  const onDisk = pending.drafts.filter((draft) => draft.isChanged && !inEditors.includes(draft));
   const folders = missingFolders(onDisk.filter(({ document }) => document).map(({ place }) => place.real));
-  let landing = landingOf(workspace, planned, folders);
+  let record = recordOf(parts, pending, folders);
   const elsewhere = inEditors.map(({ place, document }) => ({
     path: place.real,
     after: document!.content.version,
   }));
-  const commit = new Commit(workspace.journalFolder, planned.about.id, onDisk.map(writeOf), {
-    record: landing.stored,
+  const diskCommit = new Commit(parts.writes.journalFolder, pending.about.id, onDisk.map(writeOf), {
+    record: record.stored,
     folders,
     elsewhere,
   });
   const thaw = documents.freeze(inEditors.map(({ place }) => place.real));
   try {
-    commit.stage();
-    for (const consignment of consignments) {
-      const outcome = consignment.outcome ?? (await send(workspace, planned, consignments, consignment));
-      if (outcome === undefined) return outcomeUnknown(consignment);
-      if (outcome === 'again' || outcome instanceof Refusal)
-        return (
-          (await takeBack(workspace, planned, consignments)) ??
-          (outcome === 'again' ? outcome : outcome.with({ path: consignment.drafts[0]!.place.path }))
-        );
-      if (releaseOrphans(consignment)) return undefined;
+    diskCommit.stage();
+    for (const batch of batches) {
+      const outcome = batch.outcome ?? (await send(parts, pending, batches, batch));
+      if (outcome === 'timed-out') return outcomeUnknown(batch);
+      if (!isApplied(outcome)) {
+        const stuck = await takeBack(parts, pending, batches);
+        if (stuck) return stuck;
+        return outcome === 'again' ? 'overtaken' : outcome.with({ path: batch.drafts[0]!.place.path });
+      }
+      if (dropClosedBuffers(batch)) return 'editor-lost';
     }
-    commit.land();
-    if (consignments.length > 0) landing = landingOf(workspace, planned, folders, noteSaves(consignments));
-    if (!workspace.history.add(landing.stored))
-      landing.result.documents[0]!.notes = [...new Set([...landing.result.documents[0]!.notes, NO_UNDO])];
-    announce(workspace, planned, consignments);
+    diskCommit.land();
+    if (batches.length > 0) record = recordOf(parts, pending, folders, noteSaves(batches));
+    if (!parts.history.add(record.stored))
+      record.result.documents[0]!.notes = [...new Set([...record.result.documents[0]!.notes, NO_UNDO])];
+    announce(parts, pending, batches);
     buffers.reload(
       [...onDisk, ...inEditors].map(({ place }) => place.real),
-      planned.about.author,
-      consignments.flatMap(({ parcels }) => parcels.map(({ overlay }) => overlay)),
+      pending.about.author,
+      batches.flatMap(({ edits }) => edits.map(({ overlay }) => overlay)),
     );
-    return landing.result;
+    return record.result;
   } catch (error) {
-    const stuck = await takeBack(workspace, planned, consignments);
+    const stuck = await takeBack(parts, pending, batches);
     if (stuck) return stuck;
-    if (error instanceof Overtaken) return 'again';
+    if (error instanceof Overtaken) return 'overtaken';
     throw error;
   } finally {
-    commit.close();
+    diskCommit.close();
     thaw();
   }
 }
 
-/** Takes from a consignment the files whose buffers are gone unsaved, and says whether there were any. */
-function releaseOrphans(consignment: EditorBatch): boolean {
-  const kept = consignment.parcels.map((parcel) => !parcel.overlay.closed || isOnDisk(parcel));
-  consignment.drafts = consignment.drafts.filter((_, i) => kept[i]);
-  consignment.parcels = consignment.parcels.filter((_, i) => kept[i]);
+/** Takes from a batch the files whose buffers were closed unsaved. True if there were any. */
+function dropClosedBuffers(batch: EditorBatch): boolean {
+  const kept = batch.edits.map((edit) => !edit.overlay.closed || isOnDisk(edit));
+  batch.drafts = batch.drafts.filter((_, i) => kept[i]);
+  batch.edits = batch.edits.filter((_, i) => kept[i]);
   return kept.includes(false);
 }
 
-/** Gives nothing if the editor does not answer in time. Its late answer then finishes or takes back the rest. */
+/** After `timed-out`, the editor's late answer finishes or takes back the rest. */
 async function send(
-  workspace: Workspace,
-  planned: Planned,
+  parts: CommitParts,
+  pending: PendingCommit,
   all: readonly EditorBatch[],
-  consignment: EditorBatch,
-): Promise<Outcome | undefined> {
-  const { id, author, label } = planned.about;
-  const settled = deliver(workspace.buffers, consignment.editor, consignment.parcels, { id, author, label });
-  consignment.outcome = await withTimeout(PATIENCE_MS, settled);
-  if (consignment.outcome !== undefined) return consignment.outcome;
-  const files = planned.drafts.map(({ place }) => place.real);
+  batch: EditorBatch,
+): Promise<Outcome | 'timed-out'> {
+  const { id, author, label } = pending.about;
+  const settled = deliver(parts.buffers, batch.editor, batch.edits, { id, author, label });
+  batch.outcome = await withTimeout(PATIENCE_MS, settled);
+  if (batch.outcome !== undefined) return batch.outcome;
+  const files = pending.drafts.map(({ place }) => place.real);
   const settle = async (outcome: Outcome): Promise<unknown> => {
-    consignment.outcome = outcome;
-    return workspace.exclusively(files, () => finish(workspace, planned, all));
+    batch.outcome = outcome;
+    return parts.writes.exclusively(files, () => finish(parts, pending, all));
   };
   const held = all.flatMap(({ drafts }) => drafts);
-  const release = workspace.documents.expect(
+  const release = parts.documents.expect(
     held.map(({ place, document }) => [place.real, document!.content.version]),
   );
-  workspace.awaitOutcome(
-    planned.key,
+  parts.writes.awaitOutcome(
+    pending.key,
     held.map(({ place }) => place.real),
     settled.then(settle).finally(release),
   );
-  return undefined;
+  return 'timed-out';
 }
 
 function outcomeUnknown({ editor, drafts }: EditorBatch): Refusal {
@@ -192,26 +209,26 @@ const isApplied = (outcome: Outcome | undefined): outcome is Exclude<Outcome, 'a
 
 /** Takes the edit back out of the editors that applied it. Gives a refusal if one of them keeps it. */
 async function takeBack(
-  { buffers }: Workspace,
-  { about }: Planned,
-  consignments: readonly EditorBatch[],
+  { buffers }: Pick<Parts, 'buffers'>,
+  { about }: PendingCommit,
+  batches: readonly EditorBatch[],
 ): Promise<Refusal | undefined> {
-  for (const consignment of consignments) {
-    const { editor, drafts, parcels } = consignment;
-    for (let tries = 0; isApplied(consignment.outcome); tries++) {
+  for (const batch of batches) {
+    const { editor, drafts, edits } = batch;
+    for (let tries = 0; isApplied(batch.outcome); tries++) {
       await buffers.flush(
         drafts.map(({ place }) => place.real),
         true,
       );
-      const back = parcels.map((parcel, i) => returned(parcel, drafts[i]!.before.document!));
+      const back = edits.map((edit, i) => returned(edit, drafts[i]!.before.document!));
       const outcome =
-        tries < 5 && back.every((parcel) => parcel !== undefined)
+        tries < TAKE_BACK_TRIES && back.every((edit) => edit !== undefined)
           ? await withTimeout(
               PATIENCE_MS,
               deliver(buffers, editor, back, { id: `${about.id}-back`, author: about.author }),
             )
           : undefined;
-      if (isApplied(outcome)) consignment.outcome = 'again';
+      if (isApplied(outcome)) batch.outcome = 'again';
       else if (outcome !== 'again') {
         const paths = drafts.map(({ place }) => place.path).join(', ');
         return new Refusal(
@@ -226,21 +243,20 @@ async function takeBack(
 }
 
 /** Whether each editor's documents are on the disk now. Those that are not get a note. */
-function noteSaves(consignments: readonly EditorBatch[]): Map<Draft, boolean> {
+function noteSaves(batches: readonly EditorBatch[]): Map<Draft, boolean> {
   const saves = new Map<Draft, boolean>();
-  for (const { editor, drafts, parcels, outcome } of consignments) {
+  for (const { editor, drafts, edits, outcome } of batches) {
     drafts.forEach((draft, i) => {
-      const planned = draft.document!;
-      const exact = isOnDisk(parcels[i]!);
+      const exact = isOnDisk(edits[i]!);
       const saved = exact || (isApplied(outcome) && outcome.saved);
       saves.set(draft, saved);
-      if (saved) parcels[i]!.overlay.saved(planned.content.text);
+      if (saved) edits[i]!.overlay.saved(draft.document!.content.text);
       else
-        draft.notes.add(
+        draft.note(
           `The edit is in ${editor.name}'s buffer, which is not saved, so the disk is behind.${isApplied(outcome) && outcome.message ? ` ${outcome.message}` : ''}`,
         );
       if (saved && !exact)
-        draft.notes.add(`${editor.name} saved other bytes than stet planned, so the version has moved on.`);
+        draft.note(`${editor.name} saved other bytes than stet planned, so the version has moved on.`);
     });
   }
   return saves;
@@ -257,14 +273,15 @@ function writeOf({ place, before, document, permissions, movedFrom }: Draft): Wr
   };
 }
 
-function landingOf(
-  { root }: Workspace,
-  { about, key, drafts }: Planned,
+function recordOf(
+  { root }: Pick<Parts, 'root'>,
+  { about, key, drafts }: PendingCommit,
   folders: readonly string[],
   saves?: ReadonlyMap<Draft, boolean>,
 ): { stored: Landing; result: EditResult } {
   const result = answer(drafts, about.id, false);
-  drafts.forEach((draft, i) => saves?.has(draft) && (result.documents[i]!.saved = saves.get(draft)));
+  for (const [i, draft] of drafts.entries())
+    if (saves?.has(draft)) result.documents[i]!.saved = saves.get(draft);
   const files = drafts
     .filter((draft) => draft.isChanged)
     .map(({ place, before, document, movedFrom }): RecordedFile => {
@@ -288,13 +305,13 @@ function landingOf(
 }
 
 function announce(
-  { documents, archive }: Workspace,
-  { about, drafts }: Planned,
-  consignments: readonly EditorBatch[],
+  { documents, shown }: Pick<Parts, 'documents' | 'shown'>,
+  { about, drafts }: PendingCommit,
+  batches: readonly EditorBatch[],
 ): void {
   for (const draft of drafts.filter((draft) => draft.isChanged)) {
     const { place, before, document, base, changes } = draft;
-    const inEditor = consignments.some((consignment) => consignment.drafts.includes(draft));
+    const inEditor = batches.some((batch) => batch.drafts.includes(draft));
     documents.install(
       {
         real: place.real,
@@ -303,10 +320,11 @@ function announce(
         author: about.author,
         transaction: about.id,
         changes: base === before.document ? changes : undefined,
+        movedFrom: draft.movedFrom?.place.real,
       },
       !inEditor,
     );
     for (const version of [before.document, document])
-      if (version) archive.note(place.real, version.content.version);
+      if (version) shown.note(place.real, version.content.version);
   }
 }

@@ -3,70 +3,134 @@ import { accessSync, constants, statSync } from 'node:fs';
 import type { Permissions } from '../../disk/durable.ts';
 import { linkOf, lstatOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
-import { problems } from '../../syntax/structure.ts';
 import { compose, type ChangeSet } from '../../text/changes.ts';
 import { Content } from '../../text/content.ts';
 import type { Client, FileRef } from '../access.ts';
-import { edited, type Document } from '../documents/document.ts';
+import { edited, type Document } from '../document.ts';
 import type { State } from '../documents/store.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Parts } from '../parts.ts';
+
+/** What a draft holds at its path. It is replaced as a whole. */
+export interface Contents {
+  /** Undefined once the file is deleted or moved away. */
+  readonly document?: Document;
+  /** The version that `changes` start from: this file's, or that of the file that moved here. A new file has none. */
+  readonly base?: Document;
+  readonly changes: ChangeSet;
+  readonly movedFrom?: Draft;
+  /** For a file that is new at this path. */
+  readonly permissions?: Permissions;
+}
 
 export class Draft {
-  /** Nothing once the file is deleted or moved away. */
-  document: Document | undefined;
-  /** The version that `changes` start from: this file's, or that of the file that moved here. Nothing for a new file. */
-  base: Document | undefined;
-  changes: ChangeSet = [];
-  movedFrom: Draft | undefined;
-  /** For a file that is new at this path. */
-  permissions: Permissions | undefined;
-  /** The last edit that changed it. Unset while the transaction has only read it. */
-  edit: number | undefined;
-  readonly notes = new Set<string>();
-  /** What others changed since the client last saw it. */
-  missed: string | undefined;
+  private contents: Contents;
+  private readonly noted = new Set<string>();
+  private touchedBy: { readonly edit?: number } | undefined;
+  private missedDiff: string | undefined;
 
   constructor(
     readonly place: FileRef,
     readonly before: State,
   ) {
-    this.document = this.base = before.document;
+    this.contents = { document: before.document, base: before.document, changes: [] };
+  }
+
+  get document(): Document | undefined {
+    return this.contents.document;
+  }
+
+  get base(): Document | undefined {
+    return this.contents.base;
+  }
+
+  get changes(): ChangeSet {
+    return this.contents.changes;
+  }
+
+  get movedFrom(): Draft | undefined {
+    return this.contents.movedFrom;
+  }
+
+  get permissions(): Permissions | undefined {
+    return this.contents.permissions;
+  }
+
+  get notes(): string[] {
+    return [...this.noted];
+  }
+
+  /** What others changed since the client last saw the file. */
+  get missed(): string | undefined {
+    return this.missedDiff;
+  }
+
+  /** False while the transaction has only read the file, as it does the `from` of a copy. */
+  get isTouched(): boolean {
+    return this.touchedBy !== undefined;
+  }
+
+  /** The last of the request's edits that touched the file. An undo has none. */
+  get lastEdit(): number | undefined {
+    return this.touchedBy?.edit;
   }
 
   get isChanged(): boolean {
     return this.document?.content.version !== this.before.document?.content.version;
   }
 
-  /** The same bytes, read in another encoding. That can be done only before any change. */
-  decodeAs(document: Document): void {
-    if (this.changes.length === 0 && this.base === this.document) this.document = this.base = document;
+  /** Whether an edit that names this version was made for the file as the transaction found it or has left it. */
+  hasVersion(version: string): boolean {
+    return [this.before.document, this.base, this.document].some((each) => each?.content.version === version);
   }
 
+  /** Makes the file part of the transaction and of its answer, even if its bytes end up the same. */
+  touch(edit?: number): void {
+    this.touchedBy = { edit };
+  }
+
+  note(...notes: readonly string[]): void {
+    for (const note of notes) this.noted.add(note);
+  }
+
+  /** Only the first call works the difference out. */
+  noteMissed(difference: () => string): void {
+    this.missedDiff ??= difference();
+  }
+
+  /** The same bytes, read in another encoding. That can be done only before any change. */
+  decodeAs(document: Document): void {
+    if (this.changes.length > 0 || this.base !== this.document) return;
+    this.contents = { ...this.contents, document, base: document };
+  }
+
+  /** Applies changes to the text, unless the file's encoding cannot hold them. */
   change(changes: ChangeSet): Refusal | undefined {
-    // Whether a JSON file allows comments is learnt from its old text, and handed on to the new.
-    if (this.document!.source.language.format === 'json') problems(this.document!.source);
     const result = edited(this.document!, changes);
     if (result instanceof Refusal) return result;
-    const { guessed, codec } = result.document.content.conventions;
+    const { document } = result;
+    const { guessed, codec } = document.content.conventions;
     if (guessed && result.changes.some(({ insert }) => /[^\0-\x7f]/.test(insert)))
-      this.notes.add(`Written as ${codec.name}, a guess; "encoding" overrides it.`);
-    this.document = result.document;
-    this.changes =
-      this.changes.length > 0
-        ? compose(this.changes, result.changes, result.document.source.text)
-        : result.changes;
+      this.note(`Written as ${codec.name}, a guess; "encoding" overrides it.`);
+    const all =
+      this.changes.length > 0 ? compose(this.changes, result.changes, document.source.text) : result.changes;
+    this.contents = { ...this.contents, document, changes: all };
     return undefined;
   }
 
-  /** Puts another file here, or none. */
-  replace(document: Document | undefined, base?: Document, changes: ChangeSet = []): void {
-    [this.document, this.base, this.changes, this.movedFrom, this.permissions] = [
-      document,
-      base,
-      changes,
-      undefined,
-      undefined,
-    ];
+  /** Puts a new file here. */
+  create(document: Document): void {
+    this.contents = { document, changes: [] };
+  }
+
+  /** Puts here a file that has a past: one that is moved, or that an undo brings back. */
+  receive(contents: Contents): void {
+    this.contents = contents;
+  }
+
+  /** Leaves no file here. Its notes go too. */
+  remove(): void {
+    this.contents = { changes: [] };
+    this.noted.clear();
   }
 }
 
@@ -75,22 +139,22 @@ export class Drafts {
   private readonly byInode = new Map<string, Draft>();
 
   constructor(
-    private readonly workspace: Workspace,
+    private readonly parts: Pick<Parts, 'documents' | 'grammars'>,
     private readonly client: Client,
     private readonly dryRun: boolean,
   ) {}
 
-  /** Those that an edit was aimed at, in the order they were first named. */
+  /** In the order that they were first named. */
   get touched(): Draft[] {
-    return [...this.byFile.values()].filter((draft) => draft.edit !== undefined);
+    return [...this.byFile.values()].filter((draft) => draft.isTouched);
   }
 
   async of(place: FileRef): Promise<Draft | Refusal> {
     // A link that the transaction has deleted or moved leads nowhere any more.
     const entry = place.entry === place.real ? undefined : this.byFile.get(place.entry);
-    if (entry?.edit !== undefined) return entry;
+    if (entry?.isTouched) return entry;
     if (!this.byFile.has(place.real)) {
-      const state = await this.workspace.documents.load(place.real);
+      const state = await this.parts.documents.load(place.real);
       if (state instanceof Refusal) return state.with({ path: place.path });
       this.byFile.set(place.real, new Draft(place, state));
     }
@@ -101,8 +165,8 @@ export class Drafts {
   async ofText(place: FileRef): Promise<Draft | Refusal> {
     const draft = await this.of(place);
     const stats = draft instanceof Refusal ? undefined : draft.before.stats;
-    if (draft instanceof Refusal || !stats || stats.nlink < 2 || draft.edit !== undefined) return draft;
-    // On Windows, a file's number does not fit a double.
+    if (draft instanceof Refusal || !stats || stats.nlink < 2 || draft.isTouched) return draft;
+    // On Windows, an inode number does not fit a double.
     const { dev, ino } = statSync(place.real, { bigint: true });
     const inode = `${dev} ${ino}`;
     if (!this.byInode.has(inode)) this.byInode.set(inode, draft);
@@ -114,7 +178,7 @@ export class Drafts {
     const place = { path, real: entry, entry };
     const stats = this.byFile.has(entry) ? undefined : lstatOf(entry);
     if (!stats?.isSymbolicLink()) return this.of(place);
-    const document = await linkDocument(this.workspace, linkOf(entry));
+    const document = await linkDocument(this.parts, linkOf(entry));
     this.byFile.set(entry, new Draft(place, { document, disk: document, stats }));
     return this.byFile.get(entry)!;
   }
@@ -145,12 +209,12 @@ export class Drafts {
   }
 }
 
-export async function linkDocument({ grammars }: Workspace, target: Buffer): Promise<Document> {
+export async function linkDocument({ grammars }: Pick<Parts, 'grammars'>, target: Buffer): Promise<Document> {
   const content = Content.decode(target);
   return { content, source: await grammars.open('', content.text), link: true };
 }
 
-/** Root can write anything, so the mode is asked too. */
+/** `access` lets root write any file, so for root the owner's write bit decides. */
 function isWritable(path: string, mode: number): boolean {
   try {
     accessSync(path, constants.W_OK);

@@ -3,26 +3,30 @@ import { checkPlaceholder } from '../../operations/guards/placeholder.ts';
 import { checkRemoved } from '../../operations/patch/removal.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { linesInsideStrings } from '../../operations/indent/fixed-lines.ts';
+import type { Step } from '../../operations/target.ts';
 import type { Source } from '../../syntax/source.ts';
 import { codecNamed, utf8 } from '../../text/codecs.ts';
 import { Content } from '../../text/content.ts';
 import { convertIndent, indentOf, indentUnit } from '../../text/indent.ts';
 import { toLf } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
-import { checkSeen, isCurrent, recall, type Planning } from './match.ts';
-import { codecFor, unencodable, type Document } from '../documents/document.ts';
-import type { Draft } from './drafts.ts';
+import { binary, codecFor, unencodable, type Document } from '../document.ts';
+import type { Contents, Draft } from './drafts.ts';
 import { missingFile } from '../refusals/elsewhere.ts';
-import { binary } from '../requests/read.ts';
+
 import type { Failure } from '../refusals/report.ts';
-import { staleVersion } from './stale.ts';
+import type { Parts } from '../parts.ts';
+import type { Planning } from './planning.ts';
+import { checkSeen, staleVersion } from './stale.ts';
 import { failureOf, type PlacedStep } from './steps.ts';
 
 /** A file that has left its path, on its way to another or to none. */
-type Taken = Pick<Draft, 'document' | 'base' | 'changes' | 'permissions'> & {
-  origin: Draft;
-  notes: string[];
-};
+interface Taken extends Contents {
+  readonly document: Document;
+  /** Where it was before the transaction. */
+  readonly movedFrom: Draft;
+  readonly notes: readonly string[];
+}
 
 /**
  * Files leave their paths first and arrive second, so that one transaction can swap two, or replace one.
@@ -30,59 +34,64 @@ type Taken = Pick<Draft, 'document' | 'base' | 'changes' | 'permissions'> & {
  */
 export async function planFileEdits(
   planning: Planning,
-  tasks: readonly PlacedStep[],
+  steps: readonly PlacedStep[],
   changed: ReadonlySet<Draft>,
 ): Promise<Failure[]> {
   const failures: Failure[] = [];
   const taken = new Map<PlacedStep, Taken>();
   const filled = new Set(changed);
-  for (const task of tasks.filter(({ step }) => step.create === undefined)) {
-    const outcome = await take(planning, task, changed);
-    if (outcome instanceof Refusal) failures.push(failureOf(task, outcome));
-    else taken.set(task, outcome);
+  for (const placed of steps.filter(({ step }) => step.create === undefined)) {
+    const outcome = await take(planning, placed, changed);
+    if (outcome instanceof Refusal) failures.push(failureOf(placed, outcome));
+    else taken.set(placed, outcome);
   }
-  for (const { origin } of taken.values()) filled.delete(origin);
-  for (const task of tasks.filter(
-    (task) => task.step.create !== undefined || (task.other && taken.has(task)),
-  )) {
-    const place = task.other ?? task.places[0]!;
+  for (const { movedFrom } of taken.values()) filled.delete(movedFrom);
+  for (const placed of steps) {
+    const moving = placed.other && taken.get(placed);
+    if (!moving && placed.step.create === undefined) continue;
+    const place = placed.other ?? placed.places[0]!;
     const draft = await planning.drafts.of(place);
-    const refusal =
-      draft instanceof Refusal
-        ? blocked(draft)
-        : filled.has(draft)
-          ? twice
-          : task.other
-            ? await arrive(planning, draft, taken.get(task)!, task)
-            : await create(planning, draft, task);
-    if (refusal)
-      failures.push(
-        failureOf(task, refusal, { place, document: draft instanceof Refusal ? undefined : draft.document }),
-      );
-    else if (!(draft instanceof Refusal)) {
+    if (draft instanceof Refusal) {
+      failures.push(failureOf(placed, blocked(draft), { place }));
+      continue;
+    }
+    const refusal = filled.has(draft) ? twice : await fill(planning, draft, placed, moving);
+    if (refusal) failures.push(failureOf(placed, refusal, { place, document: draft.document }));
+    else {
       filled.add(draft);
-      draft.edit = task.edit;
+      draft.touch(placed.edit);
     }
   }
   return failures;
+}
+
+function fill(
+  planning: Planning,
+  draft: Draft,
+  placed: PlacedStep,
+  moving?: Taken,
+): Promise<Refusal | undefined> {
+  return moving ? arrive(planning, draft, moving, placed) : create(planning, draft, placed);
 }
 
 const twice = new Refusal('overlap', 'Another edit of the transaction changes this file too.', {
   advice: 'Keep one of them.',
 });
 
+/** A path that cannot be opened as a file, such as a folder's, cannot be given to a new one. */
 function blocked(refusal: Refusal): Refusal {
   return refusal.reason === 'no-such-file'
     ? new Refusal('exists', refusal.problem, { advice: "Give the new file's whole path." })
     : refusal;
 }
 
+/** Takes a file from its path, to delete it or to move it. */
 async function take(
   planning: Planning,
-  task: PlacedStep,
+  placed: PlacedStep,
   changed: ReadonlySet<Draft>,
 ): Promise<Taken | Refusal> {
-  const { step, places, other } = task;
+  const { step, places, other } = placed;
   const draft = await planning.drafts.ofEntry(places[0]!);
   if (draft instanceof Refusal) return draft;
   const { document, base, changes, before } = draft;
@@ -96,25 +105,20 @@ async function take(
   const outdated =
     followed instanceof Refusal
       ? undefined
-      : await checkVersion(planning, followed, task, step.delete === true);
+      : await checkVersion(planning, followed, placed, step.delete === true);
   if (outdated) return outdated;
   const misquoted = step.removed && !document.link ? checkRemoved(document.source, step.removed) : undefined;
   if (misquoted) return misquoted;
-  const { mode, uid, gid } = before.stats ?? {};
-  const permissions = draft.permissions ?? (mode === undefined ? undefined : { mode, uid, gid });
-  const result = {
-    document,
-    base,
-    changes,
-    permissions,
-    origin: draft.movedFrom ?? draft,
-    notes: [...draft.notes],
-  };
-  draft.replace(undefined);
-  draft.notes.clear();
-  if (other) draft.notes.add(`Moved to ${other.path}.`);
-  draft.edit = task.edit;
-  return result;
+  const movedFrom = draft.movedFrom ?? draft;
+  const taken = { document, base, changes, permissions: permissionsOf(draft), movedFrom, notes: draft.notes };
+  draft.remove();
+  if (other) draft.note(`Moved to ${other.path}.`);
+  draft.touch(placed.edit);
+  return taken;
+}
+
+function permissionsOf({ permissions, before: { stats } }: Draft): Contents['permissions'] {
+  return permissions ?? (stats && { mode: stats.mode, uid: stats.uid, gid: stats.gid });
 }
 
 async function checkVersion(
@@ -124,15 +128,15 @@ async function checkVersion(
   overwrites: boolean,
 ): Promise<Refusal | undefined> {
   const unseen = await checkSeen(planning, draft, step, overwrites ? 'whole file' : []);
-  if (step.version === undefined || isCurrent(step.version, draft)) return unseen;
+  if (step.version === undefined || draft.hasVersion(step.version)) return unseen;
   const now = draft.before.document ?? draft.document;
   if (!now)
     return new Refusal('stale', `The edit was made for version ${step.version}, and the file is gone.`, {
       advice: 'To create it anew, leave out "version".',
     });
-  // A move loses nothing, so it rests on no lines.
+  // A move loses nothing, so it can always be rebased.
   if (!overwrites && planning.params.rebase) return undefined;
-  return staleVersion(step.version, recall(planning, step.version, draft), now, !overwrites);
+  return staleVersion(step.version, planning.recall(step.version, draft), now, !overwrites);
 }
 
 function exists({ content, source }: Document, advice: string): Refusal {
@@ -144,37 +148,52 @@ function exists({ content, source }: Document, advice: string): Refusal {
 }
 
 async function arrive(
-  { workspace }: Planning,
+  { parts }: Planning,
   draft: Draft,
-  { document, base, changes, permissions, origin, notes }: Taken,
+  { document, base, changes, permissions, movedFrom, notes }: Taken,
   { step }: PlacedStep,
 ): Promise<Refusal | undefined> {
   if (draft.document && !step.force) return exists(draft.document, 'To overwrite it, send "force": true.');
   // The new name may mean another language.
   const renamed = async (moved: Document): Promise<Document> =>
-    moved.link
-      ? moved
-      : { ...moved, source: await workspace.grammars.open(draft.place.path, moved.source.text) };
-  draft.replace(await renamed(document!), base && (await renamed(base)), changes);
-  [draft.movedFrom, draft.permissions] = [origin === draft ? undefined : origin, permissions];
-  for (const note of notes) draft.notes.add(note);
+    moved.link ? moved : { ...moved, source: await parts.grammars.open(draft.place.path, moved.source.text) };
+  draft.receive({
+    document: await renamed(document),
+    base: base && (await renamed(base)),
+    changes,
+    movedFrom: movedFrom === draft ? undefined : movedFrom,
+    permissions,
+  });
+  draft.note(...notes);
   return undefined;
 }
 
-async function create(planning: Planning, draft: Draft, task: PlacedStep): Promise<Refusal | undefined> {
-  const { step } = task;
-  const text = step.create!;
+async function create(planning: Planning, draft: Draft, placed: PlacedStep): Promise<Refusal | undefined> {
+  const { step } = placed;
   const old = draft.document;
   if (old && step.version === undefined && !step.force)
     return exists(old, `To overwrite it, add "version": "${old.content.version}", or "force": true.`);
-  const outdated = await checkVersion(planning, draft, task, true);
+  const outdated = await checkVersion(planning, draft, placed, true);
   if (outdated) return outdated;
-  if (old) {
-    if (old.content.binary) return binary;
-    const changes = [{ from: 0, to: old.source.text.length, insert: toLf(text.replace(/^\ufeff/, '')) }];
-    return (step.force ? undefined : checkPlaceholder(old.source, changes)) ?? draft.change(changes);
-  }
-  const { grammars, settings } = planning.workspace;
+  return old ? overwrite(draft, old, step) : createNew(planning.parts, draft, step);
+}
+
+/** The file keeps its encoding and line endings, and the answer shows only what differs. */
+function overwrite(draft: Draft, old: Document, step: Step): Refusal | undefined {
+  if (old.content.binary) return binary;
+  const changes = [
+    { from: 0, to: old.source.text.length, insert: toLf(step.create!.replace(/^\ufeff/, '')) },
+  ];
+  return (step.force ? undefined : checkPlaceholder(old.source, changes)) ?? draft.change(changes);
+}
+
+/** A new file gets the encoding, line endings and indent that .editorconfig asks for. */
+async function createNew(
+  { grammars, settings }: Pick<Parts, 'grammars' | 'settings'>,
+  draft: Draft,
+  step: Step,
+): Promise<Refusal | undefined> {
+  const text = step.create!;
   const { charset = 'utf-8', ending, indent } = settings.settingsFor(draft.place.real);
   const codec = step.encoding === undefined ? (codecNamed(charset) ?? utf8) : codecFor(step.encoding);
   if (codec instanceof Refusal) return codec;
@@ -187,8 +206,8 @@ async function create(planning: Planning, draft: Draft, task: PlacedStep): Promi
     /^utf-?(16|8-?bom)/i.test(step.encoding ?? charset) && !raw.startsWith('\ufeff'),
   );
   if (!(content instanceof Content)) return unencodable(content.unencodable, codec, false);
-  if (indented !== text) draft.notes.add('Indented as .editorconfig asks.');
-  draft.replace({ content, source: source.withText(content.text) });
+  if (indented !== text) draft.note('Indented as .editorconfig asks.');
+  draft.create({ content, source: source.withText(content.text) });
   return undefined;
 }
 

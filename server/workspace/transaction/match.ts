@@ -1,209 +1,186 @@
-// Finds the matches that one task means, in the right version of each of its files.
-import { kindOf, locateAll, locateMeant, selectMatches, type Choice } from '../../operations/locate.ts';
+// Finds the matches that one step means, in the right version of each of its files.
+import { checkActions } from '../../operations/check-edit.ts';
+import { kindOf, positionalTarget } from '../../operations/kinds.ts';
+import { locateAll, locateMeant, selectMatches, type Choice } from '../../operations/locate.ts';
+import type { MatchedStep } from '../../operations/plan.ts';
+import { Rebase } from '../../operations/rebase.ts';
 import { Refusal } from '../../operations/refusal.ts';
-import { checkActions, isBlind } from '../../operations/check-edit.ts';
+import { withCarriedText } from '../../operations/steps.ts';
 import type { Match, Step } from '../../operations/target.ts';
-import type { Params } from '../../protocol/requests.ts';
-import type { Span } from '../../text/lines.ts';
-import type { Client, FileRef } from '../access.ts';
-import { decodedFor, difference, type Document } from '../documents/document.ts';
-import type { Draft, Drafts } from './drafts.ts';
-import { missingFile } from '../refusals/elsewhere.ts';
-import { binary } from '../requests/read.ts';
+import { addTo } from '../../text/lists.ts';
+import type { FileRef } from '../access.ts';
+import { binary, decodedFor, type Document } from '../document.ts';
 import { runRegex } from '../documents/regex-runner.ts';
+import { missingFile } from '../refusals/elsewhere.ts';
 import type { Elsewhere, Failure } from '../refusals/report.ts';
-import { DIFF_BUDGET, overwritesUnseen, Rebase, stale, staleVersion, unversioned } from './stale.ts';
-import { failureOf, ORIGIN_LEVEL, type PlacedStep } from './steps.ts';
-import type { Workspace } from '../workspace.ts';
 
-/** All that planning one transaction works with. */
-export interface Planning {
-  readonly workspace: Workspace;
-  readonly client: Client;
-  readonly params: Params<'stet/edit'>;
-  readonly drafts: Drafts;
-  /** The version that the client last saw of each file, by real path. */
-  readonly seen: ReadonlyMap<string, string>;
-  /** Earlier versions, each recalled once. */
-  readonly recalled: Map<string, Document | undefined>;
-}
+import { ORIGIN_LEVEL } from './accept.ts';
+import type { Draft } from './drafts.ts';
+import type { Planning } from './planning.ts';
+import { checkSeen, stale, staleVersion, unversioned } from './stale.ts';
+import { failureOf, type PlacedStep } from './steps.ts';
 
-export interface Matched {
-  readonly task: PlacedStep;
-  readonly step: Step;
+/** One step's matches in one draft. */
+export interface DraftMatches extends MatchedStep {
+  readonly placed: PlacedStep;
   readonly draft: Draft;
-  /** Where the matches lie: the draft's document, or with `rebase` an older one. */
+  /** The document of `source`: `current`, or with `rebase` an older one. */
   readonly document: Document;
-  readonly matches: readonly Match[];
+  /** The draft's document when the step was matched. */
+  readonly current: Document;
 }
 
-export function recall(
-  { workspace, recalled }: Planning,
-  version: string,
-  draft: Draft,
-): Document | undefined {
-  const key = `${version} ${draft.place.real}`;
-  const like = draft.document ?? draft.before.document;
-  if (!recalled.has(key)) recalled.set(key, like && workspace.archive.recall(version, like));
-  return recalled.get(key);
-}
-
-export function isCurrent(version: string, draft: Draft): boolean {
-  return [draft.before.document, draft.base, draft.document].some(
-    (document) => document?.content.version === version,
-  );
-}
-
-/** Every match that a task's edit and its `from` mean. `previous` is the match of the hunk before it. */
-export async function aim(
+/** The matches of a step's target, and for a move those of its `from`. `previous` is that of the hunk before it. */
+export async function matchStep(
   planning: Planning,
-  task: PlacedStep,
+  placed: PlacedStep,
   previous?: Match,
-): Promise<Matched[] | Failure> {
-  const { from, move } = task.step;
-  let step = task.step;
-  const aims: Matched[] = [];
-  const target = task.places[0] && (await planning.drafts.of(task.places[0]));
-  const source = target instanceof Refusal ? undefined : target?.document?.source;
-  if (
-    from &&
-    !(source && task.other!.real === task.places[0]!.real && kindOf(source, step).movesItself?.(step))
-  ) {
-    const version = from.version ?? (task.other!.real === task.places[0]?.real ? step.version : undefined);
-    const origin = await aimAt(
-      planning,
-      task,
-      { ...from, version, force: step.force, delete: move },
-      task.other!,
-      ORIGIN_LEVEL,
-    );
-    if (!('draft' in origin)) return origin;
-    const { source } = origin.document;
-    const kind = kindOf(source, origin.step);
-    const spans = origin.matches.map((match) => kind.carry?.(source, match) ?? match);
-    const unfit = spans.find((span) => span instanceof Refusal);
-    if (unfit) return failureOf(task, unfit, { place: task.other });
-    const pieces = (spans as Span[]).map((span) => {
-      const lead = source.text.slice(source.lines.start(source.lines.numberAt(span.from)), span.from);
-      // With its first line's indent, a text of several lines shows its own shape.
-      return (step.at && /^[ \t]+$/.test(lead) ? lead : '') + source.text.slice(span.from, span.to);
-    });
-    step = {
-      ...step,
-      newText: pieces
-        .map((piece, i) => (i < pieces.length - 1 && !piece.endsWith('\n') ? `${piece}\n` : piece))
-        .join(''),
-      carried: true,
-    };
-    if (move) aims.push(origin);
+): Promise<DraftMatches[] | Failure> {
+  let { step } = placed;
+  const removals: DraftMatches[] = [];
+  if (await carriesText(planning, placed)) {
+    const origin = await matchInFile(planning, placed, originOf(placed), placed.other!, ORIGIN_LEVEL);
+    if ('refusal' in origin) return origin;
+    const carrying = withCarriedText(step, origin);
+    if (carrying instanceof Refusal) return failureOf(placed, carrying, { place: placed.other });
+    step = carrying;
+    if (step.move) removals.push(origin);
   }
   if (step.glob !== undefined) {
-    const found = await aimAcross(planning, task, step);
-    return Array.isArray(found) ? [...found, ...aims] : found;
+    const found = await matchInGlob(planning, placed, step);
+    return Array.isArray(found) ? [...found, ...removals] : found;
   }
-  const own = await aimAt(planning, task, step, task.places[0]!, 0, previous);
-  return 'draft' in own ? [own, ...aims] : own;
+  const own = await matchInFile(planning, placed, step, placed.places[0]!, 0, previous);
+  return 'refusal' in own ? own : [own, ...removals];
 }
 
-async function aimAt(
+/** Whether a step's `from` is copied as text. Inside one file, a kind may do that itself: see `movesItself`. */
+async function carriesText({ drafts }: Planning, { step, places, other }: PlacedStep): Promise<boolean> {
+  // This also opens the target's draft before that of `from`, so that it comes first in the answer.
+  const draft = places[0] && (await drafts.of(places[0]));
+  if (!step.from) return false;
+  const source = draft instanceof Refusal ? undefined : draft?.document?.source;
+  return !(source && other!.real === places[0]!.real && kindOf(source, step).movesItself?.(step));
+}
+
+/** A step's `from` as a step of its own, which for a move deletes what it matches. */
+function originOf({ step, places, other }: PlacedStep): Step {
+  const sharedVersion = other!.real === places[0]?.real ? step.version : undefined;
+  return { ...step.from, version: step.from!.version ?? sharedVersion, force: step.force, delete: step.move };
+}
+
+async function matchInFile(
   planning: Planning,
-  task: PlacedStep,
+  placed: PlacedStep,
   step: Step,
   place: FileRef,
   level: number,
   previous?: Match,
-): Promise<Matched | Failure> {
+): Promise<DraftMatches | Failure> {
   const draft = await openDraft(planning, place, step);
-  if (draft instanceof Refusal) return failureOf(task, draft, { place });
-  const now = draft.document!;
-  const fail = (refusal: Refusal, document = now): Failure => failureOf(task, refusal, { place, document });
-  const unfit = checkActions(kindOf(now.source, step), step);
+  if (draft instanceof Refusal) return failureOf(placed, draft, { place });
+  const current = draft.document!;
+  const fail = (refusal: Refusal, document = current): Failure =>
+    failureOf(placed, refusal, { place, document });
+  const unfit = checkActions(kindOf(current.source, step), step);
   if (unfit) return fail(unfit);
-
-  let document = now;
-  if (step.version === undefined && isBlind(step) && !step.force && draft.base)
-    return fail(unversioned(step, draft.base), draft.base);
-  if (step.version !== undefined && !isCurrent(step.version, draft)) {
-    const old = recall(planning, step.version, draft);
-    const current = draft.base ?? now;
-    if (!old || !planning.params.rebase) return fail(staleVersion(step.version, old, current, true), current);
-    document = old;
-    draft.notes.add(`Rebased from version ${step.version}.`);
-  }
-
-  const choices: Choice[] = [];
-  for (const choice of task.accepted.filter(
-    (choice) => choice.level >= level && choice.level < level + ORIGIN_LEVEL,
-  )) {
-    const then =
-      choice.version === document.content.version ? document : recall(planning, choice.version, draft);
-    const span = then === document ? choice : then && new Rebase(then.source, document.source).span(choice);
-    if (!span)
-      return fail(
-        stale('The accepted place has changed since it was offered.', then, now, 'Send the edit again.'),
-      );
-    choices.push({ from: span.from, to: span.to, level: choice.level });
-  }
+  const document = documentMeant(planning, draft, step);
+  if (document instanceof Refusal) return fail(document, draft.base);
+  const choices = choicesOf(planning, placed, draft, document, level);
+  if (choices instanceof Refusal) return fail(choices);
   const matches = await locateMeant(document.source, step, { runRegex, choices, previous }, level);
   const unseen = await checkSeen(planning, draft, step, matches instanceof Refusal ? [] : matches);
   if (matches instanceof Refusal) return fail(matches, document);
-  return unseen ? fail(unseen) : { task, step, draft, document, matches };
+  return unseen ? fail(unseen) : draftMatches(placed, step, draft, document, matches);
+}
+
+function draftMatches(
+  placed: PlacedStep,
+  step: Step,
+  draft: Draft,
+  document: Document,
+  matches: readonly Match[],
+): DraftMatches {
+  const { index, name } = placed;
+  return {
+    step,
+    source: document.source,
+    matches,
+    index,
+    name,
+    placed,
+    draft,
+    document,
+    current: draft.document!,
+  };
+}
+
+/** The version to locate a step in: the draft's own, or with `rebase` the older one that the step names. */
+function documentMeant(planning: Planning, draft: Draft, step: Step): Document | Refusal {
+  const current = draft.document!;
+  if (step.version === undefined) {
+    const positional = step.force ? undefined : positionalTarget(step);
+    return positional && draft.base ? unversioned(positional, draft.base) : current;
+  }
+  if (draft.hasVersion(step.version)) return current;
+  const old = planning.recall(step.version, draft);
+  if (!old || !planning.params.rebase) return staleVersion(step.version, old, draft.base ?? current, true);
+  draft.note(`Rebased from version ${step.version}.`);
+  return old;
+}
+
+/** The accepted candidates for the target at `level` and its `within`s, carried to where they are in `document`. */
+function choicesOf(
+  planning: Planning,
+  { accepted }: PlacedStep,
+  draft: Draft,
+  document: Document,
+  level: number,
+): Choice[] | Refusal {
+  const choices: Choice[] = [];
+  for (const choice of accepted) {
+    if (choice.level < level || choice.level >= level + ORIGIN_LEVEL) continue;
+    const then =
+      choice.version === document.content.version ? document : planning.recall(choice.version, draft);
+    const span = then === document ? choice : then && new Rebase(then.source, document.source).span(choice);
+    if (!span)
+      return stale(
+        'The accepted place has changed since it was offered.',
+        then,
+        draft.document!,
+        'Send the edit again.',
+      );
+    choices.push({ from: span.from, to: span.to, level: choice.level });
+  }
+  return choices;
 }
 
 async function openDraft(planning: Planning, place: FileRef, step: Step): Promise<Draft | Refusal> {
   const draft = await planning.drafts.ofText(place);
   if (draft instanceof Refusal) return draft;
   if (!draft.document || draft.document.link) return missingFile(planning.client, place);
-  const decoded = decodedFor(draft.document, { ...step, oldText: step.oldText ?? step.hunk?.oldText });
+  const decoded = decodedFor(draft.document, step);
   if (decoded instanceof Refusal) return decoded;
-  // Earlier tasks have already found their matches in the text as it was first read.
-  if (draft.edit === undefined) draft.decodeAs(decoded);
+  // The matches of earlier steps are offsets into the text as it was first decoded, so that must stay.
+  if (!draft.isTouched) draft.decodeAs(decoded);
   else if (step.encoding !== undefined && decoded.source.text !== draft.document.source.text)
     return new Refusal('invalid-params', 'The edits of one file must name the same "encoding".');
   return draft.document.content.binary ? binary : draft;
 }
 
-/** Notes what others changed since the client last saw a file, and refuses an edit that would overwrite it. */
-export async function checkSeen(
-  planning: Planning,
-  draft: Draft,
-  step: Step,
-  matches: readonly Match[] | 'whole file',
-): Promise<Refusal | undefined> {
-  const version = planning.seen.get(draft.place.real);
-  const current = draft.before.document;
-  if (version === undefined || !current || isCurrent(version, draft)) return undefined;
-  const seen = recall(planning, version, draft);
-  draft.missed ??= seen
-    ? difference(seen, current, DIFF_BUDGET)
-    : '[the version last seen is not stored: read the file again]';
-  if (step.version !== undefined) return undefined;
-  const here =
-    matches === 'whole file' || draft.document === draft.base
-      ? matches
-      : await locateAll(current.source, step, { runRegex });
-  const unseen =
-    here === 'whole file' ||
-    (!(here instanceof Refusal) && here.length > 0 && (await overwritesUnseen(step, here, seen, current)));
-  return unseen
-    ? stale(
-        'Someone else has changed what this edit would overwrite.',
-        seen,
-        current,
-        'If the edit still holds, send it again.',
-      )
-    : undefined;
-}
-
 /** `occurrence`, `all` and `count` hold over all the files of a glob together. */
-async function aimAcross(planning: Planning, task: PlacedStep, step: Step): Promise<Matched[] | Failure> {
+async function matchInGlob(
+  planning: Planning,
+  placed: PlacedStep,
+  step: Step,
+): Promise<DraftMatches[] | Failure> {
   const found: (Elsewhere & { draft: Draft; match: Match })[] = [];
   const searched = new Set<Draft>();
-  for (const place of task.places) {
+  for (const place of placed.places) {
     const draft = await openDraft(planning, place, step);
     if (draft instanceof Refusal) {
       if (draft.reason === 'no-such-file' || draft.reason === 'binary') continue;
-      return failureOf(task, draft, { place });
+      return failureOf(placed, draft, { place });
     }
     if (searched.has(draft)) continue;
     searched.add(draft);
@@ -211,35 +188,25 @@ async function aimAcross(planning: Planning, task: PlacedStep, step: Step): Prom
     const matches =
       checkActions(kindOf(document.source, step), step) ??
       (await locateAll(document.source, { ...step, occurrence: undefined }, { runRegex }));
-    if (matches instanceof Refusal) return failureOf(task, matches, { place, document });
+    if (matches instanceof Refusal) return failureOf(placed, matches, { place, document });
     const unseen = await checkSeen(planning, draft, step, matches);
-    if (unseen) return failureOf(task, unseen, { place, document });
-    for (const match of matches)
-      found.push({
-        from: match.from,
-        to: match.to,
-        label: match.label,
-        amend: { path: place.path },
-        place,
-        document,
-        draft,
-        match,
-      });
+    if (unseen) return failureOf(placed, unseen, { place, document });
+    for (const match of matches) {
+      const { from, to, label } = match;
+      found.push({ from, to, label, amend: { path: place.path }, place, document, draft, match });
+    }
   }
   if (found.length === 0 && step.count !== 0) {
     return failureOf(
-      task,
+      placed,
       new Refusal('not-found', `The target matches in no file of ${step.glob}.`, {
         advice: 'Files that .gitignore leaves out are not searched.',
       }),
     );
   }
   const chosen = selectMatches(found, step, (candidate) => candidate);
-  if (chosen instanceof Refusal) return failureOf(task, chosen);
-  const aims = new Map<Draft, Matched & { matches: Match[] }>();
-  for (const { draft, document, match } of chosen) {
-    if (!aims.has(draft)) aims.set(draft, { task, step, draft, document, matches: [] });
-    aims.get(draft)!.matches.push(match);
-  }
-  return [...aims.values()];
+  if (chosen instanceof Refusal) return failureOf(placed, chosen);
+  const byDraft = new Map<Draft, Match[]>();
+  for (const { draft, match } of chosen) addTo(byDraft, draft, match);
+  return [...byDraft].map(([draft, matches]) => draftMatches(placed, step, draft, draft.document!, matches));
 }

@@ -22,7 +22,7 @@ export function answer(drafts: readonly Draft[], transaction: string | null, dry
     left -= shown.length / 3;
     const diff = dryRun ? diffOf(draft, diffLeft) : undefined;
     diffLeft -= diff?.length ?? 0;
-    const notes = [...draft.notes];
+    const { notes } = draft;
     return {
       path: draft.place.path,
       version: draft.document?.content.version ?? null,
@@ -59,19 +59,17 @@ function viewOf(
 
 function diffOf({ place, document, base, changes, before, movedFrom }: Draft, budget: number): string {
   const old = movedFrom ? base : before.document;
+  const oldPath = (movedFrom?.place ?? place).path;
   const like = (document ?? old)?.source;
   if (!like) return '';
-  const [from, to] = [old?.source ?? like.withText(''), document?.source ?? like.withText('')];
+  const from = old?.source ?? like.withText('');
+  const to = document?.source ?? like.withText('');
   const whole = [{ from: 0, to: from.text.length, insert: to.text }];
   const hunks = unifiedDiff(from.lines, to.lines, document && base ? changes : whole, { context: 3, budget });
   if (!hunks && old && document && !movedFrom) return '';
-  return (
-    [
-      `--- ${old ? `a/${(movedFrom?.place ?? place).path}` : '/dev/null'}`,
-      `+++ ${document ? `b/${place.path}` : '/dev/null'}`,
-      hunks,
-    ]
-      .filter(Boolean)
-      .join('\n') + '\n'
-  );
+  return withHeader(old && `a/${oldPath}`, document && `b/${place.path}`, hunks);
+}
+
+function withHeader(oldName: string | undefined, newName: string | undefined, hunks: string): string {
+  return `--- ${oldName ?? '/dev/null'}\n+++ ${newName ?? '/dev/null'}\n${hunks && `${hunks}\n`}`;
 }

@@ -1,4 +1,5 @@
-// The way of every request that writes: queue, lock, flush, plan, check, land, and plan again if overtaken.
+// The way of every request that writes: queue, lock, flush, plan, check, commit.
+// If a file changes before the commit, all starts again from the flush.
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../operations/refusal.ts';
@@ -9,9 +10,11 @@ import { randomId } from '../history/shown.ts';
 import { FLUSH_MS } from '../editors/buffers.ts';
 import type { Drafts } from './drafts.ts';
 import type { RequestKey } from '../history/transactions.ts';
-import { land } from './commit.ts';
+import { commit, type CommitParts } from './commit.ts';
 import type { Failure } from '../refusals/report.ts';
-import type { Workspace } from '../workspace.ts';
+import type { Parts } from '../parts.ts';
+
+export type TransactParts = CommitParts;
 
 /** How often a transaction is planned while others keep changing its files. */
 const ATTEMPTS = 25;
@@ -26,6 +29,7 @@ export interface Intent {
   readonly accepts?: string;
 }
 
+/** A request's id with a digest of its params, by which a retry is told from a reuse of the id. */
 export function requestKey(
   method: string,
   params: { requestId?: string; dryRun?: boolean; workDoneToken?: unknown },
@@ -40,15 +44,16 @@ export function requestKey(
   return { id: params.requestId, digest: createHash('sha256').update(text).digest('base64').slice(0, 22) };
 }
 
+/** The answer to a request that repeats a `requestId`, or undefined if the id is new. */
 export function earlierAnswer(
-  workspace: Workspace,
+  parts: Pick<Parts, 'writes' | 'history'>,
   key: RequestKey | undefined,
 ): EditResult | Refusal | undefined {
-  if (key && workspace.isAwaited(key.id))
+  if (key && parts.writes.isAwaited(key.id))
     return new Refusal('outcome-unknown', 'An editor was sent this edit and has still not answered.', {
       advice: 'Ask again later with the same "requestId".',
     });
-  const earlier = key && workspace.history.answerTo(key.id);
+  const earlier = key && parts.history.answerTo(key.id);
   if (!earlier) return undefined;
   return earlier.digest === key.digest
     ? earlier.result
@@ -57,41 +62,43 @@ export function earlierAnswer(
       });
 }
 
+/** `plan` runs under the lock, and runs again each time that another writer overtakes the commit. */
 export function transact(
-  workspace: Workspace,
+  parts: TransactParts,
   client: Client,
   intent: Intent,
   plan: () => Promise<Drafts | Failure[]>,
 ): Promise<EditResult | Failure[]> {
   const { key, dryRun = false, label, undoes, accepts } = intent;
   const files = [...new Set(intent.files)];
-  return workspace.exclusively(key ? [...files, `request ${key.id}`] : files, async () => {
-    const earlier = earlierAnswer(workspace, key);
+  return parts.writes.exclusively(key ? [...files, `request ${key.id}`] : files, async () => {
+    const earlier = earlierAnswer(parts, key);
     if (earlier) return earlier instanceof Refusal ? [{ refusal: earlier }] : earlier;
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
-      const busy = await refuseBusy(workspace, client, files);
+      const busy = await refuseBusy(parts, client, files);
       if (busy) return [busy];
       const drafts = await plan();
       if (Array.isArray(drafts)) return drafts;
       const { touched } = drafts;
       const forbidden = touched.flatMap((draft) => {
         const refusal = draft.isChanged ? drafts.refuseWrite(draft) : client.refuseWrite(draft.place, dryRun);
-        return refusal ? [{ refusal, edit: draft.edit }] : [];
+        return refusal ? [{ refusal, edit: draft.lastEdit ?? 0 }] : [];
       });
       if (forbidden.length > 0) return forbidden;
       if (dryRun || !touched.some((draft) => draft.isChanged)) {
         for (const { place, before } of touched)
-          if (before.document) workspace.archive.show(place.real, before.document);
+          if (before.document) parts.shown.show(place.real, before.document);
         const result = answer(touched, null, dryRun);
-        if (key) workspace.history.add({ request: { ...key, result } });
+        if (key) parts.history.add({ request: { ...key, result } });
         return result;
       }
-      const outcome = await land(workspace, {
+      const outcome = await commit(parts, {
         about: { id: randomId(8), author: client.name, label, undoes, accepts },
         key,
         drafts: touched,
       });
-      if (outcome !== 'again') return outcome instanceof Refusal ? [{ refusal: outcome }] : outcome;
+      if (outcome !== 'overtaken') return outcome instanceof Refusal ? [{ refusal: outcome }] : outcome;
+      // Random back-off, so that two writers stop colliding.
       if (attempt > 3) await sleep(Math.random() * attempt * 2);
     }
     return [
@@ -108,18 +115,18 @@ export function transact(
 
 /** Flushes the editors, and refuses if one is not answering. */
 async function refuseBusy(
-  workspace: Workspace,
+  parts: Pick<Parts, 'writes' | 'buffers'>,
   client: Client,
   files: readonly string[],
 ): Promise<Failure | undefined> {
-  const unsettled = files.find((real) => workspace.isAwaited(real));
+  const unsettled = files.find((real) => parts.writes.isAwaited(real));
   if (unsettled) {
     const refusal = new Refusal('timeout', 'An editor has still not answered an earlier edit of the file.', {
       advice: 'Send this one again once the change feed has settled that.',
     });
     return { refusal, place: client.placeOf(unsettled) };
   }
-  const [silent] = await workspace.buffers.flush(files, true);
+  const [silent] = await parts.buffers.flush(files, true);
   if (!silent) return undefined;
   const refusal = new Refusal(
     'timeout',

@@ -1,17 +1,18 @@
-// Edits made against an older version: refusing them, or carrying them forward.
+// Refuses an edit that was made for an older version, or that would overwrite a change the client has not seen.
+import { overwritesMatch } from '../../operations/actions.ts';
+import { addressingOf, kindOf } from '../../operations/kinds.ts';
 import { clip, lineRange, listing } from '../../operations/listing.ts';
-import { kindOf, locateAll } from '../../operations/locate.ts';
+import { locateAll } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
-import type { Match, Selection, Plan, Step } from '../../operations/target.ts';
+import type { Match, Step } from '../../operations/target.ts';
 import type { Target } from '../../protocol/targets.ts';
 import type { Source } from '../../syntax/source.ts';
-import { enclosing } from '../../syntax/structure.ts';
-import { mapSpan, overlaps, type Change, type ChangeSet } from '../../text/changes.ts';
-import { diffLines } from '../../text/diff.ts';
-import type { Span } from '../../text/lines.ts';
-import { difference, type Document } from '../documents/document.ts';
+import { difference, type Document } from '../document.ts';
 import { runRegex } from '../documents/regex-runner.ts';
+import type { Draft } from './drafts.ts';
+import type { Planning } from './planning.ts';
 
+/** In characters. */
 export const DIFF_BUDGET = 800;
 
 /** `old` is the version that the client had, if it is still stored. */
@@ -32,20 +33,15 @@ export function staleVersion(
   rebasable: boolean,
 ): Refusal {
   const problem = `The edit was made for version ${clip(given, 20)}${old ? '' : ', which is not stored'}.`;
-  return stale(
-    problem,
-    old,
-    now,
-    old
-      ? `If it still holds, send it with the new version${rebasable ? ', or with "rebase": true' : ''}.`
-      : 'Read the file again.',
-  );
+  if (!old) return stale(problem, old, now, 'Read the file again.');
+  const orRebase = rebasable ? ', or with "rebase": true' : '';
+  return stale(problem, old, now, `If it still holds, send it with the new version${orRebase}.`);
 }
 
 /** An edit by line numbers that names no version. */
 export function unversioned(target: Target, { source, content }: Document): Refusal {
-  if (!target.lines && !target.range) return unversioned(target.within!, { source, content });
-  const [first, last] = target.lines ?? [target.range!.start.line + 1, target.range!.end.line + 1];
+  const { lines, range } = target;
+  const [first, last] = range ? [range.start.line + 1, range.end.line + 1] : (lines ?? [1, Infinity]);
   const there: [number, number] = [first, Math.min(last, source.lines.count)];
   const shown =
     there[0] <= there[1]
@@ -58,102 +54,45 @@ export function unversioned(target: Target, { source, content }: Document): Refu
   });
 }
 
-/** Carries places from an older text to the present one, as long as their lines are untouched. */
-export class Rebase {
-  private readonly since: ChangeSet;
-
-  constructor(
-    private readonly old: Source,
-    private readonly now: Source,
-  ) {
-    this.since = diffLines(old.text, now.text);
+/** Notes what others changed since the client last saw a file, and refuses an edit that would overwrite it. */
+export async function checkSeen(
+  planning: Planning,
+  draft: Draft,
+  step: Step,
+  matches: readonly Match[] | 'whole file',
+): Promise<Refusal | undefined> {
+  const version = planning.versionSeen(draft);
+  const current = draft.before.document;
+  if (version === undefined || !current || draft.hasVersion(version)) return undefined;
+  const seen = planning.recall(version, draft);
+  draft.noteMissed(() =>
+    seen
+      ? difference(seen, current, DIFF_BUDGET)
+      : '[the version last seen is not stored: read the file again]',
+  );
+  if (step.version !== undefined) return undefined;
+  if (matches !== 'whole file') {
+    // After earlier edits of a sequence, `matches` lie in the draft's text and not in the file's.
+    const inFile =
+      draft.document === draft.base ? matches : await locateAll(current.source, step, { runRegex });
+    if (inFile instanceof Refusal || !(await overwritesUnseen(step, inFile, seen, current))) return undefined;
   }
-
-  span(span: Span): Span | undefined {
-    const whole =
-      span.from < span.to || this.old.text[span.from - 1] !== '\n' ? this.old.lines.around(span) : span;
-    const moved = mapSpan(this.since, whole);
-    if (!moved || !this.isSamePlace(whole, moved)) return undefined;
-    return { from: span.from + moved.from - whole.from, to: span.to + moved.from - whole.from };
-  }
-
-  plan(plan: Plan, { match, step }: Selection): Plan | undefined {
-    // What goes at the start or end of a body does not rest on the rest of that body.
-    const anchored = step.at !== 'start' && step.at !== 'end';
-    const anchor = anchored ? this.span(match) : undefined;
-    if (anchored && !anchor) return undefined;
-    const lines = this.old.lines.around(match);
-    const carry = (span: Span): Span | undefined => {
-      if (anchor && span.from >= lines.from && span.to <= lines.to)
-        return { from: span.from + anchor.from - match.from, to: span.to + anchor.from - match.from };
-      const beside =
-        span.from === span.to &&
-        this.since.some(
-          (change) => change.from < change.to && overlaps(change, { from: span.from - 1, to: span.to + 1 }),
-        );
-      return beside ? undefined : this.span(span);
-    };
-    const changes: Change[] = [];
-    for (const change of plan.changes) {
-      const span = carry(change);
-      if (!span) return undefined;
-      changes.push({ ...span, insert: change.insert });
-    }
-    return { ...plan, changes, claim: plan.claim && carry(plan.claim) };
-  }
-
-  /** Of two equal runs of lines side by side, one is gone, and nothing tells which. */
-  private mayBeDeleted(was: Span): boolean {
-    const { text } = this.old;
-    return (
-      was.from < was.to &&
-      this.since.some(({ from, to, insert }) => {
-        if (insert !== '') return false;
-        const shift = was.to <= from ? to - from : from - to;
-        const [start, end] = was.to <= from ? [was.from, from] : [to, was.to];
-        if (text.slice(start, end) !== text.slice(start + shift, end + shift)) return false;
-        const twin = { from: was.from + shift, to: was.to + shift };
-        return (
-          (text[twin.from - 1] ?? '\n') === '\n' && enclosing(this.old, was) === enclosing(this.old, twin)
-        );
-      })
-    );
-  }
-
-  /** A diff may pair a common line, such as `return null;`, with its twin in other code. */
-  private isSamePlace(was: Span, is: Span): boolean {
-    const lines = this.old.text.slice(was.from, was.to);
-    const once = ({ text }: Source, at: number): boolean =>
-      text.indexOf(lines) === at && !text.includes(lines, at + 1);
-    if (this.mayBeDeleted(was)) return false;
-    if (
-      this.since.every((change) => change.from >= was.to) ||
-      (once(this.old, was.from) && once(this.now, is.from))
-    )
-      return true;
-    const inner = (span: Span): Span => ({
-      from: span.from + lines.length - lines.trimStart().length,
-      to: span.from + Math.max(lines.trimEnd().length, lines.length - lines.trimStart().length),
-    });
-    return enclosing(this.old, inner(was)) === enclosing(this.now, inner(is));
-  }
+  return stale(
+    'Someone else has changed what this edit would overwrite.',
+    seen,
+    current,
+    'If the edit still holds, send it again.',
+  );
 }
 
 /** Whether an edit by name would overwrite something that is not as the client last saw it. */
-export async function overwritesUnseen(
+async function overwritesUnseen(
   step: Step,
   matches: readonly Match[],
   seen: Document | undefined,
   now: Document,
 ): Promise<boolean> {
-  const byName = [step.symbol, step.section, step.table, step.task, step.query].some(
-    (name) => name !== undefined,
-  );
-  const replaces =
-    step.at === undefined &&
-    (step.newText !== undefined || step.value !== undefined || !!step.set || !!step.delete || !!step.from) &&
-    step.addColumn === undefined;
-  if (!byName || !replaces) return false;
+  if (matches.length === 0 || addressingOf(step) !== 'name' || !overwritesMatch(step)) return false;
   const then = seen && (await locateAll(seen.source, step, { runRegex }));
   if (!then || then instanceof Refusal) return true;
   const kind = kindOf(now.source, step);

@@ -1,0 +1,71 @@
+// Adds to a transaction's failures what only the workspace can tell: that the edits would work in sequence,
+// or where else a quote stands.
+import type { Refusal } from '../../operations/refusal.ts';
+import type { Job } from '../jobs.ts';
+import { withHints } from '../refusals/elsewhere.ts';
+import type { Failure } from '../refusals/report.ts';
+import { planTransaction } from './plan.ts';
+import { Planning } from './planning.ts';
+import type { PlacedStep } from './steps.ts';
+
+export type ExplainParts = Parameters<typeof withHints>[0];
+
+/** So many misses of one transaction are looked for in other files and versions. */
+const HINTED_MISSES = 3;
+/** A refused transaction of up to so many steps is tried in sequence. */
+const SEQUENCE_TRIAL = 100;
+/** The refusals that an edit may get because it was written for the result of an earlier one. */
+const ORDER_DEPENDENT: readonly Refusal['reason'][] = [
+  'not-found',
+  'no-such-file',
+  'overlap',
+  'ambiguous',
+  'already-applied',
+];
+
+export async function explainFailures(
+  parts: ExplainParts,
+  planning: Planning,
+  steps: readonly PlacedStep[],
+  failures: readonly Failure[],
+  job: Job,
+): Promise<Failure[]> {
+  if (await worksInSequence(planning, steps, failures, job)) return failures.map(adviseSequential);
+  const explained: Failure[] = [];
+  let hinted = 0;
+  for (const failure of failures) {
+    const { refusal, place, document } = failure;
+    const placed = steps.find(({ edit, part }) => edit === failure.edit && part === failure.part);
+    const missesOwnTarget = refusal.reason === 'not-found' && !refusal.details.level;
+    if (missesOwnTarget && placed && place && document && hinted < HINTED_MISSES) {
+      hinted++;
+      const withHint = await withHints(parts, planning.client, refusal, placed.step, place, document);
+      explained.push({ ...failure, refusal: withHint });
+    } else explained.push(failure);
+  }
+  return explained;
+}
+
+async function worksInSequence(
+  { parts, client, params }: Planning,
+  steps: readonly PlacedStep[],
+  failures: readonly Failure[],
+  job: Job,
+): Promise<boolean> {
+  if (failures.length === 0 || params.sequential || steps.length > SEQUENCE_TRIAL) return false;
+  const mayDependOnOrder = ({ refusal, edit = 0, part = 0 }: Failure): boolean =>
+    edit + part > 0 && ORDER_DEPENDENT.includes(refusal.reason);
+  if (!failures.every(mayDependOnOrder)) return false;
+  const trial = new Planning(parts, client, { ...params, sequential: true });
+  return (await planTransaction(trial, steps, job)).length === 0;
+}
+
+function adviseSequential(failure: Failure): Failure {
+  const { refusal } = failure;
+  const advice =
+    'Every edit is located in the text as it was before the transaction. This one fits only after those before it: send "sequential": true.';
+  return {
+    ...failure,
+    refusal: refusal.with(refusal.reason === 'ambiguous' ? { advice } : { advice, candidates: [] }),
+  };
+}

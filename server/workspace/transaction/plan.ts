@@ -1,0 +1,70 @@
+// Plans a whole transaction in drafts, round by round, and has its end result judged.
+import { isFileEdit } from '../../operations/check-edit.ts';
+import { checkResult } from '../../operations/plan.ts';
+import { Refusal } from '../../operations/refusal.ts';
+import { pacer, type Job } from '../jobs.ts';
+import type { Failure } from '../refusals/report.ts';
+import type { Draft } from './drafts.ts';
+import { planFileEdits } from './file-edits.ts';
+import type { Planning } from './planning.ts';
+import type { PlacedStep } from './steps.ts';
+import { planTextEdits } from './text-edits.ts';
+
+/** Fills `planning.drafts`. They may be committed if this gives no failure. */
+export async function planTransaction(
+  planning: Planning,
+  steps: readonly PlacedStep[],
+  job: Job,
+): Promise<Failure[]> {
+  const { params, drafts } = planning;
+  const pace = pacer({ signal: job.signal });
+  for (const round of params.sequential ? sequentialRounds(steps) : [steps]) {
+    const failures = await planRound(planning, round);
+    // Later edits depend on the results of earlier ones, so their misses would say nothing.
+    if (failures.length > 0) return failures;
+    await pace();
+  }
+  const failures: Failure[] = [];
+  for (const draft of drafts.touched) {
+    const verdict = checkDraft(draft, params.force ?? false);
+    if (verdict instanceof Refusal)
+      failures.push({ refusal: verdict, edit: draft.lastEdit, place: draft.place });
+    else draft.note(...verdict);
+    await pace();
+  }
+  return failures;
+}
+
+/** A round is the steps that are located in the same text. With `sequential`, each edit is one. */
+function sequentialRounds(steps: readonly PlacedStep[]): PlacedStep[][] {
+  const rounds: PlacedStep[][] = [];
+  for (const placed of steps) {
+    const round = rounds.at(-1);
+    // A diff's hunks all describe one text, but a SEARCH block may quote what the block before it wrote.
+    if (round?.[0]!.edit === placed.edit && !placed.step.hunk?.block) round.push(placed);
+    else rounds.push([placed]);
+  }
+  return rounds;
+}
+
+/** Edits inside files come first, so that a file which is also moved takes them along. */
+async function planRound(planning: Planning, round: readonly PlacedStep[]): Promise<Failure[]> {
+  const fileSteps = round.filter(({ step }) => isFileEdit(step));
+  if (fileSteps.length === 0) return planTextEdits(planning, round);
+  const { drafts } = planning;
+  const earlier = new Map(drafts.touched.map((draft) => [draft, draft.document]));
+  const textSteps = round.filter(({ step }) => !isFileEdit(step));
+  const failures = await planTextEdits(planning, textSteps);
+  const changed = drafts.touched.filter(
+    (draft) => draft.document !== (earlier.has(draft) ? earlier.get(draft) : draft.base),
+  );
+  return [...failures, ...(await planFileEdits(planning, fileSteps, new Set(changed)))];
+}
+
+function checkDraft({ document, base, changes }: Draft, force: boolean): readonly string[] | Refusal {
+  if (!document || document.link || document.content.binary) return [];
+  const { source } = document;
+  if (!base)
+    return checkResult(source.withText(''), source, [{ from: 0, to: 0, insert: source.text }], force);
+  return changes.length > 0 ? checkResult(base.source, source, changes, force) : [];
+}
