@@ -1,6 +1,7 @@
 ; wrappers: global_statement
 ; decorator: \[
 ; verbatim-name: \boperator\b
+; casts: as_expression
 ; statement: return await new throw
 
 (namespace_declaration name: (_) @name) @definition.namespace

@@ -1,6 +1,7 @@
 ; decorator: @
 ; trailers: getter setter
 ; declares-with-arguments: enum_entry
+; casts: as_expression
 ; statement: return throw
 
 [(function_body) (lambda_literal) (anonymous_initializer) (secondary_constructor)] @local

@@ -1,6 +1,7 @@
 ; decorator: @
 ; parameter-lists: *function_declaration
 ; declares-with-arguments: enum_entry
+; casts: as_expression
 ; statement: return await throw
 
 [(function_body) (lambda_literal) (computed_property)] @local
