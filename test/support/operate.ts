@@ -1,5 +1,4 @@
 // Runs edits inside one text through the product's planner, for tests that need no daemon.
-import { existsSync, readFileSync } from 'node:fs';
 import { checkActions, checkEdit } from '../../server/operations/check-edit.ts';
 import { kindOf } from '../../server/operations/kinds.ts';
 import { locateMeant } from '../../server/operations/locate.ts';
@@ -9,8 +8,9 @@ import { stepsOf } from '../../server/operations/steps.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { Content } from '../../server/text/content.ts';
 import { edited } from '../../server/workspace/document.ts';
+import { readAsset } from './assets.ts';
 
-export const grammars = new Grammars((path) => (existsSync(path) ? readFileSync(path) : undefined));
+export const grammars = new Grammars(readAsset);
 
 export const locating = {
   runRegex: async (regex, text) =>
@@ -23,8 +23,13 @@ export const locating = {
 };
 
 /** Gives `{text, notes}` or `{refusal}`. `before` has `\n` endings and no BOM. */
-export async function operate(path, before, edits, { force = false, choices = [] } = {}): Promise<any> {
-  const source = await grammars.open(path, before);
+export async function operate(
+  path,
+  before,
+  edits,
+  { force = false, choices = [], using = grammars } = {},
+): Promise<any> {
+  const source = await using.open(path, before);
   try {
     const matched = await matchEdits(source, [edits].flat(), force, choices);
     if (matched instanceof Refusal) return { refusal: matched };
@@ -37,7 +42,7 @@ export async function operate(path, before, edits, { force = false, choices = []
     if (verdict instanceof Refusal) return { refusal: verdict };
     return { text: after.text, notes: [...plans.flatMap((plan) => plan.notes ?? []), ...verdict] };
   } finally {
-    for (const parsed of grammars.withTrees) parsed.release();
+    for (const parsed of using.withTrees) parsed.release();
   }
 }
 

@@ -137,12 +137,12 @@ const COST = { changed: 5, invented: 5, leftOut: 1, ragged: 7 };
 function bestAlignment(keys: readonly string[], words: readonly AlignedWord[]): Span {
   const count = words.length;
   const isEdge = (j: number): boolean => words[j]?.startsLine ?? true;
-  let costs = Int32Array.from({ length: count + 1 }, (_, j) =>
+  const costs = Int32Array.from({ length: count + 1 }, (_, j) =>
     isEdge(j) || words[j]!.key === keys[0] ? 0 : COST.ragged,
   );
-  let starts = Int32Array.from(costs, (_, j) => j);
-  let nextCosts = new Int32Array(count + 1);
-  let nextStarts = new Int32Array(count + 1);
+  const starts = Int32Array.from(costs, (_, j) => j);
+  const nextCosts = new Int32Array(count + 1);
+  const nextStarts = new Int32Array(count + 1);
   for (const key of keys) {
     nextCosts[0] = costs[0]! + COST.invented;
     nextStarts[0] = 0;
@@ -155,8 +155,8 @@ function bestAlignment(keys: readonly string[], words: readonly AlignedWord[]): 
       if (least === paired) nextStarts[j] = starts[j - 1]!;
       else nextStarts[j] = least === invented ? starts[j]! : nextStarts[j - 1]!;
     }
-    [costs, nextCosts] = [nextCosts, costs];
-    [starts, nextStarts] = [nextStarts, starts];
+    costs.set(nextCosts);
+    starts.set(nextStarts);
   }
   let best = 0;
   let least = Infinity;
