@@ -1,9 +1,10 @@
 // What a command that did not succeed prints, and the status that it exits with.
 import { StetError } from '../client/error.ts';
+import { rewording } from '../client/wording.ts';
 import { INVALID_PARAMS, REFUSED } from '../protocol/refusals.ts';
 import { print, printJson } from './terminal.ts';
 import { UsageError } from './usage.ts';
-import { reworded, type Typed } from './vocabulary.ts';
+import { cliVocabulary, type Typed } from './vocabulary.ts';
 
 export const exit = { done: 0, refused: 1, usage: 2, stale: 3, failure: 4, interrupted: 130 };
 
@@ -12,19 +13,19 @@ const INTERNAL_ERROR = -32603;
 const CANCELLED = -32800;
 
 /** As much as was known when the command failed. */
-export interface Circumstances extends Typed {
+export interface FailureContext extends Typed {
   json: boolean;
   command?: string;
 }
 
-export async function report(thrown: unknown, known: Circumstances): Promise<number> {
+export async function report(thrown: unknown, known: FailureContext): Promise<number> {
   const { json, command } = known;
   const error = asStetError(thrown);
   const status = statusOf(error);
   const { code, message, data } = error;
   if (json) await printJson({ error: { code, message, data } }).catch(() => print(message, process.stderr));
   else {
-    const text = thrown instanceof StetError ? reworded(error, known) : message;
+    const text = rewording(error, cliVocabulary(known))(message);
     const help = status === exit.usage ? `\nSee: stet ${command ? `${command} ` : ''}--help` : '';
     await print(`${data ? `${data.reason}: ` : ''}${text}${help}`, process.stderr);
   }

@@ -72,7 +72,7 @@ function convert({ flag }: Given, text: string, earlier: unknown): unknown {
       return rangeOf(text) ?? wrong('0:4-0:9');
     case 'row':
     case 'cells':
-      if (flag.kind === 'row' && earlier === undefined && /^\d+$/.test(text)) return Number(text);
+      if (isRowNumber(flag, text, earlier)) return Number(text);
       return joined(flag.name, earlier ?? {}, cellsOf(text) ?? wrong(`${flag.takes} or a JSON object`));
     case 'value':
       return valueOf(text);
@@ -84,6 +84,10 @@ function convert({ flag }: Given, text: string, earlier: unknown): unknown {
     default:
       return text;
   }
+}
+
+function isRowNumber({ kind }: Given['flag'], text: string, earlier: unknown): boolean {
+  return kind === 'row' && earlier === undefined && /^\d+$/.test(text);
 }
 
 function linesOf(text: string): [number, number] | undefined {

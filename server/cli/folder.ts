@@ -1,7 +1,6 @@
 // The command line's paths start at the working folder, and the protocol's at the root.
 import { realpathSync } from 'node:fs';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
-import type { EditedDocument } from '../protocol/results.ts';
 import { isFields, type Fields } from './fields.ts';
 
 export class Folder {
@@ -52,24 +51,6 @@ export class Folder {
 
   showing<T extends { path: string }>(item: T): T {
     return { ...item, path: this.shown(item.path) };
-  }
-
-  /** A view opens with its path, and a diff with two lines that name it. */
-  showingDocument(document: EditedDocument): EditedDocument {
-    const { path, view, diff } = document;
-    const rest = view
-      .slice(path.length)
-      .replace(
-        /^( (?:would be )?version \w+, from )(.+?)(?=: )/,
-        (_, lead: string, old: string) => lead + this.shown(old),
-      );
-    const header = (lines: string): string =>
-      lines.replace(/(?<=^(?:--- a|\+\+\+ b)\/).*/gm, (name) => this.shown(name));
-    return {
-      ...this.showing(document),
-      view: view.startsWith(path) ? this.shown(path) + rest : view,
-      diff: diff?.replace(/^.*\n.*/, header),
-    };
   }
 
   private globFromRoot(glob: string): string {

@@ -9,7 +9,7 @@ import { packageFile, packageVersion } from '../install/address.ts';
 import { commandWord, parse, type Invocation } from './arguments.ts';
 import { isCommand } from './commands.ts';
 import { completions } from './completions.ts';
-import { exit, report, type Circumstances } from './failure.ts';
+import { exit, report, type FailureContext } from './failure.ts';
 import { fieldsOf } from './fields.ts';
 import { Folder } from './folder.ts';
 import { commandHelp, guide, overview } from './help.ts';
@@ -21,19 +21,19 @@ import { UsageError } from './usage.ts';
 const CANCEL_MS = 3000;
 
 /** Gives the exit status, or nothing for a server that ends by itself. */
-async function run(args: string[], known: Circumstances): Promise<number | undefined> {
+async function run(args: string[], known: FailureContext): Promise<number | undefined> {
   const word = commandWord(args);
   known.command = word && isCommand(word) ? word : undefined;
   known.json ||= word === 'call';
   const invocation = parse(args);
   const { command } = invocation;
   known.json = has(invocation, 'json') || command === 'call';
-  if (has(invocation, 'help')) return say(command ? commandHelp(command) : overview());
-  if (has(invocation, 'version')) return say(version(invocation));
+  if (has(invocation, 'help')) return printed(command ? commandHelp(command) : overview());
+  if (has(invocation, 'version')) return printed(version(invocation));
   if (!command) return write(process.stderr, overview()).then(() => exit.usage);
   const fields = await fieldsOf(invocation);
-  if (command === 'guide') return say(guide);
-  if (command === 'completions') return say(completions(String(fields.shell)));
+  if (command === 'guide') return printed(guide);
+  if (command === 'completions') return printed(completions(String(fields.shell)));
   const options = connectOptions(invocation);
   if (command === 'lsp') return serveLsp(options);
   if (command === 'mcp') return serveMcp(options);
@@ -71,7 +71,7 @@ function version({ command }: Invocation): string {
   return `${packageVersion()}\n`;
 }
 
-async function say(text: string): Promise<number> {
+async function printed(text: string): Promise<number> {
   await write(process.stdout, text);
   return exit.done;
 }
@@ -107,7 +107,7 @@ function interruption(): AbortSignal {
 
 const typed = process.argv.slice(2);
 const args = typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed;
-const known: Circumstances = { json: args.includes('--json') };
+const known: FailureContext = { json: args.includes('--json') };
 void run(args, known)
   .catch((error: unknown) => report(error, known))
   .then((status) => status === undefined || process.exit(status));

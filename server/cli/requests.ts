@@ -1,7 +1,7 @@
 // The commands that send requests: each sends its fields, and prints the answer.
 import { StetError } from '../client/error.ts';
 import {
-  remarks,
+  renderNotes,
   renderChange,
   renderChanges,
   renderEdit,
@@ -11,6 +11,8 @@ import {
   renderRead,
 } from '../client/render.ts';
 import type { Stet } from '../client/stet.ts';
+import { rewordedDocuments, rewording, withMessage } from '../client/wording.ts';
+import { field, replacePhrase } from '../protocol/message.ts';
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { EditResult, Partly, ReadResult, StatusResult } from '../protocol/results.ts';
 import { isFields, parseJson, type Fields } from './fields.ts';
@@ -20,7 +22,7 @@ import { readText } from './input.ts';
 import { editParams, withWildcard } from './params.ts';
 import { print, printJson, printRaw, showProgress } from './terminal.ts';
 import { UsageError } from './usage.ts';
-import { inFlags } from './vocabulary.ts';
+import { cliVocabulary } from './vocabulary.ts';
 
 export interface Session {
   readonly stet: Stet;
@@ -124,13 +126,14 @@ export const handlers = {
     process.once('SIGINT', () => process.exit(0));
     let result = await stet.changes(fields);
     await print(`Watching ${stet.root}. Ctrl-C stops.`, process.stderr);
-    for (let told = ''; ; result = await stet.changes({ cursor: result.cursor, waitMs: WATCH_MS })) {
-      const trouble = remarks({ notes: result.reset ? ['Some changes were missed.'] : result.notes });
-      if (trouble !== told) await print((told = trouble), process.stderr);
+    for (let reported = ''; ; result = await stet.changes({ cursor: result.cursor, waitMs: WATCH_MS })) {
+      const trouble = renderNotes({ notes: result.reset ? ['Some changes were missed.'] : result.notes });
+      if (trouble !== reported) await print(trouble, process.stderr);
+      reported = trouble;
       for (const change of result.changes) {
         const time = new Date().toTimeString().slice(0, 8);
-        const heard = json ? printJson(change) : print(`${time} ${renderChange(folder.showing(change))}`);
-        if (!(await heard)) return;
+        const isOpen = json ? printJson(change) : print(`${time} ${renderChange(folder.showing(change))}`);
+        if (!(await isOpen)) return;
       }
     }
   },
@@ -166,8 +169,9 @@ async function write(session: Session, method: 'stet/edit' | 'stet/undo', fields
   const requestId = fields.requestId ?? `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
   const result = await send(session, method, { ...fields, requestId }).catch((error: unknown) => {
     if (!(error instanceof StetError) || error.reason !== 'outcome-unknown') throw error;
-    const named = (): string => `"requestId": ${JSON.stringify(requestId)}`;
-    throw new StetError(error.message.replace('the same "requestId"', named), error.code, error.data);
+    throw withMessage(error, (message) =>
+      replacePhrase(message, 'sameRequest', field('requestId', requestId)),
+    );
   });
   await showEdit(session, result);
 }
@@ -196,20 +200,23 @@ function show<T extends Partly>(
   stream?: NodeJS.WriteStream,
 ): Promise<boolean> {
   if (json) return printJson(result);
-  return print(render({ ...result, omitted: result.omitted && inFlags(result.omitted) }), stream);
+  return print(render({ ...result, omitted: omittedOf(result) }), stream);
 }
 
-async function showBare({ notes, omitted }: ReadResult, text: string): Promise<void> {
+function omittedOf(result: Partly): string | undefined {
+  return result.omitted && rewording(result, cliVocabulary({}))(result.omitted);
+}
+
+async function showBare(result: ReadResult, text: string): Promise<void> {
   await printRaw(text);
-  await print(remarks({ notes, omitted: omitted && inFlags(omitted) }), process.stderr);
+  await print(renderNotes({ notes: result.notes, omitted: omittedOf(result) }), process.stderr);
 }
 
 async function showEdit(session: Session, result: EditResult): Promise<void> {
+  const { folder } = session;
+  const documents = rewordedDocuments(result, { path: (path) => folder.shown(path) });
   await show(session, result, (edited) =>
-    renderEdit({
-      ...edited,
-      documents: edited.documents.map((document) => session.folder.showingDocument(document)),
-    }),
+    renderEdit({ ...edited, documents: documents.map((each) => folder.showing(each)) }),
   );
 }
 
@@ -234,7 +241,7 @@ function statusText(status: StatusResult): string {
     edits: counts(status.edits),
     refusals: counts(status.refusals),
   };
-  return [...Object.entries(rows).map(([name, value]) => `${name.padEnd(10)} ${value}`), remarks(status)]
+  return [...Object.entries(rows).map(([name, value]) => `${name.padEnd(10)} ${value}`), renderNotes(status)]
     .join('\n')
     .trimEnd();
 }

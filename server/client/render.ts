@@ -17,28 +17,32 @@ import type {
 
 export function renderOutline(result: OutlineResult): string {
   if ('documents' in result)
-    return block([result.documents.map(documentLine).join('\n') || 'No files.', remarks(result)]);
+    return block([result.documents.map(documentLine).join('\n') || 'No files.', renderNotes(result)]);
   const title = `${result.path} version ${result.version}: ${counted(result.lineCount, 'line')}`;
-  return block([title, ...result.items.map((item) => itemLines(item, '')), remarks(result)]);
+  return block([title, ...result.items.map((item) => itemLines(item, '')), renderNotes(result)]);
 }
 
 export function renderRead(result: ReadResult): string {
-  const { path, version, lines, lineCount, text, diff, matches } = result;
-  const title = `${path} version ${version}`;
+  return renderReadAs(`${result.path} version ${result.version}`, result);
+}
+
+/** A read under another title than its path and version. */
+export function renderReadAs(title: string, result: ReadResult): string {
+  const { lines, lineCount, text, diff, matches } = result;
   if (diff !== undefined)
-    return block([diff ? `${title}:\n${withoutEnding(diff)}` : `${title}: unchanged`, remarks(result)]);
+    return block([diff ? `${title}:\n${withoutEnding(diff)}` : `${title}: unchanged`, renderNotes(result)]);
   if (matches)
-    return block([matches.length > 0 ? matchLines(matches) : `${title}: no match`, remarks(result)]);
+    return block([matches.length > 0 ? matchLines(matches) : `${title}: no match`, renderNotes(result)]);
   const extent = text ? `line${lines[0] === lines[1] ? '' : 's'} ${span(lines)} of ${lineCount}` : 'empty';
   return block([
     `${title}: ${extent}${inside(result)}`,
     numbered((result.indent ?? '') + text, lines[0]),
-    remarks(result),
+    renderNotes(result),
   ]);
 }
 
 export function renderMatches(result: LocateResult): string {
-  return block([matchLines(result.matches) || 'No match.', remarks(result)]);
+  return block([matchLines(result.matches) || 'No match.', renderNotes(result)]);
 }
 
 /** A dry run shows its diff in place of the views. */
@@ -46,21 +50,24 @@ export function renderEdit(result: EditResult): string {
   const dryRun = result.diff !== undefined;
   return block([
     ...result.documents.map(documentView),
-    remarks(result),
+    renderNotes(result),
     result.documents.length === 0 && 'Nothing changed.',
     dryRun && 'Dry run: nothing was written.',
   ]);
 }
 
 export function renderHistory(result: HistoryResult): string {
-  return block([result.transactions.map(transactionLine).join('\n') || 'No transactions.', remarks(result)]);
+  return block([
+    result.transactions.map(transactionLine).join('\n') || 'No transactions.',
+    renderNotes(result),
+  ]);
 }
 
 export function renderChanges(result: ChangesResult): string {
   return block([
     result.reset && 'The cursor is too old or unknown, so changes are missing: read the files again.',
     result.changes.map(renderChange).join('\n') || 'No changes.',
-    remarks(result),
+    renderNotes(result),
     `cursor ${result.cursor}`,
   ]);
 }
@@ -72,7 +79,7 @@ export function renderChange({ path, kind, version, author, symbols, diff }: Fee
 }
 
 /** The notes of a result, and what it leaves out. */
-export function remarks({ notes = [], omitted }: Partly & { notes?: string[] }): string {
+export function renderNotes({ notes = [], omitted }: Partly & { notes?: string[] }): string {
   return block([...notes.map((note) => `Note: ${note}`), omitted && `Left out: ${omitted}`]);
 }
 
@@ -113,7 +120,7 @@ function matchLines(matches: readonly LocatedMatch[]): string {
 function documentView({ path, view, diff, notes, saved, missed }: EditedDocument): string {
   return block([
     diff ? withoutEnding(diff) : view,
-    remarks({ notes }),
+    renderNotes({ notes }),
     saved === false && `Note: ${path} was changed in the editor, and is not saved.`,
     missed && `Changed by others since you last saw it:\n${withoutEnding(missed)}`,
   ]);

@@ -1,12 +1,13 @@
 // The `stet/…` requests: validated, handed to the workspace, and answered or refused.
-import { ResponseError, type CancellationToken, type ProgressToken } from 'vscode-languageserver';
+import type { CancellationToken, ProgressToken } from 'vscode-languageserver';
 import { methods } from '../protocol/methods.ts';
-import { INVALID_PARAMS } from '../protocol/refusals.ts';
+import { joined, render, UNWRITTEN } from '../protocol/message.ts';
 import type { Method } from '../protocol/requests.ts';
 import { validate } from '../protocol/validate.ts';
 import type { Job } from '../workspace/jobs.ts';
+import { RefusalReport } from '../workspace/refusals/report.ts';
 import type { Caller, Handlers } from '../workspace/requests/index.ts';
-import { respond, type RespondParts } from './respond.ts';
+import { errorOf, respond, type RespondParts } from './respond.ts';
 import type { Host, Session } from './session.ts';
 
 export function serveRequests(session: Session, host: Host, handlers: Handlers, parts: RespondParts): void {
@@ -22,11 +23,10 @@ export function serveRequests(session: Session, host: Host, handlers: Handlers, 
       const token = given.pop() as CancellationToken;
       const writing = methods[method].writes;
       const checked = validate(method, given.length > 1 ? given : given[0]);
-      if ('error' in checked)
-        return new ResponseError(
-          INVALID_PARAMS,
-          `${checked.error}${writing ? '\nNothing was written.' : ''}`,
-        );
+      if ('error' in checked) {
+        const message = joined([checked.error, writing && UNWRITTEN], '\n');
+        return errorOf(new RefusalReport(render(message), undefined, [message]), session);
+      }
       const { workDoneToken } = checked.params as { workDoneToken?: ProgressToken };
       return host.track(
         respond(parts, session, { token, workDoneToken, writing }, async (job) =>

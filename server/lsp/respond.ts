@@ -13,6 +13,8 @@ import {
 import { Unsettled } from '../disk/commit.ts';
 import { isSystemError } from '../disk/files.ts';
 import { Refusal } from '../operations/refusal.ts';
+import { withoutCatalog } from '../protocol/catalog.ts';
+import { field, say } from '../protocol/message.ts';
 import { INVALID_PARAMS, REFUSED } from '../protocol/refusals.ts';
 import { OutOfTime } from '../text/deadline.ts';
 import { refuse, RefusalReport } from '../workspace/refusals/report.ts';
@@ -67,14 +69,23 @@ export async function respond<T>(
   }
   if (answer instanceof Refusal)
     answer = refuse(parts, [{ refusal: answer }], request.writing ? {} : undefined);
-  return answer instanceof RefusalReport
-    ? new ResponseError(answer.data ? REFUSED : INVALID_PARAMS, answer.message, answer.data)
-    : answer;
+  if (answer instanceof RefusalReport) return errorOf(answer, session);
+  return session.wantsParts ? answer : withoutCatalog(answer);
+}
+
+export function errorOf(
+  { message, data, messageParts }: RefusalReport,
+  { wantsParts }: Session,
+): ResponseError<unknown> {
+  const sent = wantsParts && messageParts ? { ...data, messageParts } : data;
+  return new ResponseError(data ? REFUSED : INVALID_PARAMS, message, sent);
 }
 
 function refusalFor(error: unknown): Refusal | undefined {
   if (error instanceof OutOfTime)
-    return new Refusal('timeout', `${error.message}.`, { advice: error.advice });
+    return new Refusal('timeout', `${error.message}.`, {
+      advice: error.advice ?? say`Make the target simpler, or narrow it with ${field('within')}.`,
+    });
   if (error instanceof Unsettled)
     return new Refusal('outcome-unknown', `${error.message}.`, { advice: error.advice });
   if (error instanceof RangeError && /call stack|string length|array length/.test(error.message))

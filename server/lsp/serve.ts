@@ -63,6 +63,7 @@ export function serve(parts: Parts, socket: Duplex, host: Host): void {
       );
     }
     session.initialization = params;
+    session.wantsParts = options.data?.messageParts;
     session.client = new Client(
       parts.root,
       String(options.data?.name ?? params.clientInfo?.name ?? 'anonymous').slice(0, 100),

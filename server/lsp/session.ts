@@ -9,6 +9,8 @@ export interface Session {
   /** Set by `initialize`. Until then, a client with no name and the default rights. */
   client: Client;
   initialization?: InitializeParams;
+  /** The client asked for `messageParts` in answers. */
+  wantsParts?: boolean;
   /** Turns `stet/didChange` notifications on or off. */
   subscribe(on: boolean): void;
 }

@@ -1,5 +1,6 @@
 // Whether an edit's fields make sense together. A field that would do nothing is refused by name.
 import { actionFields, targetFields, type FieldRow } from '../protocol/fields.ts';
+import { field, joined, phrase, say, type FieldName, type Message } from '../protocol/message.ts';
 import type { Edit, Target } from '../protocol/targets.ts';
 import { toLf } from '../text/lines.ts';
 import { actionNames, actionsOf, exclusiveActionsOf, isGiven } from './actions.ts';
@@ -23,19 +24,25 @@ const KIND_SPECIFIC = [
   ...[...qualifiersIn(actionFields).keys()].sort(),
 ] as (keyof Edit)[];
 
-const invalid = (problem: string, advice?: string): Refusal =>
+const invalid = (problem: Message, advice?: Message): Refusal =>
   new Refusal('invalid-params', problem, { advice });
-const quoted = (fields: readonly string[]): string => fields.map((field) => `"${field}"`).join(' and ');
+const quoted = (names: readonly FieldName[]): Message =>
+  joined(
+    names.map((name) => field(name)),
+    ' and ',
+  );
 
-function given(edit: object): string[] {
-  return Object.entries(edit).flatMap(([field, value]) => (isGiven(field, value) ? [field] : []));
+function given(edit: object): FieldName[] {
+  return Object.entries(edit).flatMap(([field, value]) =>
+    isGiven(field, value) ? [field as FieldName] : [],
+  );
 }
 
-function only(edit: Edit, action: string, others: readonly string[]): Refusal | undefined {
+function only(edit: Edit, action: FieldName, others: readonly string[]): Refusal | undefined {
   const extra = given(edit).filter((field) => field !== action && !others.includes(field));
   return extra.length > 0
     ? invalid(
-        `${quoted(extra)} cannot go with "${action}".`,
+        say`${quoted(extra)} cannot go with ${field(action)}.`,
         'Send it as an edit of its own, or leave it out.',
       )
     : undefined;
@@ -45,17 +52,21 @@ export function checkTarget(target: Target): Refusal | undefined {
   const fields = kindFields.filter((field) => target[field] !== undefined);
   if (fields.length > 1)
     return invalid(
-      `${quoted(fields)} are each a target, and only one can be given.`,
-      `Put the wider one inside "within", as in "within": {"symbol": "parse"}.`,
+      say`${quoted(fields)} are each a target, and only one can be given.`,
+      say`Put the wider one ${phrase('nestWithin', say`inside ${field('within')}, as in ${field('within')}: {${field('symbol', 'parse')}}`)}.`,
     );
   const loose = given(target).filter((field) => {
     const qualified = TARGET_QUALIFIERS.get(field);
     return qualified !== undefined && qualified !== fields[0];
   });
-  if (loose.length > 0) return invalid(`${quoted(loose)} needs "${TARGET_QUALIFIERS.get(loose[0]!)}".`);
-  if (target.all && target.occurrence) return invalid('"all" and "occurrence" cannot both be given.');
+  if (loose.length > 0)
+    return invalid(say`${quoted(loose)} needs ${field(TARGET_QUALIFIERS.get(loose[0]!)!)}.`);
+  if (target.all && target.occurrence)
+    return invalid(say`${field('all')} and ${field('occurrence')} cannot both be given.`);
   if (!target.within) return undefined;
-  return hasTarget(target.within) ? checkTarget(target.within) : invalid('"within" names no target.');
+  return hasTarget(target.within)
+    ? checkTarget(target.within)
+    : invalid(say`${field('within')} names no target.`);
 }
 
 function fileActionOf(edit: Edit): 'create' | 'moveTo' | 'delete' | undefined {
@@ -72,21 +83,26 @@ export function isFileEdit(edit: Edit): boolean {
 export function checkEdit(edit: Edit): Refusal | undefined {
   if (edit.accept !== undefined) return only(edit, 'accept', ['path', 'uri']);
   if (edit.patch !== undefined) return only(edit, 'patch', [...FILE_FIELDS, 'tolerance', 'folder']);
-  if (edit.folder !== undefined) return invalid('"folder" needs "patch".');
+  if (edit.folder !== undefined) return invalid(say`${field('folder')} needs ${field('patch')}.`);
   const fileAction = fileActionOf(edit);
   if (fileAction) return only(edit, fileAction, FILE_FIELDS);
   if (actionsOf(edit).length === 0)
     return invalid(
       'The edit does not say what to do.',
-      'Add "newText", or another action such as "delete", "set" or "value".',
+      say`Add ${field('newText')}, or another action such as ${field('delete')}, ${field('set')} or ${field('value')}.`,
     );
   const clashing = exclusiveActionsOf(edit);
-  if (clashing.length > 1) return invalid(`${quoted(clashing)} cannot go in one edit.`, 'Send them as two.');
-  if (edit.delete && edit.at) return invalid('"at" cannot go with "delete".');
-  if (edit.move && !edit.from) return invalid('"move" needs "from".', 'To move a file, send "moveTo".');
+  if (clashing.length > 1)
+    return invalid(say`${quoted(clashing)} cannot go in one edit.`, 'Send them as two.');
+  if (edit.delete && edit.at) return invalid(say`${field('at')} cannot go with ${field('delete')}.`);
+  if (edit.move && !edit.from)
+    return invalid(
+      say`${field('move')} needs ${field('from')}.`,
+      say`To move a file, send ${field('moveTo')}.`,
+    );
   if (edit.glob !== undefined) {
     const extra = given(edit).filter((field) => NOT_WITH_GLOB.includes(field));
-    if (extra.length > 0) return invalid(`${quoted(extra)} cannot go with "glob".`);
+    if (extra.length > 0) return invalid(say`${quoted(extra)} cannot go with ${field('glob')}.`);
   }
   return checkTarget(edit) ?? (edit.from && checkTarget(edit.from));
 }
@@ -98,7 +114,7 @@ export function checkActions(kind: TargetKind, step: Step): Refusal | undefined 
   );
   return unknown.length > 0
     ? invalid(
-        `${quoted(unknown)} does not apply to this target in this file.`,
+        say`${quoted(unknown)} does not apply to this target in this file.`,
         `It takes: ${kind.actions.join(', ')}.`,
       )
     : undefined;

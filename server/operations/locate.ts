@@ -1,4 +1,5 @@
 // From a target to its matches: `within`, and which of several are meant.
+import { field, phrase, say, THE_TARGET } from '../protocol/message.ts';
 import type { Source } from '../syntax/source.ts';
 import { limits } from '../text/limits.ts';
 import type { Span } from '../text/lines.ts';
@@ -94,8 +95,8 @@ async function findIn(
           (a, b) => a.from - b.from,
         );
   if (matches.length <= limits.matches) return matches;
-  return new Refusal('too-large', `The target has over ${limits.matches} matches.`, {
-    advice: 'Narrow it with "within".',
+  return new Refusal('too-large', say`${THE_TARGET} has over ${limits.matches} matches.`, {
+    advice: say`Narrow it with ${field('within')}.`,
   });
 }
 
@@ -110,7 +111,7 @@ export function selectMatches<M>(
   if (count !== undefined && count !== matches.length) {
     return new Refusal(
       matches.length < count ? 'not-found' : 'ambiguous',
-      `The target has ${found}, and "count" is ${count}.`,
+      say`${THE_TARGET} has ${found}, ${phrase('expectedCount', say`and ${field('count')} is ${count}`, { count })}.`,
       { candidates },
     );
   }
@@ -118,13 +119,15 @@ export function selectMatches<M>(
     const match = matches[occurrence - 1];
     return match
       ? [match]
-      : new Refusal('not-found', `The target has ${found}, so no occurrence ${occurrence}.`, { candidates });
+      : new Refusal('not-found', say`${THE_TARGET} has ${found}, so no occurrence ${occurrence}.`, {
+          candidates,
+        });
   }
   if (all || matches.length === 1) return matches;
-  return new Refusal('ambiguous', `The target has ${found}.`, {
+  return new Refusal('ambiguous', say`${THE_TARGET} has ${found}.`, {
     candidates,
     advice: hunk
-      ? 'Or give the hunk more lines of context.'
-      : 'Or add "occurrence", "within" or "all": true.',
+      ? say`${phrase('alternative', 'Or give', { alone: 'Give' })} the hunk more lines of context.`
+      : say`${phrase('alternative', 'Or add', { alone: 'Add' })} ${field('occurrence')}, ${field('within')} or ${field('all', true)}.`,
   });
 }

@@ -1,3 +1,4 @@
+import { field, say, type Message } from '../protocol/message.ts';
 import type { OutlineItem } from '../protocol/results.ts';
 import type { Source } from '../syntax/source.ts';
 import { outline } from '../syntax/structure.ts';
@@ -7,7 +8,7 @@ import { estimateTokens } from './listing.ts';
 export interface BoundedOutline {
   readonly items: OutlineItem[];
   readonly cost: number;
-  readonly omitted?: string;
+  readonly omitted?: Message;
   /** False when items were left out, and not only their signatures. */
   readonly hasAllItems: boolean;
 }
@@ -17,7 +18,7 @@ export function boundedOutline(source: Source, budget: number, depth = Infinity)
   const items: OutlineItem[] = [];
   const kept: [Item, OutlineItem][] = [];
   let cost = 0;
-  let omitted: string | undefined;
+  let omitted: Message | undefined;
   let level = outline(source).map((item): [Item, OutlineItem[]] => [item, items]);
   for (let reached = 1; level.length > 0 && reached <= depth && !omitted; reached++) {
     const next: typeof level = [];
@@ -26,7 +27,7 @@ export function boundedOutline(source: Source, budget: number, depth = Infinity)
       const lines = source.lines.covering(item);
       const price = 6 + estimateTokens([name, ...(columns ?? [])].join(', '));
       if (cost + price > budget) {
-        omitted = `${level.length - i} items at depth ${reached}, from line ${lines[0]} on, and all deeper ones: raise "budget".`;
+        omitted = say`${level.length - i} items at depth ${reached}, from line ${lines[0]} on, and all deeper ones: raise ${field('budget')}.`;
         break;
       }
       cost += price;
@@ -46,7 +47,7 @@ export function boundedOutline(source: Source, budget: number, depth = Infinity)
   const signatures = kept.reduce((sum, [{ signature }]) => sum + estimateTokens(signature ?? ''), 0);
   const hasAllItems = omitted === undefined;
   if (cost + signatures > budget)
-    return { items, cost, hasAllItems, omitted: omitted ?? 'Signatures: raise "budget".' };
+    return { items, cost, hasAllItems, omitted: omitted ?? say`Signatures: raise ${field('budget')}.` };
   for (const [{ signature }, shown] of kept) if (signature) shown.signature = signature;
   return { items, cost: cost + signatures, hasAllItems, omitted };
 }

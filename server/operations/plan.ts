@@ -3,6 +3,7 @@
 //   1. `planMatch`      each match's plan: the placeholder guard, then the rebase
 //   2. `findOverlaps`   the plans against one another
 //   3. `checkResult`    the text that comes of them all: the syntax guard
+import { say, type Message } from '../protocol/message.ts';
 import type { Source } from '../syntax/source.ts';
 import { ordered, overlaps, type Change, type ChangeSet } from '../text/changes.ts';
 import type { Span } from '../text/lines.ts';
@@ -25,7 +26,7 @@ export interface MatchedStep {
   /** The step's place in the transaction. A move's removal and insertion share one. */
   readonly index: number;
   /** What a message calls the step, when the transaction has several: `edits[2]`. */
-  readonly name?: string;
+  readonly name?: Message;
 }
 
 /** The plan for one match, with the step that it came from. */
@@ -171,7 +172,7 @@ function overlapFailure<S extends MatchedStep>(source: Source, a: Taken<S>, b: T
       ? new Refusal('overlap', `The edit would change the same text twice, in ${lines}.`, {
           advice: 'Narrow the target so that its matches lie apart.',
         })
-      : new Refusal('overlap', `It changes the same text as ${earlier.name}, in ${lines}.`, {
+      : new Refusal('overlap', say`It changes the same text as ${earlier.name}, in ${lines}.`, {
           advice: 'Make them one edit.',
         });
   return { owner, refusal };

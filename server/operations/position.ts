@@ -1,4 +1,5 @@
 // The targets that go by place alone: `lines`, `range`, and the whole file.
+import { atEither, field, say } from '../protocol/message.ts';
 import { outlineRulesOf } from '../syntax/code/rules.ts';
 import type { Source } from '../syntax/source.ts';
 import { isBlank } from '../text/indent.ts';
@@ -13,7 +14,7 @@ const inside = (span: Span, scope: Span): Span[] => (contains(scope, span) ? [sp
 
 function pastTheEnd({ lines }: Source, step: Step): Refusal {
   return new Refusal('not-found', `That place is not there: the file has ${lines.count} lines.`, {
-    advice: isReading(step) ? undefined : 'To add to the end, send "at": "end" with no target.',
+    advice: isReading(step) ? undefined : say`To add to the end, send ${field('at', 'end')} with no target.`,
   });
 }
 
@@ -25,7 +26,7 @@ export const linesTarget: TargetKind = {
   find({ lines }, step, { scope }) {
     const [first, last] = step.lines!;
     if (last < first)
-      return new Refusal('invalid-params', `"lines" runs backwards, from ${first} to ${last}.`);
+      return new Refusal('invalid-params', say`${field('lines')} runs backwards, from ${first} to ${last}.`);
     if ((isReading(step) ? first : last) > Math.max(1, lines.count)) return [];
     return inside({ from: lines.start(first), to: lines.start(last + 1) }, lines.around(scope));
   },
@@ -52,11 +53,11 @@ export const rangeTarget: TargetKind = {
 
   find({ text, lines }, { range }, { scope }) {
     const [from, to] = [lines.offsetAt(range!.start), lines.offsetAt(range!.end)];
-    if (to < from) return new Refusal('invalid-params', '"range" ends before it starts.');
+    if (to < from) return new Refusal('invalid-params', say`${field('range')} ends before it starts.`);
     if (splitsCharacter(text, from) || splitsCharacter(text, to)) {
       return new Refusal(
         'invalid-params',
-        '"range" cuts a character in two. Its columns count UTF-16 units.',
+        say`${field('range')} cuts a character in two. Its columns count UTF-16 units.`,
       );
     }
     return range!.end.line > lines.count ? [] : inside({ from, to }, scope);
@@ -84,9 +85,8 @@ export const fileTarget: TargetKind = {
   change: each((source, match, step) => {
     const { at, newText = '' } = step;
     if (at !== 'start' && at !== 'end') {
-      return new Refusal('invalid-params', 'The edit has "newText" but no target.', {
-        advice:
-          'Add a target such as "oldText", or "at": "start" or "end". To overwrite the file, send "create" with its "version".',
+      return new Refusal('invalid-params', say`The edit has ${field('newText')} but no target.`, {
+        advice: say`Add a target such as ${field('oldText')}, or ${atEither('start', 'end')}. To overwrite the file, send ${field('create')} with its ${field('version')}.`,
       });
     }
     const whole = source.lines.around(match);

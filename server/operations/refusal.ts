@@ -1,4 +1,6 @@
+import type { Message } from '../protocol/message.ts';
 import type { Reason } from '../protocol/refusals.ts';
+import type { DiffFacts } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
 import type { Span } from '../text/lines.ts';
 
@@ -14,11 +16,11 @@ export interface Candidate extends Span {
   readonly amend?: Partial<Edit>;
 }
 
-export interface RefusalDetails {
+export interface RefusalDetails extends DiffFacts {
   /** Best first. They are shown, with their text and ids, between the problem and the advice. */
   readonly candidates?: readonly Candidate[];
   /** What to send next. */
-  readonly advice?: string;
+  readonly advice?: Message;
   readonly forcible?: boolean;
   readonly path?: string;
   readonly version?: string;
@@ -34,7 +36,7 @@ export class Refusal {
   /** `problem` says what happened, in whole sentences. The file's name and "Nothing was written" are added later. */
   constructor(
     readonly reason: Reason | 'invalid-params',
-    readonly problem: string,
+    readonly problem: Message,
     readonly details: RefusalDetails = {},
   ) {}
 

@@ -1,3 +1,4 @@
+import { field, say } from '../protocol/message.ts';
 import { splitsCharacter, type Span } from '../text/lines.ts';
 import { Refusal } from './refusal.ts';
 import { splice } from './splice.ts';
@@ -70,7 +71,7 @@ export const regexTarget: TargetKind<RegexMatch> = {
     if (!matches.some(({ from, to }) => splitsCharacter(text, from) || splitsCharacter(text, to)))
       return matches;
     return new Refusal('invalid-pattern', 'The regex matches half of a character.', {
-      advice: 'Send it with "flags": "mu".',
+      advice: say`Send it with ${field('flags', 'mu')}.`,
     });
   },
 

@@ -1,3 +1,4 @@
+import { field, say } from '../protocol/message.ts';
 import type { Source } from '../syntax/source.ts';
 import { coversLines, insertBeside, remove, textFor } from './indent/placement.ts';
 import { Refusal } from './refusal.ts';
@@ -12,9 +13,13 @@ export function splice(
 ): Plan | Refusal {
   const { from, to } = match;
   if (step.at === 'start' || step.at === 'end') {
-    return new Refusal('invalid-params', `"at": "${step.at}" needs a symbol, a section or no target.`, {
-      advice: 'Use "before" or "after".',
-    });
+    return new Refusal(
+      'invalid-params',
+      say`${field('at', step.at)} needs a symbol, a section or no target.`,
+      {
+        advice: 'Use "before" or "after".',
+      },
+    );
   }
   if (step.delete) return { changes: [remove(source, match)] };
   const inLine = step.carried && !(step.at && coversLines(source, match));

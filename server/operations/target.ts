@@ -1,4 +1,5 @@
 // What every kind of target provides. Operations are pure: they read a source and return changes.
+import type { Message } from '../protocol/message.ts';
 import type { Tier } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
 import type { Source } from '../syntax/source.ts';
@@ -56,7 +57,7 @@ export interface Plan {
   /** The text that no other edit of the transaction may change. By default, what `changes` replace. */
   readonly claim?: Span;
   /** Short sentences. */
-  readonly notes?: readonly string[];
+  readonly notes?: readonly Message[];
 }
 
 export interface Selection<M extends Match = Match> {

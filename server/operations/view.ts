@@ -1,10 +1,11 @@
 // What an edit answers with: the changed lines as they now stand.
+import { aside, field, joined, render, say, type Message } from '../protocol/message.ts';
 import type { Source } from '../syntax/source.ts';
 import { enclosing } from '../syntax/structure.ts';
 import { insertedSpans, type ChangeSet } from '../text/changes.ts';
 import { indentOf } from '../text/indent.ts';
 import { counted } from '../text/plural.ts';
-import { lineChanges, unifiedDiff, type LineChange } from '../text/unified.ts';
+import { lineChanges, unifiedDiff, type Hunks, type LineChange } from '../text/unified.ts';
 import { clip, estimateTokens, lineRange, listing, numbered } from './listing.ts';
 
 /** What the whole view of a one-line edit may cost, in estimated tokens. */
@@ -13,29 +14,31 @@ const CONTEXT_LINES = 2;
 
 /** `title` names the document and its version. Past `budget` tokens, places are counted and left out. */
 export function view(
-  title: string,
+  title: Message,
   before: Source,
   after: Source,
   changes: ChangeSet,
   budget: number,
-): string {
+): Message {
   const places = lineChanges(before.lines, after.lines, changes);
-  if (places.length === 0) return `${title}: unchanged`;
+  if (places.length === 0) return say`${title}: unchanged`;
   if (places.length === 1 && places[0]!.fresh[1] - places[0]!.fresh[0] <= 1) {
     return oneLine(
-      `${title}: ${caption(after, places[0]!)}`,
+      say`${title}: ${caption(after, places[0]!)}`,
       after,
       places[0]!,
       insertedSpans(changes)[0]!.from,
     );
   }
-  const blocks: string[] = [];
+  const blocks: Message[] = [];
   let left = budget;
   let shown = 0;
   for (const [i, place] of places.entries()) {
     if (left <= 0) {
       const rest = lineRange([place.fresh[0], Math.max(place.fresh[0], places.at(-1)!.fresh[1] - 1)]);
-      blocks.push(`[${places.length - i} more changed in ${rest}: read them by "lines"]`);
+      blocks.push(
+        say`[${places.length - i} more changed in ${rest}${aside(say`: read them by ${field('lines')}`)}]`,
+      );
       break;
     }
     const first = Math.max(shown + 1, place.fresh[0] - 1);
@@ -47,7 +50,7 @@ export function view(
     left -= estimateTokens(block);
     shown = last;
   }
-  return `${title}: ${blocks.join('\n')}`;
+  return say`${title}: ${joined(blocks, '\n')}`;
 }
 
 function caption(after: Source, { old, fresh }: LineChange): string {
@@ -72,8 +75,8 @@ function symbolAt(source: Source, [first, end]: readonly [number, number]): stri
 }
 
 /** The changed line comes first in the budget, and then as much context as fits. */
-function oneLine(header: string, { lines }: Source, { fresh }: LineChange, offset: number): string {
-  let left = ONE_LINE_BUDGET - estimateTokens(header);
+function oneLine(header: Message, { lines }: Source, { fresh }: LineChange, offset: number): Message {
+  let left = ONE_LINE_BUDGET - estimateTokens(render(header));
   const shown: string[] = [];
   if (fresh[1] > fresh[0]) {
     const whole = lines.line(fresh[0]);
@@ -99,7 +102,7 @@ function oneLine(header: string, { lines }: Source, { fresh }: LineChange, offse
     if (below) shown.push(below);
     [up, down] = [above !== undefined, below !== undefined];
   }
-  return [header, ...shown].join('\n');
+  return joined([header, ...shown], '\n');
 }
 
 /** The symbols, sections or keys that changes touch: the first few. */
@@ -120,7 +123,7 @@ export function touchedSymbols(before: Source, after: Source, changes: ChangeSet
 }
 
 /** A difference to be read, not applied: long lines are cut, and it stops near `budget` characters. */
-export function briefDiff(before: Source, after: Source, changes: ChangeSet, budget: number): string {
+export function briefDiff(before: Source, after: Source, changes: ChangeSet, budget: number): Hunks {
   return unifiedDiff(before.lines, after.lines, changes, {
     context: 1,
     budget,

@@ -26,6 +26,12 @@ export function withCatalog<T extends object>(build: (text: ToText) => T): T & C
   return messageParts.length > 0 ? { ...answer, messageParts } : answer;
 }
 
+/** Two pieces of one answer, with both their catalogs. */
+export function merged<A extends object, B extends object>(first: A & Catalog, second: B & Catalog): A & B {
+  const messageParts = [...(first.messageParts ?? []), ...(second.messageParts ?? [])];
+  return { ...first, ...second, ...(messageParts.length > 0 && { messageParts }) };
+}
+
 export function withoutCatalog<T>(answer: T): T {
   if (typeof answer !== 'object' || answer === null || !('messageParts' in answer)) return answer;
   const { messageParts, ...rest } = answer;

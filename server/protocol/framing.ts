@@ -50,8 +50,10 @@ export function readFrames(listener: FrameListener, limit = MAX_MESSAGE_BYTES): 
       left -= part.length;
       if (part.length > 0 && (size <= limit || chunks.length === 0)) chunks.push(part);
       if (left > 0) return;
-      const [body, whole] = [chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks), size];
-      [chunks, size] = [[], -1];
+      const body = chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks);
+      const whole = size;
+      chunks = [];
+      size = -1;
       if (whole <= limit) listener.body(body);
       else listener.oversized(body, whole);
     }

@@ -141,8 +141,19 @@ export function atEither(first: string, second: string): Phrase {
   return phrase('eitherPlace', say`${field('at', first)} or "${second}"`, { places: [first, second] });
 }
 
+export const THE_TARGET = phrase('subject', 'The target');
 export const UNWRITTEN = phrase('unwritten', 'Nothing was written.');
 export const SAME_REQUEST = phrase('sameRequest', say`the same ${field('requestId')}`);
+
+/** The message with another part in place of each phrase of this code. */
+export function replacePhrase(message: Message, code: PhraseCode, replacement: Part): Message {
+  return partsOf(message).map((part) => {
+    if (!isPhrase(part)) return part;
+    return part.code === code
+      ? replacement
+      : { ...part, words: replacePhrase(part.words, code, replacement) };
+  });
+}
 
 export function isField(part: Part): part is FieldPart {
   return typeof part !== 'string' && 'field' in part;

@@ -28,6 +28,8 @@ export const requests = {
   'stet/locate': target.extend({
     ...documentFields,
     glob: z.string().min(1).optional(),
+    /** Gives each match's `text` as its whole lines, unless they are much longer than the match. */
+    wholeLines: z.boolean().optional(),
     limit: positive,
     budget,
     workDoneToken,

@@ -1,5 +1,6 @@
 // Checks a request's params, and says what is wrong in words that name the field.
 import type * as z from 'zod';
+import { field, joined, phrase, say, type Message } from './message.ts';
 import { methods } from './methods.ts';
 import { requests, type Method, type Params } from './requests.ts';
 import { edit } from './targets.ts';
@@ -9,7 +10,7 @@ const MAX_DEPTH = 200;
 export function validate<M extends Method>(
   method: M,
   given: unknown,
-): { params: Params<M> } | { error: string } {
+): { params: Params<M> } | { error: Message } {
   const params = given ?? {};
   const problems = isTooDeep(params)
     ? [`The params nest over ${MAX_DEPTH} deep.`]
@@ -19,7 +20,9 @@ export function validate<M extends Method>(
         .map((issue) => describe(method, issue));
   // The params go on as they came: a copy would lose a key named `__proto__` from a `value`.
   return problems
-    ? { error: `${problems.join(' ')} A right call: ${methods[method].example}` }
+    ? {
+        error: say`${joined(problems, ' ')}${phrase('example', ` A right call: ${methods[method].example}`)}`,
+      }
     : { params: params as Params<M> };
 }
 
@@ -28,13 +31,13 @@ function isTooDeep(value: unknown, depth = 0): boolean {
   return depth > MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
-function describe(method: Method, issue: z.core.$ZodIssue): string {
+function describe(method: Method, issue: z.core.$ZodIssue): Message {
   const place = issue.path
     .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
     .join('')
     .replace(/^\./, '');
   if (issue.code !== 'unrecognized_keys')
-    return `${place ? `"${place}"` : 'The params'}: ${issue.message.replace('Invalid input: ', '')}.`;
+    return say`${place ? paramAt(place, issue.path) : 'The params'}: ${issue.message.replace('Invalid input: ', '')}.`;
   const known = Object.keys(issue.path.length > 0 ? edit.shape : requests[method].shape);
   const plain = (name: string): string =>
     name
@@ -43,8 +46,18 @@ function describe(method: Method, issue: z.core.$ZodIssue): string {
       .replace(/(?<=old|new)(str|string|text)$/, '');
   const names = issue.keys.slice(0, 5).map((key) => {
     const meant = known.find((name) => name !== key && plain(name) === plain(key));
-    const above = issue.path.length > 0 && key in requests[method].shape;
-    return `"${key.slice(0, 60)}"${meant ? ` (did you mean "${meant}"?)` : above ? ' (it belongs beside "edits")' : ''}`;
+    const name = `"${key.slice(0, 60)}"`;
+    if (meant) return `${name} (did you mean "${meant}"?)`;
+    const isOfRequest = issue.path.length > 0 && key in requests[method].shape;
+    return isOfRequest ? say`${name} (it belongs beside ${field('edits')})` : name;
   });
-  return `Unknown field ${names.join(', ')}${place ? ` in ${place}` : ''}.`;
+  return say`Unknown field ${joined(names, ', ')}${place && ` in ${place}`}.`;
+}
+
+/** Names the field that a fault lies in, for a front that has one flag for it: `lines`, for `edits[0].lines[1]`. */
+function paramAt(place: string, path: readonly PropertyKey[]): Message {
+  const inFirstEdit = path[0] === 'edits' && path[1] === 0 && path.length > 2;
+  const isTopLevel = path.length === 1 || path[0] === 'lines';
+  if (!inFirstEdit && !isTopLevel) return `"${place}"`;
+  return [phrase('param', `"${place}"`, { name: String(path[inFirstEdit ? 2 : 0]) })];
 }

@@ -2,7 +2,7 @@
 export class OutOfTime extends Error {
   constructor(
     problem: string,
-    readonly advice = 'Make the target simpler, or narrow it with "within".',
+    readonly advice?: string,
   ) {
     super(problem);
   }

@@ -40,16 +40,25 @@ export interface DiffOptions {
 }
 
 /** The hunks of a unified diff, without file headers. */
+export interface Hunks {
+  readonly diff: string;
+  /** Set when changed lines are left out. */
+  readonly cut?: boolean;
+  /** The first old line of the first hunk that changes the number of lines. */
+  readonly movedFrom?: number;
+}
+
 export function unifiedDiff(
   before: Lines,
   after: Lines,
   changes: ChangeSet,
   { context, budget, clip = (line) => line }: DiffOptions,
-): string {
+): Hunks {
   const all = lineChanges(before, after, changes);
   const out: string[] = [];
   let left = budget;
   let omitted = 0;
+  let movedFrom: number | undefined;
   const put = (line: string): void => {
     left -= line.length + 1;
     if (left >= 0) out.push(line);
@@ -68,9 +77,11 @@ export function unifiedDiff(
     const lead = Math.min(context, all[first]!.old[0] - 1);
     const trail = Math.min(context, before.count + 1 - all[last]!.old[1]);
     let line = all[first]!.old[0] - lead;
-    put(
-      `@@ -${range(line, all[last]!.old[1] + trail)} +${range(all[first]!.fresh[0] - lead, all[last]!.fresh[1] + trail)} @@`,
-    );
+    const oldEnd = all[last]!.old[1] + trail;
+    const freshStart = all[first]!.fresh[0] - lead;
+    const freshEnd = all[last]!.fresh[1] + trail;
+    if (oldEnd - line !== freshEnd - freshStart) movedFrom ??= oldEnd > line ? line : line - 1;
+    put(`@@ -${range(line, oldEnd)} +${range(freshStart, freshEnd)} @@`);
     for (const { old, fresh } of all.slice(first, last + 1)) {
       putLines(' ', before, line, old[0]);
       putLines('-', before, ...old);
@@ -81,5 +92,5 @@ export function unifiedDiff(
     first = last + 1;
   }
   if (omitted > 0) out.push(`[${omitted} more changed lines not shown]`);
-  return out.join('\n');
+  return { diff: out.join('\n'), cut: omitted > 0 || undefined, movedFrom };
 }

@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import picomatch from 'picomatch';
 import { entryPath, pathBelow, realPath } from '../disk/files.ts';
 import { Refusal } from '../operations/refusal.ts';
+import { field, say } from '../protocol/message.ts';
 import type { ClientOptions } from '../protocol/requests.ts';
 
 export interface FileRef {
@@ -55,7 +56,7 @@ export class Client {
     const given = named.path ?? (named.uri === undefined ? undefined : pathOfUri(named.uri));
     if (given instanceof Refusal) return given;
     if (given === undefined)
-      return new Refusal('invalid-params', 'No file is named.', { advice: 'Add "path".' });
+      return new Refusal('invalid-params', 'No file is named.', { advice: say`Add ${field('path')}.` });
     if (given.includes('\0')) return new Refusal('invalid-params', 'The path holds a NUL character.');
     const absolute = resolve(this.root, given);
     const real = follow ? realPath(absolute) : entryPath(absolute);
@@ -106,7 +107,7 @@ function pathOfUri(uri: string): string | Refusal {
   } catch {
     return new Refusal(
       'invalid-params',
-      `"uri" must be a file: URI of this machine, and is ${JSON.stringify(uri.slice(0, 200))}.`,
+      say`${field('uri')} must be a file: URI of this machine, and is ${JSON.stringify(uri.slice(0, 200))}.`,
     );
   }
 }

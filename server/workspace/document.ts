@@ -4,6 +4,7 @@ import { briefDiff } from '../operations/view.ts';
 import { literalsOf } from '../operations/kinds.ts';
 import { Refusal } from '../operations/refusal.ts';
 import type { Step } from '../operations/target.ts';
+import { field, say } from '../protocol/message.ts';
 import { editedInDialect } from '../syntax/edited.ts';
 import type { Source } from '../syntax/source.ts';
 import { applyChanges, type ChangeSet } from '../text/changes.ts';
@@ -11,6 +12,7 @@ import { codecNamed, type Codec } from '../text/codecs.ts';
 import { Content } from '../text/content.ts';
 import { diffLines, tighten } from '../text/diff.ts';
 import { encodingThatHolds } from '../text/guess-encoding.ts';
+import type { Hunks } from '../text/unified.ts';
 
 export interface Document {
   readonly content: Content;
@@ -20,7 +22,7 @@ export interface Document {
 }
 
 export const binary = new Refusal('binary', 'The file is binary: it holds NUL bytes.', {
-  advice: 'If it is UTF-16 with no BOM, name its "encoding".',
+  advice: say`If it is UTF-16 with no BOM, name its ${field('encoding')}.`,
 });
 
 export function entryOf({ content, link }: Document): Entry {
@@ -63,7 +65,7 @@ export function unencodable(character: string, { name }: Codec, guessed: boolean
     `The file's encoding, ${name}${guessed ? ' (a guess)' : ''}, has no "${character}" (${code}).`,
     {
       character,
-      advice: `Write it another way, such as with an escape${guessed ? ', or name the true "encoding"' : ''}.`,
+      advice: say`Write it another way, such as with an escape${guessed ? say`, or name the true ${field('encoding')}` : ''}.`,
     },
   );
 }
@@ -73,7 +75,7 @@ export function codecFor(encoding: string): Codec | Refusal {
     codecNamed(encoding) ??
     new Refusal(
       'invalid-params',
-      `"encoding" names no encoding that stet knows: ${JSON.stringify(encoding.slice(0, 40))}.`,
+      say`${field('encoding')} names no encoding that stet knows: ${JSON.stringify(encoding.slice(0, 40))}.`,
       { advice: 'Some are utf-8, utf-16le, windows-1252, shift_jis, gbk, euc-kr and big5.' },
     )
   );
@@ -103,11 +105,9 @@ export function decodedFor(document: Document, request: Step): Document | Refusa
 }
 
 /** How two versions differ, within about `budget` characters. */
-export function difference(before: Document, after: Document, budget: number): string {
-  if (before.content.version === after.content.version) return '';
+export function difference(before: Document, after: Document, budget: number): Hunks {
+  if (before.content.version === after.content.version) return { diff: '' };
   const changes = diffLines(before.source.text, after.source.text);
-  return (
-    briefDiff(before.source, after.source, changes, budget) ||
-    '[only the line endings, the BOM or the encoding differ]'
-  );
+  const hunks = briefDiff(before.source, after.source, changes, budget);
+  return hunks.diff ? hunks : { diff: '[only the line endings, the BOM or the encoding differ]' };
 }

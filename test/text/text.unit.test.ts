@@ -95,7 +95,7 @@ describe('diffs', () => {
         const changes = tighten(new Lines(before), changesFor(before, given));
         const after = applyChanges(before, changes);
         fc.pre(after !== before);
-        const hunks = unifiedDiff(new Lines(before), new Lines(after), changes, {
+        const { diff: hunks } = unifiedDiff(new Lines(before), new Lines(after), changes, {
           context: 2,
           budget: Infinity,
         });

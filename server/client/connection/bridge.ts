@@ -26,7 +26,8 @@ interface Message {
 export function bridge(input: Readable, output: Writable, options: ConnectOptions): Promise<number> {
   return new Promise((finish, fail) => {
     let daemon: Promise<Duplex> | undefined;
-    let [shutDown, leaving] = [false, false];
+    let shutDown = false;
+    let leaving = false;
     /** Requests that the daemon has yet to answer. A client may close its end as soon as it has sent them. */
     const unanswered = new Set<unknown>();
     const leaveIfDone = (): void => {

@@ -1,11 +1,17 @@
 // Tools for models: stet's own four, and drop-ins for the shapes that models are trained on.
-// They rename arguments, remember versions and word answers. They never decide where or how text changes.
+// They rename arguments, remember versions and word answers. The daemon matches, indents and guards every edit.
+// The policy that they hold, as adapters:
+// - Line numbers turn on `rebase`, and a list of `old_string` edits turns on `sequential` (input/params.ts).
+// - A resent call is refused, forced, or sent under its first `requestId` (session/repeats.ts).
+// - A drop-in `insert` goes in unindented, and is refused if others have moved the lines (drop-in/text-editor.ts).
+// - The diff of `create_file` is read here, and becomes `create` (drop-in/apply-patch.ts).
+import { methods } from '../../protocol/methods.ts';
 import type { Stet } from '../stet.ts';
 import { APPLY_PATCH_EXAMPLE, applyPatch } from './drop-in/apply-patch.ts';
 import { objectOf } from './input/fields.ts';
 import { Conversation } from './session/conversation.ts';
 import { DropIn } from './drop-in/send.ts';
-import { OwnTools } from './native.ts';
+import { NativeTools } from './native.ts';
 import { replace, REPLACE_EXAMPLE } from './drop-in/replace.ts';
 import { malformed, resultOf, type ToolResult } from './result.ts';
 import { TEXT_EDITOR_EXAMPLE, textEditor } from './drop-in/text-editor.ts';
@@ -34,9 +40,9 @@ export interface Tools {
 }
 
 const examples = {
-  outline: '{"path": "src"}',
-  read: '{"path": "a.ts", "symbol": "parse"}',
-  locate: '{"glob": "src/**/*.ts", "pattern": "log(…)"}',
+  outline: methods['stet/outline'].example,
+  read: methods['stet/read'].example,
+  locate: methods['stet/locate'].example,
   edit: '{"path": "a.ts", "edits": [{"oldText": "x = 1", "newText": "x = 2"}]}',
 };
 
@@ -47,10 +53,10 @@ function isTool(name: string): name is keyof typeof examples {
 /** The tools for one conversation with a model. They remember what it has seen, so do not share them. */
 export function createTools(stet: Stet, { approve }: ToolOptions = {}): Tools {
   const conversation = new Conversation(stet, approve);
-  const own = new OwnTools(conversation);
+  const native = new NativeTools(conversation);
   const dropIn = new DropIn(conversation);
   let last: Promise<ToolResult> | undefined;
-  // Calls that a model makes together run in order, or it would be told of its own edits as news.
+  // Calls that a model makes together run in order, or it would be told of its own edits as outside changes.
   const inTurn = (run: () => Promise<string>, example: string): Promise<ToolResult> =>
     (last = Promise.resolve(last).then(() => resultOf(run, example)));
 
@@ -62,10 +68,10 @@ export function createTools(stet: Stet, { approve }: ToolOptions = {}): Tools {
       );
     const given = objectOf(input);
     if (name === 'read' && given.command === 'view') return textEditor(dropIn, given);
-    if (name !== 'edit') return own[name](given);
+    if (name !== 'edit') return native[name](given);
     if (given.operation != null) return applyPatch(dropIn, given);
     if ((given.old_string ?? given.oldString) === '') return replace(dropIn, given);
-    if (given.command == null && given.insert_line == null) return own.edit(given);
+    if (given.command == null && given.insert_line == null) return native.edit(given);
     return textEditor(dropIn, { ...given, command: given.command ?? 'insert' });
   };
 

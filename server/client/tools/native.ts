@@ -1,16 +1,14 @@
 // stet's own tools: outline, read, locate and edit.
 import { INVALID_PARAMS } from '../../protocol/refusals.ts';
-import type { EditResult } from '../../protocol/results.ts';
+import type { EditResult, LocatedMatch } from '../../protocol/results.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import { StetError } from '../error.ts';
 import { renderEdit, renderHistory, renderMatches, renderOutline, renderRead } from '../render.ts';
 import { checkKnown, fieldsOf, required, type Fields } from './input/fields.ts';
 import type { Conversation } from './session/conversation.ts';
 import { withoutEchoes } from './shorten.ts';
-import { onWholeLines } from './matches.ts';
-import { News } from './session/changes.ts';
+import { OutsideChanges } from './session/changes.ts';
 import { editParams, readParams } from './input/params.ts';
-import { Resends } from './session/repeats.ts';
 import { malformed, paragraphs } from './result.ts';
 
 /** In tokens, unless the call gives a `budget`. */
@@ -18,8 +16,8 @@ const BUDGET = 3000;
 /** In characters, for the differences of a dry run. */
 const DIFF_BUDGET = 10_000;
 const MATCHES = 60;
-/** A search says what changed in so many files. The others stay known by their earlier versions. */
-const TOLD_FILES = 3;
+/** A search reports outside changes in this many files. For the others, the version last seen stays as it was. */
+const REPORTED_FILES = 3;
 
 /** Without the switches that are off, which some hosts send for every call. */
 function without(given: Fields, switches: readonly string[]): Fields {
@@ -29,19 +27,18 @@ function without(given: Fields, switches: readonly string[]): Fields {
   );
 }
 
-export class OwnTools {
-  private readonly news: News;
-  private readonly resends: Resends;
+export class NativeTools {
+  private readonly outside: OutsideChanges;
 
   constructor(private readonly conversation: Conversation) {
-    this.news = new News(conversation);
-    this.resends = new Resends(conversation);
+    this.outside = new OutsideChanges(conversation);
   }
 
   async outline(given: Fields): Promise<string> {
     const result = await this.conversation.stet.outline({ budget: BUDGET, ...filled(fieldsOf(given)) });
-    const news = 'version' in result && (await this.conversation.catchUp(result.path, result.version));
-    return paragraphs([renderOutline(result), news]);
+    const outsideChanges =
+      'version' in result && (await this.conversation.catchUp(result.path, result.version));
+    return paragraphs([renderOutline(result), outsideChanges]);
   }
 
   async read(all: Fields): Promise<string> {
@@ -50,37 +47,47 @@ export class OwnTools {
     if (changes !== undefined) {
       checkKnown(given, ['changes', 'path'], ' beside "changes"');
       const { path } = fields;
-      const isKnown = typeof path === 'string' && this.conversation.memory.versionOf(path) !== undefined;
-      return isKnown ? (await this.news.ofKnown(path)) || 'No changes.' : this.news.tell();
+      const isKnown = typeof path === 'string' && this.conversation.versions.versionOf(path) !== undefined;
+      return isKnown ? (await this.outside.reportOn(path)) || 'No changes.' : this.outside.report();
     }
     if (history !== undefined) return renderHistory(await this.conversation.stet.history(fields));
-    const { result, news } = await this.conversation.read(readParams(fields));
-    return paragraphs([renderRead(result), news]);
+    const { result, outsideChanges } = await this.conversation.read(readParams(fields));
+    return paragraphs([renderRead(result), outsideChanges]);
   }
 
   async locate(given: Fields): Promise<string> {
-    const { stet, memory } = this.conversation;
-    const result = await stet.locate({ budget: BUDGET, limit: MATCHES, ...filled(fieldsOf(given)) });
-    const news: string[] = [];
+    const { stet, versions } = this.conversation;
+    const result = await stet.locate({
+      budget: BUDGET,
+      limit: MATCHES,
+      wholeLines: true,
+      ...filled(fieldsOf(given)),
+    });
+    const outsideChanges: string[] = [];
     for (const [path, version] of new Map(result.matches.map((match) => [match.path, match.version]))) {
-      if (news.length >= TOLD_FILES && memory.versionOf(path) !== undefined) continue;
+      if (outsideChanges.length >= REPORTED_FILES && versions.versionOf(path) !== undefined) continue;
       const changed = await this.conversation.catchUp(path, version);
-      if (changed) news.push(changed);
+      if (changed) outsideChanges.push(changed);
     }
     return paragraphs([
-      renderMatches({ ...result, matches: await onWholeLines(stet, result.matches) }),
-      ...news,
+      renderMatches({ ...result, matches: result.matches.filter(isOnNewLines) }),
+      ...outsideChanges,
     ]);
   }
 
   async edit(all: Fields): Promise<string> {
     const given = without(all, ['undo']);
     if (given.undo != null) return this.undo(without(given, ['force']));
-    const params = editParams(given);
-    const result = await this.resends.edit(params).catch((error: unknown) => {
-      throw withBlanksNamed(error, params.edits);
+    const { resends } = this.conversation;
+    const typed = editParams(given);
+    const params = resends.withoutRetyping(typed);
+    if (!params.force) resends.refuseRepeatedInsertion(params);
+    const result = await this.conversation.edit(params).catch((error: unknown) => {
+      resends.recordRefusal(params, error);
+      throw withBlanksNamed(error, typed.edits);
     });
-    return renderEdit(withShortDiffs(withoutEchoes(result, params.edits)));
+    if (result.transaction) resends.recordCommit(params, result.transaction);
+    return renderEdit(withShortDiffs(withoutEchoes(result, typed.edits)));
   }
 
   private async undo({ edits, ...others }: Fields): Promise<string> {
@@ -89,10 +96,16 @@ export class OwnTools {
     const { undo, path, ...fields } = fieldsOf(given);
     if (undo !== true && typeof undo !== 'string')
       throw malformed('"undo" must be true, or the id of a transaction.');
-    const transaction =
-      undo !== true ? undo : path ? await this.conversation.lastEditOf(required(path, 'path')) : undefined;
+    let transaction = undo === true ? undefined : undo;
+    if (undo === true && path) transaction = await this.conversation.lastEditOf(required(path, 'path'));
     return renderEdit(withShortDiffs(await this.conversation.undo({ ...fields, transaction })));
   }
+}
+
+/** As in grep's output, a line with two matches is listed once. */
+function isOnNewLines({ path, lines, text }: LocatedMatch, i: number, all: readonly LocatedMatch[]): boolean {
+  const previous = all[i - 1];
+  return previous?.path !== path || previous.lines[0] !== lines[0] || previous.text !== text;
 }
 
 function withShortDiffs(result: EditResult): EditResult {
@@ -108,7 +121,10 @@ function withShortDiffs(result: EditResult): EditResult {
   return { ...result, documents };
 }
 
-/** An edit with every field filled in is not guessed at: its "at" may be as idle as its blanks. */
+/**
+ * Some models fill in every field of an edit, the unused ones with "" or []. Dropping the empty ones is not
+ * safe, since an `"at": "before"` among them may be filler too. So the refusal names them.
+ */
 function withBlanksNamed(error: unknown, edits: readonly Edit[]): unknown {
   if (!(error instanceof StetError) || error.code !== INVALID_PARAMS) return error;
   const blanks = Object.entries(edits[0] ?? {})

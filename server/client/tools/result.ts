@@ -1,6 +1,9 @@
 // What a tool call answers with, whether it was done, refused or malformed.
+import { hasPhrase, render } from '../../protocol/message.ts';
 import { INVALID_PARAMS, type Reason } from '../../protocol/refusals.ts';
 import { StetError } from '../error.ts';
+import { messagesOf } from '../wording.ts';
+import { nativeVocabulary } from './vocabulary.ts';
 
 export interface ToolResult {
   /** For the model. */
@@ -26,12 +29,18 @@ export async function resultOf(run: () => Promise<string>, example: string): Pro
   try {
     return { text: await run(), isError: false };
   } catch (error) {
-    const text = error instanceof Error ? error.message : String(error);
-    if (error instanceof Declined) return { text, isError: true, reason: 'declined' };
-    if (!(error instanceof StetError) || error.code !== INVALID_PARAMS)
-      return { text, isError: true, reason: (error instanceof StetError && error.reason) || 'failure' };
+    if (error instanceof Declined) return { text: error.message, isError: true, reason: 'declined' };
+    if (!(error instanceof StetError))
+      return {
+        text: error instanceof Error ? error.message : String(error),
+        isError: true,
+        reason: 'failure',
+      };
+    const message = messagesOf(error)(error.message);
+    const text = render(message, nativeVocabulary);
+    if (error.code !== INVALID_PARAMS) return { text, isError: true, reason: error.reason ?? 'failure' };
     return {
-      text: text.includes('A right call:') ? text : `${text}\nA right call: ${example}`,
+      text: hasPhrase(message, 'example') ? text : `${text}\nA right call: ${example}`,
       isError: true,
       reason: 'invalid-params',
     };

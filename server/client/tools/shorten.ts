@@ -2,7 +2,7 @@
 import type { EditResult } from '../../protocol/results.ts';
 import type { Edit } from '../../protocol/targets.ts';
 
-/** So many lines stay at each end of a run, and no fewer than twice as many are left out. */
+/** Lines kept at each end of a run. A run under four times as long is kept whole. */
 const KEPT = 3;
 
 /** Whether a line, and the one before it, are just what was sent. */
@@ -10,7 +10,8 @@ type IsEcho = (previous: string, line: string) => boolean;
 
 /** Shortens each long run of a view's lines that hold the sent text, or the sent cells, exactly. */
 export function withoutEchoes(result: EditResult, edits: readonly Edit[]): EditResult {
-  const [isText, isRow] = [sentText(edits), sentRows(edits)];
+  const isText = sentText(edits);
+  const isRow = sentRows(edits);
   const isEcho: IsEcho = (previous, line) => isText(previous, line) || (isRow(previous) && isRow(line));
   const documents = result.documents.map((document) => ({
     ...document,
@@ -52,7 +53,8 @@ function shortened(view: string, isEcho: IsEcho): string {
   return runs
     .flatMap((run) => {
       if (run.length < 4 * KEPT) return run;
-      const [first, last] = [run[KEPT]!, run.at(-KEPT - 1)!].map((line) => parseInt(line));
+      const first = parseInt(run[KEPT]!);
+      const last = parseInt(run.at(-KEPT - 1)!);
       return [...run.slice(0, KEPT), `[lines ${first}-${last} as sent]`, ...run.slice(-KEPT)];
     })
     .join('\n');

@@ -1,4 +1,5 @@
 // Inserts beside a declaration, or inside its body.
+import { atEither, say } from '../../protocol/message.ts';
 import { allDeclarations, type Declaration } from '../../syntax/code/declarations.ts';
 import { trailingCommentEnd, type Body } from '../../syntax/code/extent.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
@@ -55,7 +56,7 @@ export function insertInside(
   const { body } = declaration;
   if (!body) {
     return new Refusal('invalid-params', `${declaration.name} has no body to insert into.`, {
-      advice: 'Use "at": "before" or "after", or replace it.',
+      advice: say`Use ${atEither('before', 'after')}, or replace it.`,
     });
   }
   const atStart = step.at === 'start';

@@ -1,4 +1,5 @@
 // Declarations that share a statement: `const a = 1, b = 2`, `a, b = pair`, Go's `const ( … )`.
+import { field, say } from '../../protocol/message.ts';
 import type { Declaration } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
 import { tokenize } from '../../syntax/tokens.ts';
@@ -20,7 +21,7 @@ export function refuseLostNames(
     'ambiguous',
     `The statement that declares ${name} also declares ${lost.slice(0, 5).join(', ')}.`,
     {
-      advice: 'Change it with "oldText".',
+      advice: say`Change it with ${field('oldText')}.`,
     },
   );
 }
@@ -61,7 +62,7 @@ export function asListMember(source: Source, declaration: Declaration, code: str
     'ambiguous',
     `${declaration.name} shares "${shared}" with the other names of its statement.`,
     {
-      advice: 'Send only its own part, or change the statement with "oldText".',
+      advice: say`Send only its own part, or change the statement with ${field('oldText')}.`,
     },
   );
 }

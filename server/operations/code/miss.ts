@@ -1,4 +1,5 @@
 // Says what a name that matches no declaration was probably meant to be.
+import { field, say } from '../../protocol/message.ts';
 import {
   declarationsAt,
   declarationsIn,
@@ -46,7 +47,7 @@ export function explainMiss(source: Source, symbol: string, scope: Span): Refusa
   const declarations = opening.length > 0 ? opening : declarationsIn(source, scope).filter(inScope);
   if (declarations.length === 0)
     return new Refusal('not-found', `${problem} There are no declarations here.`, {
-      advice: 'Use "oldText".',
+      advice: say`Use ${field('oldText')}.`,
     });
   const outermostFirst = declarations.toSorted((a, b) => Number(!!a.parent) - Number(!!b.parent));
   const names = briefOutline(source, outermostFirst, (one) => spellPath(source, one), 'answer');
@@ -54,7 +55,7 @@ export function explainMiss(source: Source, symbol: string, scope: Span): Refusa
     'not-found',
     `${problem} ${opening.length > 0 ? 'Declared near the top' : 'Declared here'}: ${names}.`,
     {
-      advice: 'Use one of these names, or "oldText".',
+      advice: say`Use one of these names, or ${field('oldText')}.`,
     },
   );
 }
@@ -82,6 +83,6 @@ function declaredAlike(source: Source, word: string, scope: Span): Declaration[]
 export function withoutTree({ language }: Source, reason: Refusal['reason']): Refusal {
   const why = language.wasm ? 'The parser failed on this file' : 'There is no grammar for this kind of file';
   return new Refusal(reason, `${why}, so it has no symbols and no tree.`, {
-    advice: 'Use "oldText" or "pattern".',
+    advice: say`Use ${field('oldText')} or ${field('pattern')}.`,
   });
 }

@@ -1,5 +1,6 @@
 // The `query` target: nodes by a tree-sitter query.
 import type { Query, QueryCapture, QueryMatch } from 'web-tree-sitter';
+import { field, say } from '../../protocol/message.ts';
 import { spanOf } from '../../syntax/code/captures.ts';
 import type { Language } from '../../syntax/language.ts';
 import type { Source } from '../../syntax/source.ts';
@@ -38,7 +39,7 @@ function compile(source: Source, text: string): Query | Refusal {
       'invalid-pattern',
       `The query is not valid for ${source.language.id}: ${clip((error as Error).message)}.`,
       {
-        advice: 'Send a tree-sitter query such as (function_declaration) @target, or use "pattern".',
+        advice: say`Send a tree-sitter query such as (function_declaration) @target, or use ${field('pattern')}.`,
       },
     );
   }
@@ -130,7 +131,7 @@ async function run(source: Source, query: Query, { scope, runRegex }: Search): P
   }
   if (!late()) return [...byPlace.values()].sort((a, b) => a.from - b.from || b.to - a.to);
   return new Refusal('timeout', `The query took over ${limits.queryMs} ms.`, {
-    advice: 'Simplify it, or narrow it with "within".',
+    advice: say`Simplify it, or narrow it with ${field('within')}.`,
   });
 }
 
@@ -152,6 +153,8 @@ export const queryTarget: TargetKind = {
   },
 
   explain: () =>
-    new Refusal('not-found', 'The query matches nothing.', { advice: 'Try a looser query, or "pattern".' }),
+    new Refusal('not-found', 'The query matches nothing.', {
+      advice: say`Try a looser query, or ${field('pattern')}.`,
+    }),
   change: each((source, match, step) => splice(source, match, step)),
 };

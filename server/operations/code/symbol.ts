@@ -1,4 +1,5 @@
 // The `symbol` target in code: a declaration by its name or path. It never prints from a tree.
+import { field, say } from '../../protocol/message.ts';
 import { spellPath, type Declaration } from '../../syntax/code/declarations.ts';
 import { docStart, trailingCommentEnd } from '../../syntax/code/extent.ts';
 import type { Source } from '../../syntax/source.ts';
@@ -68,7 +69,9 @@ function carry(source: Source, { declaration }: SymbolMatch): Span | Refusal {
     return new Refusal(
       'ambiguous',
       `${name} shares "${clip(shared, 60)}" with other names, and is no whole declaration without it.`,
-      { advice: 'Send it as "newText", or name its exact text in "from" with "oldText".' },
+      {
+        advice: say`Send it as ${field('newText')}, or name its exact text in ${field('from')} with ${field('oldText')}.`,
+      },
     );
   }
   const start = docStart(source, from);

@@ -1,4 +1,5 @@
 // All of a transaction's key edits to one document: drafted together, spliced, then read back.
+import { field, say } from '../../protocol/message.ts';
 import { formatSyntax } from '../../syntax/data/formats.ts';
 import { TooDeep } from '../../syntax/data/node.ts';
 import { dataTree, parseAhead, type DataTree } from '../../syntax/data/tree.ts';
@@ -61,14 +62,18 @@ export function changeKeys(source: Source, selections: readonly Selection<KeyMat
 
 function checkAction({ step }: Selection<KeyMatch>): Refusal | undefined {
   if (step.rename === undefined || !step.at) return undefined;
-  return new Refusal('invalid-params', 'A key takes one of "value", "newText", "delete" and "rename".', {
-    advice: '"at" goes with the first two.',
-  });
+  return new Refusal(
+    'invalid-params',
+    say`A key takes one of ${field('value')}, ${field('newText')}, ${field('delete')} and ${field('rename')}.`,
+    {
+      advice: say`${field('at')} goes with the first two.`,
+    },
+  );
 }
 
 function roundingNotes({ value }: Step): Notes {
   return mayBeRounded(value)
-    ? ['JSON may have rounded a number this large. "newText" keeps every digit.']
+    ? [say`JSON may have rounded a number this large. ${field('newText')} keeps every digit.`]
     : [];
 }
 
@@ -155,7 +160,7 @@ function readBack(draft: DataDraft, text: string): Refusal | undefined {
     ? 'would change more than was asked'
     : `would not parse (${(fault ?? problems.at(-1)!).message})`;
   return new Refusal('syntax-error', `Written in this place, the result ${why}.`, {
-    advice: 'Check the new value, or edit these lines by "oldText".',
+    advice: say`Check the new value, or edit these lines by ${field('oldText')}.`,
   });
 }
 

@@ -1,4 +1,5 @@
 // What the edits of one transaction may not do: change one value twice, repeat a key, or drop a used anchor.
+import { field, say } from '../../protocol/message.ts';
 import type { DataNode } from '../../syntax/data/node.ts';
 import { extendPath, pathOf } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
@@ -36,7 +37,7 @@ export function findOverlaps(selections: readonly Selection<KeyMatch>[]): (Refus
   const refusals: (Refusal | undefined)[] = selections.map(() => undefined);
   const clash = (a: number, b: number, node: DataNode): void => {
     refusals[Math.max(a, b)] = new Refusal('overlap', `Two edits change ${nameOf(node)}.`, {
-      advice: 'Send one edit for it, or add "sequential".',
+      advice: say`Send one edit for it, or add ${field('sequential')}.`,
     });
   };
   roles.forEach(({ node, whole, renames }, i) => {
@@ -72,7 +73,7 @@ export function checkShared(
     `${nameOf(entrance)} takes this from ${nameOf(shared)} by ${entrance.target ? 'an alias' : 'a merge'}, so others may share it.`,
     {
       candidates: [{ from, to, label, amend: { symbol } }],
-      advice: `Accepting changes it for all of them. To change it here alone, give ${entrance.target ? nameOf(entrance) : 'the merged key'} a whole "value" of its own.`,
+      advice: say`Accepting changes it for all of them. To change it here alone, give ${entrance.target ? nameOf(entrance) : 'the merged key'} a whole ${field('value')} of its own.`,
     },
   );
 }

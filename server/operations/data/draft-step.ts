@@ -1,4 +1,5 @@
 // Puts what one edit asks for into the draft, or says why it cannot be done.
+import { field, say, type Message } from '../../protocol/message.ts';
 import { isCollection, type DataFormat, type DataNode } from '../../syntax/data/node.ts';
 import { extendPath, pathOf } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
@@ -12,19 +13,19 @@ import { nameOf, valueSpan } from './match.ts';
 import { keysToCreate, type Resolution } from './resolve.ts';
 import { asMarkup, newValue, someShape, type NewValue } from './values.ts';
 
-export type Notes = string[];
+export type Notes = Message[];
 
 export const deletes = (step: Step): boolean =>
   step.delete === true || (step.newText === '' && !step.at && !step.carried);
 
 const twice = (path: string): Refusal =>
   new Refusal('overlap', `Two edits give ${path} a value.`, {
-    advice: 'Send one edit for it, or add "sequential".',
+    advice: say`Send one edit for it, or add ${field('sequential')}.`,
   });
 
 function unreadable(format: DataFormat, what: string): Refusal {
-  return new Refusal('syntax-error', `"newText" is not ${what} in ${format.toUpperCase()}.`, {
-    advice: 'Send it as "value", which is quoted and laid out for you.',
+  return new Refusal('syntax-error', say`${field('newText')} is not ${what} in ${format.toUpperCase()}.`, {
+    advice: say`Send it as ${field('value')}, which is quoted and laid out for you.`,
   });
 }
 
@@ -54,7 +55,7 @@ export function draftStep(draft: DataDraft, resolution: Resolution, step: Step):
 function checkValue({ tree: { format } }: DataDraft, shape: NewValue): Refusal | undefined {
   if (!formatRules[format].hasNull && someShape(shape, ({ kind }) => kind === 'null')) {
     return new Refusal('unencodable', `${format.toUpperCase()} has no null.`, {
-      advice: 'Send another value, or "delete": true.',
+      advice: say`Send another value, or ${field('delete', true)}.`,
     });
   }
   return undefined;
@@ -100,7 +101,7 @@ function isPresentText(tree: DataTree, node: DataNode, newText: string | undefin
 
 function notTable(node: DataNode): Refusal {
   return new Refusal('unencodable', `${nameOf(node)} can hold only tables.`, {
-    advice: 'Send an object as "value".',
+    advice: say`Send an object as ${field('value')}.`,
   });
 }
 
@@ -163,8 +164,8 @@ function insert(draft: DataDraft, node: DataNode, step: Step): Refusal | undefin
 function needsArray(node: DataNode, { at }: Step, inside: boolean): Refusal {
   const article = node.kind === 'alias' ? 'an' : 'a';
   const what = inside ? `${article} ${node.kind}` : 'in none';
-  return new Refusal('not-found', `"at": "${at}" needs an array, and ${nameOf(node)} is ${what}.`, {
-    advice: 'Leave "at" out to replace the value.',
+  return new Refusal('not-found', say`${field('at', at)} needs an array, and ${nameOf(node)} is ${what}.`, {
+    advice: say`Leave ${field('at')} out to replace the value.`,
   });
 }
 
@@ -194,9 +195,13 @@ function entriesFor(draft: DataDraft, parent: DataNode, node: DataNode, step: St
   if (node.kind === 'element' && node !== parent) return { shapes: asMarkup(shape, node.key!) };
   if (shape.kind === 'object')
     return { shapes: parent.kind === 'element' ? asMarkup(shape, parent.key!)[0]!.children : shape.children };
-  return new Refusal('not-found', `"at": "${step.at}" needs an array, and ${nameOf(parent)} has keys.`, {
-    advice: `To add a key, name it in "symbol", or send "value": {"key": …}.`,
-  });
+  return new Refusal(
+    'not-found',
+    say`${field('at', step.at)} needs an array, and ${nameOf(parent)} has keys.`,
+    {
+      advice: say`To add a key, name it in ${field('symbol')}, or send ${field('value')}: {"key": …}.`,
+    },
+  );
 }
 
 function entriesFromText(draft: DataDraft, parent: DataNode, step: Step, newText: string): Entries | Refusal {

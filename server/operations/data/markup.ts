@@ -1,4 +1,5 @@
 // What `value` and `newText` mean for an XML element or attribute.
+import { field, say } from '../../protocol/message.ts';
 import type { DataNode } from '../../syntax/data/node.ts';
 import { pathOf } from '../../syntax/data/path.ts';
 import { Refusal } from '../refusal.ts';
@@ -54,7 +55,7 @@ export function setMarkup(draft: DataDraft, node: DataNode, step: Step): Refusal
   const structured = typeof value === 'object';
   if (Array.isArray(value) || (structured && node.kind === 'attribute'))
     return new Refusal('unencodable', `${nameOf(node)} cannot hold that value.`, {
-      advice: 'Send text as "value".',
+      advice: say`Send text as ${field('value')}.`,
     });
   if (!structured && hasElements(node)) {
     return new Refusal('not-found', `${nameOf(node)} holds elements, and no text to set.`, {

@@ -1,4 +1,5 @@
 // Why a key path names nothing, and what it probably meant.
+import { field, joined, say, type Message } from '../../protocol/message.ts';
 import { descendants, isCollection, type DataNode } from '../../syntax/data/node.ts';
 import { extendPath, pathOf, type Segment } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
@@ -16,13 +17,13 @@ const CANDIDATES = 4;
 
 export function tooDeep(what: string): Refusal {
   return new Refusal('too-large', `${what} is nested over ${limits.nesting} levels deep.`, {
-    advice: 'Edit it by "oldText".',
+    advice: say`Edit it by ${field('oldText')}.`,
   });
 }
 
 export function tooSlow(what: string): Refusal {
   return new Refusal('timeout', `${what} cannot be parsed within ${limits.parseMs} ms.`, {
-    advice: 'Edit it by "oldText".',
+    advice: say`Edit it by ${field('oldText')}.`,
   });
 }
 
@@ -39,7 +40,7 @@ export function unaddressable(
   return new Refusal(
     'syntax-error',
     `The ${fenced ? 'front matter' : 'file'} is not valid ${format.toUpperCase()}, so its keys cannot be addressed. ${clip(fault.message, 120)}, at line ${line}: ${shown.trim()}`,
-    { advice: 'Edit it by "oldText".' },
+    { advice: say`Edit it by ${field('oldText')}.` },
   );
 }
 
@@ -51,14 +52,15 @@ export function explainMiss(
   resolution: Resolution | undefined,
 ): Refusal {
   const symbol = clip(step.symbol!, 120);
-  const section = tree.fenced ? ' For a heading, use "section".' : '';
+  const section = tree.fenced ? say`For a heading, use ${field('section')}.` : undefined;
   if (!resolution || tree.fenced?.to === 0) {
     const lack = tree.fenced ? 'has no front matter' : 'is empty';
     return new Refusal('not-found', `No key ${symbol}: the file ${lack}.`, {
-      advice: section.trim() || undefined,
+      advice: section,
     });
   }
-  if (resolution.missing.length === 0) return new Refusal('not-found', `${symbol} lies outside "within".`);
+  if (resolution.missing.length === 0)
+    return new Refusal('not-found', say`${symbol} lies outside ${field('within')}.`);
   const node = resolution.node.target ?? resolution.node;
   const suffixes = resolveSuffix(tree, path).map(({ node: found }) => candidateFor(tree, found));
   const meant = respelt(tree, path).map(({ node: found, missing }) =>
@@ -71,13 +73,13 @@ export function explainMiss(
   const creatable = keysToCreate(resolution) ? howToCreate(step, path) : '';
   return new Refusal('not-found', `No ${symbol}: ${contentsOf(node, resolution.missing)}.`, {
     candidates: candidates.length > 0 ? candidates : elsewhere(tree, path),
-    advice: (adviceFor(node, resolution.missing) + creatable + section).trim() || undefined,
+    advice: joined([adviceFor(node, resolution.missing), creatable, section], ' '),
   });
 }
 
-function howToCreate({ newText, value, at, rename }: Step, [first, ...rest]: readonly Segment[]): string {
+function howToCreate({ newText, value, at, rename }: Step, [first, ...rest]: readonly Segment[]): Message {
   if (at === 'before' || at === 'after' || rename !== undefined) return '';
-  if (newText) return 'To create it, send "value" in place of "newText".';
+  if (newText) return say`To create it, send ${field('value')} in place of ${field('newText')}.`;
   if (value === undefined || !first || !('key' in first)) return '';
   return `To create it at the top level, write ${spell(`[${JSON.stringify(first.key)}]`, rest)}.`;
 }
@@ -98,9 +100,9 @@ function contentsOf(node: DataNode, [first, second]: readonly Segment[]): string
   return length === 0 ? `${name} is empty` : `${name} has ${keys.slice(0, LISTED_KEYS).join(', ')}${more}`;
 }
 
-function adviceFor(node: DataNode, missing: readonly Segment[]): string {
+function adviceFor(node: DataNode, missing: readonly Segment[]): Message {
   if (node.kind !== 'array' && !missing.some((segment) => 'index' in segment)) return '';
-  return 'A missing index is never created. To append, name the array and add "at": "end". ';
+  return say`A missing index is never created. To append, name the array and add ${field('at', 'end')}.`;
 }
 
 function candidateFor(tree: DataTree, node: DataNode, symbol = pathOf(node)): Candidate {

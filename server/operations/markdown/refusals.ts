@@ -1,4 +1,5 @@
 // The refusals and phrases that the Markdown targets share.
+import { field, say, type FieldName, type Message } from '../../protocol/message.ts';
 import { isUnparsed } from '../../syntax/markdown/blocks.ts';
 import type { Source } from '../../syntax/source.ts';
 import { limits } from '../../text/limits.ts';
@@ -11,7 +12,7 @@ export function quoted(names: readonly string[], most = 15): string {
   return shown.join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
 }
 
-export function invalid(problem: string): Refusal {
+export function invalid(problem: Message): Refusal {
   return new Refusal('invalid-params', problem);
 }
 
@@ -22,18 +23,18 @@ export function clash(what: string): Refusal {
 }
 
 /** Refuses a file in a format that has no headings, tables or tasks, and one that cannot be parsed. */
-export function unaddressable(source: Source, field: string): Refusal | undefined {
+export function unaddressable(source: Source, name: FieldName): Refusal | undefined {
   const { format, id } = source.language;
   if (format !== 'markdown' && format !== 'text')
-    return new Refusal('not-found', `"${field}" addresses Markdown, and this file is ${id}.`, {
-      advice: 'Use "symbol" or "oldText".',
+    return new Refusal('not-found', say`${field(name)} addresses Markdown, and this file is ${id}.`, {
+      advice: say`Use ${field('symbol')} or ${field('oldText')}.`,
     });
   if (!isUnparsed(source)) return undefined;
   return new Refusal(
     'timeout',
-    `The file cannot be parsed within ${limits.parseMs} ms, so "${field}" cannot address it.`,
+    say`The file cannot be parsed within ${limits.parseMs} ms, so ${field(name)} cannot address it.`,
     {
-      advice: 'Use "oldText".',
+      advice: say`Use ${field('oldText')}.`,
     },
   );
 }

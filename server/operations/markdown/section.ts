@@ -1,5 +1,6 @@
 // The `section` target: the body under a heading.
 // This folder edits Markdown's sections, tables and tasks by name. It splices, and never prints a document anew.
+import { field, say } from '../../protocol/message.ts';
 import { bodyStart, marksOf } from '../../syntax/markdown/blocks.ts';
 import { folded } from '../../syntax/markdown/inline.ts';
 import type { HeadingMark } from '../../syntax/markdown/marks.ts';
@@ -56,7 +57,7 @@ function explain(source: Source, step: Step, { scope }: Search): Refusal {
   const sections = startingIn(source.get(contents).sections, scope);
   const miss = noSuchTitle('section', step.section!, sections, (section) => bodyOf(source, section));
   if (!sections.some(({ heading }) => heading.written === step.rename)) return miss;
-  return new Refusal('already-applied', `${miss.problem} One is already ${quoted([step.rename!])}.`);
+  return new Refusal('already-applied', say`${miss.problem} One is already ${quoted([step.rename!])}.`);
 }
 
 /** Where the sections start that a transaction deletes up to the end of the file. */
@@ -105,19 +106,24 @@ function unended(outcomes: (Plan | Refusal)[], end: number): (Plan | Refusal)[] 
 
 function change(source: Source, match: SectionMatch, step: Step, tail: number | undefined): Plan | Refusal {
   const { section } = match;
-  if (step.at && step.rename !== undefined) return invalid('"at" goes with "newText", "from" or "addTable".');
+  if (step.at && step.rename !== undefined)
+    return invalid(
+      say`${field('at')} goes with ${field('newText')}, ${field('from')} or ${field('addTable')}.`,
+    );
   if (section && step.rename !== undefined) return rename(source, section.heading, step.rename);
   if (section?.heading.containerEnd !== undefined) {
     return new Refusal(
       'invalid-params',
       'That heading is inside a list or a quote, so has no lines of its own.',
       {
-        advice: 'Use "oldText", with the section as "within".',
+        advice: say`Use ${field('oldText')}, with the section as ${field('within')}.`,
       },
     );
   }
   if (step.newText === undefined && !step.delete && !step.addTable)
-    return invalid('A section takes one of "newText", "rename", "delete" and "addTable".');
+    return invalid(
+      say`A section takes one of ${field('newText')}, ${field('rename')}, ${field('delete')} and ${field('addTable')}.`,
+    );
   if (step.addTable) return addTable(source, match, step);
   return step.delete ? remove(source, section!, tail) : writeSection(source, section!, step);
 }

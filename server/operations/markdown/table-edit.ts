@@ -1,4 +1,5 @@
 // One edit of a table's draft: which columns it means, where `at` points, and how it sets cells.
+import { field, say } from '../../protocol/message.ts';
 import { folded } from '../../syntax/markdown/inline.ts';
 import type { Source } from '../../syntax/source.ts';
 import { Refusal } from '../refusal.ts';
@@ -43,10 +44,12 @@ export function slotOf({ match, step, draft }: TableEdit): number {
   return match.row + (step.at === 'before' ? 0 : 1);
 }
 
-export function lacksAnchor({ step }: TableEdit, field: 'row' | 'column'): Refusal | undefined {
+export function lacksAnchor({ step }: TableEdit, side: 'row' | 'column'): Refusal | undefined {
   const beside = step.at === 'before' || step.at === 'after';
-  return beside && step[field] === undefined
-    ? invalid(`"at": "${step.at}" needs the "${field}" to go beside. Without one, use "start" or "end".`)
+  return beside && step[side] === undefined
+    ? invalid(
+        say`${field('at', step.at)} needs the ${field(side)} to go beside. Without one, use "start" or "end".`,
+      )
     : undefined;
 }
 

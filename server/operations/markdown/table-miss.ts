@@ -1,4 +1,5 @@
 // Says why a table, a column or a row was not found, and names the real ones.
+import { field, say } from '../../protocol/message.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Grid } from '../../syntax/markdown/grid.ts';
 import { bare } from '../../syntax/markdown/inline.ts';
@@ -39,11 +40,13 @@ function noTable(source: Source, name: string, scope: Span): Refusal {
   const all = source.get(contents);
   const tables = startingIn(all.tables, scope);
   if (tables.length === 0)
-    return new Refusal('not-found', 'There is no table here.', { advice: 'Create one with "addTable".' });
+    return new Refusal('not-found', 'There is no table here.', {
+      advice: say`Create one with ${field('addTable')}.`,
+    });
   const sections = [...new Set(tables.flatMap((table) => sectionAround(all, table) ?? []))];
   const miss = noSuchTitle('table', name, sections, (section) => startingIn(tables, section)[0]!);
   if (findSections(source, name, () => true).length === 0)
-    return miss.with({ advice: '"table" is the heading above it, or "" for any table.' });
+    return miss.with({ advice: say`${field('table')} is the heading above it, or "" for any table.` });
   const others =
     sections.length > 0 ? ` These have one: ${quoted(sections.map(({ heading }) => heading.title))}.` : '';
   return new Refusal('not-found', `The section ${quoted([name])} has no table.${others}`, miss.details);
@@ -65,7 +68,7 @@ export function noColumn(source: Source, grids: readonly Grid[], names: readonly
     advice:
       names.length > 1
         ? undefined
-        : `Use ${near === undefined ? 'one of them' : quoted([near])}, or "addColumn".`,
+        : say`Use ${near === undefined ? 'one of them' : quoted([near])}, or ${field('addColumn')}.`,
   });
 }
 
@@ -109,6 +112,6 @@ function noRow(source: Source, grids: readonly Grid[], { row, column, set }: Edi
   const problem = `No row has ${clip(JSON.stringify(row))}. ${quoted([keys[0]![0]])} holds ${quoted(held, 10)}.`;
   return new Refusal('not-found', problem, {
     candidates,
-    advice: set && 'To add the row, send "upsert": true.',
+    advice: set && say`To add the row, send ${field('upsert', true)}.`,
   });
 }

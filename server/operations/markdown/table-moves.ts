@@ -1,4 +1,5 @@
 // Moves and copies rows and columns inside one document, by their cells.
+import { field, say } from '../../protocol/message.ts';
 import { Refusal } from '../refusal.ts';
 import { columnOf, fill, lacksAnchor, rankOf, slotOf, type TableEdit } from './table-edit.ts';
 import { explainMiss } from './table-miss.ts';
@@ -15,20 +16,20 @@ export function moveOrCopy(edit: TableEdit): Refusal | undefined {
   if (found instanceof Refusal) return found;
   if (found.length === 0) {
     const { reason, problem } = explainMiss(source, from, scope);
-    return new Refusal(reason, `In "from": ${problem}`);
+    return new Refusal(reason, say`In ${field('from')}: ${problem}`);
   }
   const origins = from.occurrence ? found.slice(from.occurrence - 1, from.occurrence) : found;
   if (origins.length === 0 || (origins.length > 1 && !(from.all && from.row !== undefined))) {
     const lines = found.slice(0, 10).map((match) => source.lines.numberAt(match.from));
     return new Refusal(
       origins.length ? 'ambiguous' : 'not-found',
-      `"from" matches at lines ${lines.join(', ')}.`,
+      say`${field('from')} matches at lines ${lines.join(', ')}.`,
       {
-        advice: 'Give it the "occurrence" that is meant.',
+        advice: say`Give it the ${field('occurrence')} that is meant.`,
       },
     );
   }
-  if (!step.at) return invalid('A row or a column is put somewhere with "at".');
+  if (!step.at) return invalid(say`A row or a column is put somewhere with ${field('at')}.`);
   if (from.row === undefined) return lacksAnchor(edit, 'column') ?? moveColumn(edit, origins[0]!);
   return origins.reduce((refusal, origin) => refusal ?? carryRow(edit, origin), lacksAnchor(edit, 'row'));
 }
@@ -36,7 +37,7 @@ export function moveOrCopy(edit: TableEdit): Refusal | undefined {
 function moveColumn(edit: TableEdit, origin: TableMatch): Refusal | undefined {
   const { step, draft, owner } = edit;
   if (!step.move || edit.draftOf(origin) !== draft)
-    return invalid('A column can only be moved, with "move": true, inside its own table.');
+    return invalid(say`A column can only be moved, with ${field('move', true)}, inside its own table.`);
   const id = columnOf(edit, step.from!.column!);
   if (id instanceof Refusal) return id;
   const column = draft.columns[id]!;

@@ -1,4 +1,5 @@
 // Turns a transaction's table edits into drafts, and refuses those that contradict one another.
+import { field, say } from '../../protocol/message.ts';
 import { gridOf } from '../../syntax/markdown/grid.ts';
 import { fromCell } from '../../syntax/markdown/row.ts';
 import type { Source } from '../../syntax/source.ts';
@@ -88,7 +89,9 @@ function applyAction(edit: TableEdit): Plan | Refusal | undefined {
   const action = actionOf(step);
   const adding = step.addColumn !== undefined;
   if (step.at && !adding && action !== 'addRow' && action !== 'newText' && action !== 'from')
-    return invalid('"at" goes with "addRow", "addColumn", "newText" or "from".');
+    return invalid(
+      say`${field('at')} goes with ${field('addRow')}, ${field('addColumn')}, ${field('newText')} or ${field('from')}.`,
+    );
   switch (action) {
     case undefined:
       return adding || step.align !== undefined
@@ -120,7 +123,9 @@ function write(edit: TableEdit, action: 'value' | 'newText'): Plan | Refusal | u
   if (column === undefined && action === 'newText') return changeAsText(source, match, step);
   const name = step.addColumn?.trim() ?? column;
   if (name === undefined || row === undefined || (step.at && !adding))
-    return invalid(`For one cell, send "row", "column" and "${action}", with no "at".`);
+    return invalid(
+      say`For one cell, send ${field('row')}, ${field('column')} and ${field(action)}, with no ${field('at')}.`,
+    );
   const text = action === 'value' ? textOf(step.value) : step.newText!.replace(/\n$/, '');
   if (text instanceof Refusal) return text;
   // Text carried from another cell is escaped already.
@@ -147,7 +152,9 @@ function set(edit: TableEdit, cells: Cells): Refusal | undefined {
   }
   if (match.row !== undefined) return fill(edit, draft.line(match.row), cells);
   if (typeof step.row !== 'object')
-    return invalid('"set" needs a "row". For every row, send "row": {} and "all": true.');
+    return invalid(
+      say`${field('set')} needs a ${field('row')}. For every row, send ${field('row', {})} and ${field('all', true)}.`,
+    );
   // Upserts of one missing row share one new line.
   const key = JSON.stringify(
     Object.entries(step.row)
@@ -165,7 +172,9 @@ function addRow(edit: TableEdit, cells: Cells): Refusal | undefined {
   const { step, draft, owner } = edit;
   const { grid } = draft;
   if (step.upsert)
-    return invalid('"upsert" goes with "row" and "set": the cells that find the row, and those to write.');
+    return invalid(
+      say`${field('upsert')} goes with ${field('row')} and ${field('set')}: the cells that find the row, and those to write.`,
+    );
   const slot = slotOf(edit);
   const line = draft.addLine(slot, owner);
   const refusal = fill(edit, line, cells);
@@ -184,7 +193,7 @@ function addRow(edit: TableEdit, cells: Cells): Refusal | undefined {
 function rename(edit: TableEdit): Refusal | undefined {
   const { step, draft } = edit;
   if (step.column === undefined || step.row !== undefined)
-    return invalid('"rename" needs a "column", and no "row".');
+    return invalid(say`${field('rename')} needs a ${field('column')}, and no ${field('row')}.`);
   const title = step.rename!.trim();
   const taken = draft.grid.titles.some((other, id) => other === title && id !== edit.match.column);
   if (taken && !step.force)
@@ -208,6 +217,6 @@ function deleteColumn(edit: TableEdit): Refusal | undefined {
   column.deleted = true;
   draft.reshape(owner);
   return draft.columns.every(({ deleted }) => deleted)
-    ? invalid('A table needs a column. To delete the table, leave "column" out.')
+    ? invalid(say`A table needs a column. To delete the table, leave ${field('column')} out.`)
     : undefined;
 }

@@ -1,4 +1,5 @@
 // Finds the table, row, column or cell that a target names.
+import { field, say } from '../../protocol/message.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import { gridOf, type Grid } from '../../syntax/markdown/grid.ts';
 import { bare, folded } from '../../syntax/markdown/inline.ts';
@@ -110,9 +111,13 @@ export function findInTables(source: Source, edit: Edit, scope: Span): TableMatc
   const lines = [...inTable.slice(0, 5), ...(listed ? [listed] : [])].map(({ from }) =>
     source.lines.numberAt(from),
   );
-  return new Refusal('ambiguous', `"occurrence": ${occurrence} could mean line ${lines.join(' or ')}.`, {
-    advice: 'Name the table\'s "columns", or more cells of the row.',
-  });
+  return new Refusal(
+    'ambiguous',
+    say`${field('occurrence', occurrence)} could mean line ${lines.join(' or ')}.`,
+    {
+      advice: say`Name the table's ${field('columns')}, or more cells of the row.`,
+    },
+  );
 }
 
 function matchesIn(source: Source, grids: readonly Grid[], edit: Edit, scope: Span): TableMatch[] {

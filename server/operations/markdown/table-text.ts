@@ -1,4 +1,5 @@
 // Edits that treat a table or a row as lines of text: `newText`, and deleting a whole table.
+import { field, say } from '../../protocol/message.ts';
 import { marksOf } from '../../syntax/markdown/blocks.ts';
 import { contentStart, opensBlock } from '../../syntax/markdown/excerpt.ts';
 import { gridOf, type Grid } from '../../syntax/markdown/grid.ts';
@@ -27,9 +28,13 @@ export function changeAsText(source: Source, match: TableMatch, step: Step): Pla
   if (match.row !== undefined || step.at === 'start' || step.at === 'end')
     return writeRows(source, grid, match, step, lines);
   if (lines === '' && step.columns && step.columns.length < grid.columns.length) {
-    return new Refusal('invalid-params', '"columns" only picks a table, so this would delete all of it.', {
-      advice: 'To delete a column, name it as "column". To delete the table, name all its "columns".',
-    });
+    return new Refusal(
+      'invalid-params',
+      say`${field('columns')} only picks a table, so this would delete all of it.`,
+      {
+        advice: say`To delete a column, name it as ${field('column')}. To delete the table, name all its ${field('columns')}.`,
+      },
+    );
   }
   if (lines === '') return removeTable(source, grid);
   const refusal = checkClosed(lines, step);
@@ -90,7 +95,7 @@ function writeRows(source: Source, grid: Grid, match: TableMatch, step: Step, li
       'syntax-error',
       `${JSON.stringify(clip(odd))} is no row of ${grid.columns.length} cells.`,
       {
-        advice: 'Use "set" or "addRow", which go by column name.',
+        advice: say`Use ${field('set')} or ${field('addRow')}, which go by column name.`,
         forcible: true,
       },
     );

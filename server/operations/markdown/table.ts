@@ -1,4 +1,5 @@
 // The `table` target: a table, or a row, a column or a cell of it.
+import { field, say } from '../../protocol/message.ts';
 import { gridOf } from '../../syntax/markdown/grid.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
@@ -65,7 +66,7 @@ function adopt(source: Source, step: Step, candidate: Span): TableMatch | Refusa
   return (
     meant ??
     new Refusal('ambiguous', `That table has ${matches.length} such rows.`, {
-      advice: `Send the edit again with "table": ${quoted([step.table!])}.`,
+      advice: say`Send the edit again with ${field('table')}: ${quoted([step.table!])}.`,
     })
   );
 }

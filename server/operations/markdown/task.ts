@@ -1,4 +1,5 @@
 // The `task` target: a list item with a box, found by its text.
+import { atEither, field, say } from '../../protocol/message.ts';
 import { bare, folded } from '../../syntax/markdown/inline.ts';
 import type { TaskMark } from '../../syntax/markdown/marks.ts';
 import { contents, startingIn } from '../../syntax/markdown/sections.ts';
@@ -84,7 +85,7 @@ function change(source: Source, match: TaskMatch, step: Step): Plan | Refusal {
   const beside = step.at === 'before' || step.at === 'after';
   if (step.newText === undefined ? step.at : !beside) {
     return invalid(
-      'A task takes one of "value", "rename", "delete", or "newText" with "at": "before" or "after".',
+      say`A task takes one of ${field('value')}, ${field('rename')}, ${field('delete')}, or ${field('newText')} with ${atEither('before', 'after')}.`,
     );
   }
   if (step.delete) return { changes: [removeLines(source, task)] };
@@ -100,7 +101,7 @@ function change(source: Source, match: TaskMatch, step: Step): Plan | Refusal {
       changes: step.newText === '' ? [] : [insertLines(source, step.at === 'before' ? from : to, lines)],
     };
   }
-  if (typeof step.value !== 'boolean') return invalid('A task\'s "value" is true or false.');
+  if (typeof step.value !== 'boolean') return invalid(say`A task's ${field('value')} is true or false.`);
   const ticked = source.text[box] !== ' ';
   return {
     changes: ticked === step.value ? [] : [{ from: box, to: box + 1, insert: step.value ? 'x' : ' ' }],

@@ -1,4 +1,5 @@
 // SEARCH/REPLACE blocks, each under its file's name or that of the block before.
+import { field, say } from '../../protocol/message.ts';
 import { similarityOf } from '../quote/likeness.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
@@ -77,6 +78,6 @@ function dividerOf(body: readonly string[], at: number): number | Refusal {
   return invalid(
     'this block has several "=======" lines, and any could divide it.',
     at,
-    'Send it as "oldText" and "newText".',
+    say`Send it as ${field('oldText')} and ${field('newText')}.`,
   );
 }

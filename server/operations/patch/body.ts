@@ -1,13 +1,14 @@
 // The lines of one hunk, as apply_patch and unified diffs both write them.
+import { field, say, type Message } from '../../protocol/message.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import type { Hunk } from '../target.ts';
 
 /** `at` counts the patch's lines from 0. */
-export function invalid(problem: string, at?: number, advice?: string): Refusal {
+export function invalid(problem: Message, at?: number, advice?: Message): Refusal {
   return new Refusal(
     'invalid-patch',
-    at === undefined ? problem : `Line ${at + 1} of the patch: ${problem}`,
+    at === undefined ? problem : say`Line ${at + 1} of the patch: ${problem}`,
     { advice },
   );
 }
@@ -25,7 +26,7 @@ export function strayLine(lines: readonly string[], at: number): Refusal {
 }
 
 export function noPath(): Refusal {
-  return invalid('The patch names no file.', undefined, 'Send "path" with it.');
+  return invalid('The patch names no file.', undefined, say`Send ${field('path')} with it.`);
 }
 
 /** An empty line is a line of context that lost its space. */

@@ -1,5 +1,6 @@
 // One hunk of a patch, as a target: whole lines, found by the tiers of a quote.
 // Of several places that fit, it takes one only when the patch itself tells them apart.
+import { phrase, say } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, type Change } from '../../text/changes.ts';
 import { diffLines } from '../../text/diff.ts';
@@ -126,7 +127,7 @@ function explain(source: Source, { hunk: given }: Step, { scope }: Search): Refu
   const anchors = findAnchors(source, hunk.anchors ?? [], scope);
   const missing =
     typeof anchors === 'string'
-      ? `The anchor "@@ ${clip(anchors.trim(), 80)}" is not in the file.`
+      ? [phrase('hunkHeader', `The anchor "@@ ${clip(anchors.trim(), 80)}" is not in the file.`)]
       : undefined;
   if (hunk.oldText === '') {
     const advice = 'Give the hunk a line of context.';
@@ -143,7 +144,7 @@ function explain(source: Source, { hunk: given }: Step, { scope }: Search): Refu
       `The hunk has no context, so nothing confirms that it goes after line ${hunk.line}.`,
       {
         candidates: [{ from: source.lines.start(Math.min(hunk.line!, source.lines.count)), to: at }],
-        advice: 'Or give it a line of context.',
+        advice: say`${phrase('alternative', 'Or give', { alone: 'Give' })} it a line of context.`,
       },
     );
   }
@@ -158,7 +159,7 @@ function explain(source: Source, { hunk: given }: Step, { scope }: Search): Refu
   if (elsewhere.length === 0) return explainMiss(source, { ...miss, scope });
   const problem =
     missing ??
-    `The hunk's lines are in the file, but not ${hunk.atEnd ? 'at its end' : 'under the "@@" anchor'}.`;
+    say`The hunk's lines are in the file, but not ${hunk.atEnd ? 'at its end' : phrase('hunkHeader', 'under the "@@" anchor')}.`;
   const candidates = elsewhere.slice(0, 3).map((fit) => ({
     ...candidateOf(source, hunk.oldText, withoutBlanks(source.text, fit)),
     similarity: undefined,

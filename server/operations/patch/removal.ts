@@ -1,4 +1,5 @@
 // A diff that deletes a file quotes it, and that quote must hold like any other.
+import { field, say } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { withoutBom } from '../../text/bom.ts';
 import { withoutBlanks } from '../../text/indent.ts';
@@ -19,6 +20,6 @@ export function checkRemoved(source: Source, removed: string): Refusal | undefin
   return new Refusal(
     'not-found',
     `The diff deletes the file, but its "-" lines are not what the file holds. As [-quoted-]{+in the file+}:\n${differenceOf(quote, text) ?? ''}`,
-    { advice: 'To delete it all the same, send "delete": true with its path.' },
+    { advice: say`To delete it all the same, send ${field('delete', true)} with its path.` },
   );
 }

@@ -1,4 +1,5 @@
 // Says why a pattern has no match: where the best attempt stopped, and which one token would make it fit.
+import { field, say } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { clip, listing } from '../listing.ts';
@@ -28,7 +29,7 @@ export function explainMiss(source: Source, pattern: Pattern, step: Step, scope:
     const where = hidden ? 'stands only in strings, comments or longer tokens' : 'is not there';
     return new Refusal('not-found', `The pattern has no match: ${quoted(first.text)} ${where}.`, {
       candidates: renamed(),
-      advice: hidden ? 'For part of a word, a string or a comment, use "oldText".' : undefined,
+      advice: hidden ? say`For part of a word, a string or a comment, use ${field('oldText')}.` : undefined,
     });
   }
 
@@ -74,7 +75,7 @@ function notACall(source: Source, { parts, call }: Pattern, { from, why }: Faile
       advice:
         why === 'member'
           ? `Start the pattern with the dot or its like: .${name}(…).`
-          : `Use "symbol": "${name}", or add the tokens around the name.`,
+          : say`Use ${field('symbol', name)}, or add the tokens around the name.`,
     },
   );
 }

@@ -1,4 +1,5 @@
 // `x = …` reads as one statement, but takes the rest of its block. The answer says so when that is dropped.
+import { field, say } from '../../protocol/message.ts';
 import { precedesStatement } from '../../syntax/keywords.ts';
 import type { Span } from '../../text/lines.ts';
 import { lineRange } from '../listing.ts';
@@ -25,8 +26,7 @@ export function checkOverrun(filling: Filling, match: PatternMatch): Refusal | s
     'invalid-pattern',
     `A trailing … runs to the end of the block, so this edit would drop ${lines}.`,
     {
-      advice:
-        'For one statement, end the pattern with what follows it, such as ";", or use "oldText". For the whole block, add a line with … alone.',
+      advice: say`For one statement, end the pattern with what follows it, such as ";", or use ${field('oldText')}. For the whole block, add a line with … alone.`,
     },
   );
 }

@@ -1,4 +1,5 @@
 // A pattern, compiled: the tokens that count, and what the pattern's own layout says about each.
+import { field, say } from '../../protocol/message.ts';
 import type { Language } from '../../syntax/language.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import { limits } from '../../text/limits.ts';
@@ -52,7 +53,7 @@ function compile(text: string, language: Language): Pattern | Refusal {
       'invalid-pattern',
       'The pattern has no code to match: white space, comments and … fit anywhere.',
       {
-        advice: 'Add the tokens around the place, or use "oldText" for a comment.',
+        advice: say`Add the tokens around the place, or use ${field('oldText')} for a comment.`,
       },
     );
   }

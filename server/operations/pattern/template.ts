@@ -1,4 +1,5 @@
 // A `newText`, compiled: which capture each `…` puts back, and at what depth its lines were written.
+import { field, say, type Message } from '../../protocol/message.ts';
 import { keywordsOf, opensBlock } from '../../syntax/keywords.ts';
 import type { Language } from '../../syntax/language.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
@@ -50,7 +51,7 @@ export function compileTemplate(source: Source, pattern: Pattern, step: Step): T
   if (lead!.wild && !takesOperand(second!) && [...slots].some(([index, slot]) => slot === 0 && index > 0)) {
     return new Refusal(
       'invalid-pattern',
-      'The … that opens the pattern takes nothing, so "newText" cannot move it.',
+      say`The … that opens the pattern takes nothing, so ${field('newText')} cannot move it.`,
       {
         advice: 'Start the pattern with the first token of the code to move.',
       },
@@ -59,13 +60,14 @@ export function compileTemplate(source: Source, pattern: Pattern, step: Step): T
   return { ...fragment, slots, kept: keptBrackets(fragment.items, slots, pattern) };
 }
 
-function miscount(numbers: readonly (number | undefined)[], captures: number): string | undefined {
+function miscount(numbers: readonly (number | undefined)[], captures: number): Message | undefined {
   const has = `The pattern has ${counted(captures, 'wildcard')}`;
   const plain = numbers.filter((number) => number === undefined).length;
   const wrong = numbers.find((number) => number !== undefined && (number < 1 || number > captures));
   if (wrong !== undefined) return `${has}, so there is no …${wrong}.`;
-  if (plain > 0 && plain < numbers.length) return '"newText" has … both with and without a number.';
-  return plain > 0 && plain !== captures ? `${has}, and "newText" has ${plain}.` : undefined;
+  if (plain > 0 && plain < numbers.length)
+    return say`${field('newText')} has … both with and without a number.`;
+  return plain > 0 && plain !== captures ? say`${has}, and ${field('newText')} has ${plain}.` : undefined;
 }
 
 function keptBrackets(

@@ -1,4 +1,5 @@
 // Says why a quote matched nowhere, and what the next try needs.
+import { field, joined, phrase, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { overlaps } from '../../text/changes.ts';
 import { blanksBefore, opensLine } from '../../text/indent.ts';
@@ -16,7 +17,7 @@ import { fold } from './typography.ts';
 
 export interface QuoteMiss {
   /** What the quote is called in a message. */
-  readonly subject: string;
+  readonly subject: Message;
   readonly written: Reading;
   /** Absent unless the edit replaces the quote. */
   readonly newText?: string;
@@ -39,9 +40,13 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
   const results = newText === undefined ? [] : resultsOf(source, reading, newText, scope);
   const at = results[0] && lineRange(source.lines.covering(results[0]));
   if (at && isApplied(source, oldText, newText!, results, best, miss.all)) {
-    return new Refusal('already-applied', `${subject} is gone, and the new text already stands at ${at}.`, {
-      advice: 'If the edit was made, go on. If old and new were swapped, swap them back.',
-    });
+    return new Refusal(
+      'already-applied',
+      say`${subject} is gone, and the new text already stands at ${at}.`,
+      {
+        advice: 'If the edit was made, go on. If old and new were swapped, swap them back.',
+      },
+    );
   }
 
   const similarity = best?.similarity ?? 0;
@@ -58,16 +63,16 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
   const advice = [
     results.length === 1 && `The new text stands at ${at}: was the edit made, or are old and new swapped?`,
     symbol &&
-      `To replace all of ${symbol} without quoting it, send {"symbol": ${JSON.stringify(symbol)}, "newText": …}.`,
+      say`To replace all of ${symbol} without quoting it, ${phrase('replaceSymbol', say`send {${field('symbol', symbol)}, ${field('newText')}: …}`, { symbol })}.`,
     !invented &&
       similarity < NEAR &&
       (outlineHint(source) ?? 'Read the file again, and quote it as it stands.'),
-  ].filter(Boolean);
+  ];
   const where = describeScope(source, scope);
   const problem = invented
-    ? `${subject} is not ${where}. It names ${named[0]!.name}, which reads otherwise.`
-    : `${subject} is not ${where}${candidates.length === 0 ? ', and nothing there is like it' : ''}.`;
-  return new Refusal('not-found', problem, { candidates, advice: advice.join(' ') || undefined });
+    ? say`${subject} is not ${where}. It names ${named[0]!.name}, which reads otherwise.`
+    : say`${subject} is not ${where}${candidates.length === 0 ? ', and nothing there is like it' : ''}.`;
+  return new Refusal('not-found', problem, { candidates, advice: joined(advice, ' ') });
 }
 
 function describeScope({ text, lines }: Source, scope: Span): string {

@@ -1,4 +1,5 @@
 // Writes an edit into a match that differs from its quote. Only what `oldText` → `newText` changes is written.
+import type { Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, type Change } from '../../text/changes.ts';
 import { diffLists } from '../../text/diff.ts';
@@ -28,7 +29,7 @@ interface RewriteContext extends EditLines {
   readonly layout: Layout;
 }
 
-const cannotRewrite = (problem: string, advice = 'Quote the lines as the file has them.'): Refusal =>
+const cannotRewrite = (problem: Message, advice = 'Quote the lines as the file has them.'): Refusal =>
   new Refusal('not-found', problem, { advice });
 
 /** `newText` has had the quote's damage undone. */

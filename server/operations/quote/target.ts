@@ -1,5 +1,6 @@
 // `oldText`: finds quoted text by the four tiers and writes the edit into it.
 // It never guesses at different content, and never writes a difference that the edit did not ask for.
+import { atEither, field, say } from '../../protocol/message.ts';
 import { isProse } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
@@ -61,8 +62,8 @@ export const quoteTarget: TargetKind = {
   find(source, step, search) {
     const { oldText = '' } = step;
     if (oldText === '' && source.text !== '') {
-      return new Refusal('invalid-params', '"oldText" is empty, and the file is not.', {
-        advice: 'Quote the text to replace, or leave "oldText" out and send "at": "start" or "end".',
+      return new Refusal('invalid-params', say`${field('oldText')} is empty, and the file is not.`, {
+        advice: say`Quote the text to replace, or leave ${field('oldText')} out and send ${atEither('start', 'end')}.`,
       });
     }
     const fits = findFits(source, readingOf(oldText), search.scope);
@@ -76,7 +77,7 @@ export const quoteTarget: TargetKind = {
     if (mayBePattern(source, oldText)) return patternTarget.explain(source, asPattern(step), search);
     const { scope } = search;
     return explainMiss(source, {
-      subject: '"oldText"',
+      subject: say`${field('oldText')}`,
       written: readingOf(oldText),
       newText: at ? undefined : newText,
       all,

@@ -1,6 +1,7 @@
 // Goes through many files for one target, letting other requests in as it goes.
 import { isAbsolute, posix, sep } from 'node:path';
 import picomatch from 'picomatch';
+import { render } from '../../protocol/message.ts';
 import { isSystemError, pathBelow, statOf } from '../../disk/files.ts';
 import { walk } from '../../disk/walk.ts';
 import { kindOf } from '../../operations/kinds.ts';
@@ -90,7 +91,7 @@ export async function* scan(
       if (isSystemError(error)) return new Refusal('io-error', `It cannot be read (${error.code}).`);
       throw error;
     });
-    if (state instanceof Refusal) skipped?.(place, state.problem);
+    if (state instanceof Refusal) skipped?.(place, render(state.problem));
     else if (state.document && !state.document.content.binary) yield { place, document: state.document };
   }
 }
@@ -131,7 +132,7 @@ export async function search(
       if (matches.reason === 'timeout' || matches.reason === 'too-large')
         return matches.with({ path: place.path });
       firstRefusal ??= step.regex === undefined ? matches.with({ path: place.path }) : matches;
-      if (matches.reason !== 'invalid-params') skip(place, matches.problem);
+      if (matches.reason !== 'invalid-params') skip(place, render(matches.problem));
       continue;
     }
     searched++;

@@ -38,7 +38,7 @@ function diffOf({ kind, before, after, changes }: DocumentChange): Pick<FeedChan
   const fresh = after?.source ?? either.source.withText('');
   const differing = (kind === 'changed' && changes) || diffLines(old.text, fresh.text);
   return {
-    diff: briefDiff(old, fresh, differing, DIFF_BUDGET),
+    diff: briefDiff(old, fresh, differing, DIFF_BUDGET).diff,
     symbols: touchedSymbols(old, fresh, differing),
   };
 }

@@ -6,6 +6,7 @@ import { nameSimilarity } from '../../operations/names.ts';
 import { quoteMatches } from '../../operations/quote/target.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
+import { field, filePath, joined, phrase, say } from '../../protocol/message.ts';
 import { mapOffset } from '../../text/changes.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { Span } from '../../text/lines.ts';
@@ -39,11 +40,11 @@ export function missingFile(client: Client, { path }: FileRef): Refusal {
     .filter(({ score }) => score > 1.2 && score > alike[0]!.score - 0.2);
   const advice =
     best.length > 0
-      ? `Did you mean ${best
-          .slice(0, 3)
-          .map((file) => file.path)
-          .join(' or ')}?`
-      : 'An outline of the folder lists its files; "create" makes a new one.';
+      ? say`Did you mean ${joined(
+          best.slice(0, 3).map((file) => filePath(file.path)),
+          ' or ',
+        )}?`
+      : say`An outline of the folder lists its files; ${field('create')} makes a new one.`;
   return new Refusal('no-such-file', 'There is no such file.', { path, advice });
 }
 
@@ -90,11 +91,11 @@ function inEarlierVersion(
         { version: document.content.version },
       );
     }
-    const problem = `${miss.problem} It matched the earlier version ${version}, and the file has changed since.`;
+    const problem = say`${miss.problem} It matched ${phrase('earlierVersion', `the earlier version ${version}`)}, and the file has changed since.`;
     return new Refusal('not-found', problem, {
       ...miss.details,
       version: document.content.version,
-      diff: difference(earlier, document, 300),
+      ...difference(earlier, document, 300),
     });
   }
   return undefined;

@@ -148,7 +148,7 @@ function describe(
   nextId: () => string | undefined,
 ): Described {
   const { problem, details } = refusal;
-  const { version, diff, forcible } = details;
+  const { version, diff, cut, movedFrom, forcible } = details;
   const reason = refusal.reason === 'invalid-params' ? 'invalid-pattern' : refusal.reason;
   const path = details.path ?? place?.path;
   const candidates = places.map((candidate) => candidateData(candidate, nextId()));
@@ -177,6 +177,8 @@ function describe(
     version,
     candidates: candidates.length > 0 ? candidates : undefined,
     diff,
+    cut,
+    movedFrom,
     problem,
     advice,
     forcible,

@@ -1,6 +1,8 @@
 // `stet/history`.
 import { resolve } from 'node:path';
 import { Refusal } from '../../operations/refusal.ts';
+import { withCatalog } from '../../protocol/catalog.ts';
+import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { HistoryResult, TransactionSummary } from '../../protocol/results.ts';
 import { shownPath, type Client } from '../access.ts';
@@ -26,7 +28,10 @@ export function history(
       .filter((path) => client.mayRead(resolve(root, path)));
     if (!files.some((path) => wanted === '' || path === wanted || path.startsWith(`${wanted}/`))) continue;
     if (transactions.length >= (params.limit ?? HISTORY_LIMIT))
-      return { transactions, omitted: 'Older transactions: raise "limit".' };
+      return withCatalog((text) => ({
+        transactions,
+        omitted: text(say`Older transactions: raise ${field('limit')}.`),
+      }));
     const more = files.length > LISTED_FILES ? files.length - LISTED_FILES : undefined;
     transactions.push({
       id,

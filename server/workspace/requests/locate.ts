@@ -4,6 +4,7 @@ import { hasTarget } from '../../operations/kinds.ts';
 import { locateAll } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
+import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { LocateResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
@@ -28,17 +29,18 @@ export async function locate(
   const wrong = hasTarget(step)
     ? checkTarget(step)
     : new Refusal('invalid-params', 'There is nothing to locate.', {
-        advice: 'Add a target such as "pattern", "symbol" or "oldText".',
+        advice: say`Add a target such as ${field('pattern')}, ${field('symbol')} or ${field('oldText')}.`,
       });
   if (wrong) return wrong;
   const named = params.path !== undefined || params.uri !== undefined;
   if (named && params.glob !== undefined)
-    return new Refusal('invalid-params', '"path" cannot go with "glob".');
+    return new Refusal('invalid-params', say`${field('path')} cannot go with ${field('glob')}.`);
   const place = client.resolve(named ? params : { path: '.' });
   if (place instanceof Refusal) return place;
   const listed = new MatchList(
     params.limit ?? Infinity,
     (params.budget ?? DEFAULT_BUDGET) * CHARACTERS_PER_TOKEN,
+    params.wholeLines,
   );
   if (!statOf(place.real)?.isDirectory()) {
     const opened = await openDocument(parts, client, step);

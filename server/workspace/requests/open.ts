@@ -1,4 +1,5 @@
 // Opens the one document that a reading request names, with notes on where its text comes from.
+import { aside, field, say, type Message } from '../../protocol/message.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
 import type { Client, FileRef } from '../access.ts';
@@ -11,7 +12,7 @@ export type OpenParts = Pick<Parts, 'buffers' | 'documents' | 'shown'>;
 interface Opened {
   readonly place: FileRef;
   readonly document: Document;
-  readonly notes: string[];
+  readonly notes: Message[];
 }
 
 export async function openDocument(
@@ -33,7 +34,9 @@ export async function openDocument(
     ...silent.map(({ editor }) => `${editor.name} is not answering, so its latest typing may be missing.`),
     ...(state.unsaved ? [state.conflict ?? `This is the unsaved text in ${state.unsaved.editor.name}.`] : []),
     ...(document.content.conventions.guessed
-      ? [`Read as ${document.content.conventions.codec.name}, a guess; "encoding" overrides it.`]
+      ? [
+          say`Read as ${document.content.conventions.codec.name}, a guess${aside(say`; ${field('encoding')} overrides it`)}.`,
+        ]
       : []),
   ];
   return { place, document, notes };

@@ -4,6 +4,8 @@ import { walk } from '../../disk/walk.ts';
 import { estimateTokens } from '../../operations/listing.ts';
 import { boundedOutline } from '../../operations/outline.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import { withCatalog } from '../../protocol/catalog.ts';
+import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { FolderOutline, OutlineResult } from '../../protocol/results.ts';
 import type { Client, FileRef } from '../access.ts';
@@ -30,7 +32,13 @@ export async function outline(
   if (opened instanceof Refusal) return opened;
   const { source, content } = opened.document;
   const { items, omitted } = boundedOutline(source, params.budget ?? budgets.file, params.depth);
-  return { path: place.path, version: content.version, lineCount: source.lines.count, items, omitted };
+  return withCatalog((text) => ({
+    path: place.path,
+    version: content.version,
+    lineCount: source.lines.count,
+    items,
+    omitted: text(omitted),
+  }));
 }
 
 /** Paths come first in the budget, the shallowest first. What is left is shared among the files' top-level items. */
@@ -65,13 +73,11 @@ async function outlineFolder(
     documents.push({ path, lineCount: document?.source.lines.count, items: shown?.items });
   }
   if (incomplete > 0) omitted.push(`Some or all items of ${incomplete} files.`);
-  return {
+  if (omitted.length === 0) return { documents };
+  return withCatalog((text) => ({
     documents,
-    omitted:
-      omitted.length > 0
-        ? `${omitted.join(' ')} Outline a subfolder or a file, or raise "budget".`
-        : undefined,
-  };
+    omitted: text(say`${omitted.join(' ')} Outline a subfolder or a file, or raise ${field('budget')}.`),
+  }));
 }
 
 /** A file that cannot be read is listed without items, and does not fail the folder's outline. */

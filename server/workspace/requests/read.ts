@@ -5,6 +5,8 @@ import { locateMeant } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
 import type { Match, Step } from '../../operations/target.ts';
+import { merged, withCatalog, type ToText } from '../../protocol/catalog.ts';
+import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { ReadResult } from '../../protocol/results.ts';
 import type { Source } from '../../syntax/source.ts';
@@ -39,17 +41,17 @@ export async function read(
   const { place, document, notes } = opened;
   const { source, content } = document;
   const targeted = isTargeted(step);
-  const about: About = {
+  const about = withCatalog((text): About => ({
     path: place.path,
     version: content.version,
     lineCount: source.lines.count,
-    ...(notes.length > 0 && { notes }),
-  };
+    ...(notes.length > 0 && { notes: notes.map((note) => text(note)) }),
+  }));
   if (params.since !== undefined) {
     if (targeted)
       return new Refusal(
         'invalid-params',
-        '"since" gives the difference of the whole file, and takes no target.',
+        say`${field('since')} gives the difference of the whole file, and takes no target.`,
       );
     return readSince(parts, about, document, params.since, params.budget);
   }
@@ -64,9 +66,10 @@ export async function read(
     const listed = new MatchList(Infinity, room);
     listed.add({ place, document, matches });
     const lines: [number, number] = [listed.matches[0]!.lines[0], listed.matches.at(-1)!.lines[1]];
-    return { ...about, text: listed.matches.map(({ text }) => text).join('\n'), lines, ...listed.result() };
+    const text = listed.matches.map((match) => match.text).join('\n');
+    return merged({ ...about, text, lines }, listed.result());
   }
-  return { ...about, ...readMatch(source, step, first, room) };
+  return withCatalog((text) => ({ ...about, ...readMatch(source, step, first, room, text) }));
 }
 
 /** How the document differs from an earlier version. */
@@ -82,14 +85,20 @@ function readSince(
     return new Refusal('stale', `Version ${clip(since, 20)} is not stored.`, {
       path: about.path,
       version: about.version,
-      advice: 'Read without "since".',
+      advice: say`Read without ${field('since')}.`,
     });
-  const diff = difference(earlier, document, (budget ?? budgets.difference) * CHARACTERS_PER_TOKEN);
-  return { ...about, text: diff, diff, lines: [1, Math.max(1, document.source.lines.count)] };
+  const hunks = difference(earlier, document, (budget ?? budgets.difference) * CHARACTERS_PER_TOKEN);
+  return { ...about, text: hunks.diff, ...hunks, lines: [1, Math.max(1, document.source.lines.count)] };
 }
 
 /** One match's text, cut to `room` characters. */
-function readMatch(source: Source, step: Step, match: Match, room: number): Omit<ReadResult, keyof About> {
+function readMatch(
+  source: Source,
+  step: Step,
+  match: Match,
+  room: number,
+  text: ToText,
+): Omit<ReadResult, keyof About> {
   const extras = kindOf(source, step).read?.(source, match) ?? {};
   const symbol = isTargeted(step) ? enclosing(source, match) : undefined;
   const to = cutAt(source.text, match, room);
@@ -106,13 +115,13 @@ function readMatch(source: Source, step: Step, match: Match, room: number): Omit
   if (to === match.to) return result;
   const rest =
     source.text[to - 1] === '\n'
-      ? `read "lines": [${lines[1] + 1}, ${source.lines.covering(match)[1]}]`
-      : 'read on by "range"';
+      ? say`read ${field('lines', [lines[1] + 1, source.lines.covering(match)[1]])}`
+      : say`read on by ${field('range')}`;
   return {
     ...result,
     value: undefined,
     rows: extras.rows?.slice(0, Math.max(0, lines[1] - lines[0] - 1)),
-    omitted: `The text stops in line ${lines[1]}: ${rest}, or raise "budget".`,
+    omitted: text(say`The text stops in line ${lines[1]}: ${rest}, or raise ${field('budget')}.`),
   };
 }
 

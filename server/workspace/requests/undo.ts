@@ -129,7 +129,7 @@ async function planUndo(
       refusal = new Refusal(
         'stale',
         `The undo would remove this file, which has been ${made ? 'changed' : 'written'} since.`,
-        { version: occupant.content.version, diff: made && difference(made, occupant, DIFF_BUDGET) },
+        { version: occupant.content.version, ...(made && difference(made, occupant, DIFF_BUDGET)) },
       );
     } else if (file.before === null) draft.remove();
     else refusal = await restore(workspace, file, draft, holder);
@@ -203,7 +203,7 @@ function conflict(
     `The undo conflicts with a later change in ${lineRange(there)}:\n${listing(lines, there, 120)}\nSince the transaction:`,
     {
       version: now.content.version,
-      diff: then && difference(then, now, DIFF_BUDGET / 2),
+      ...(then && difference(then, now, DIFF_BUDGET / 2)),
       advice: 'Undo the later transaction first, or edit those lines.',
     },
   );

@@ -3,6 +3,7 @@ import { checkEdit } from '../../operations/check-edit.ts';
 import { clip } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
+import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Target } from '../../protocol/targets.ts';
 import { OFFER_ID_LENGTH, type Offered, type ShownVersions } from '../history/shown.ts';
@@ -29,7 +30,7 @@ export function requestOf(shown: ShownVersions, params: Params<'stet/edit'>): Ed
   if (!ids.every((id) => id !== '' && id.startsWith(accepts))) {
     return new Refusal(
       'invalid-params',
-      '"accept" runs the whole refused transaction again, so it can go only with other ids from the same refusal.',
+      say`${field('accept')} runs the whole refused transaction again, so it can go only with other ids from the same refusal.`,
     );
   }
   const offer = shown.offered(accepts);
@@ -47,7 +48,7 @@ export function requestOf(shown: ShownVersions, params: Params<'stet/edit'>): Ed
   }
   if (new Set(chosen.map(({ edit, part }) => `${edit} ${part}`)).size < chosen.length) {
     return new Refusal('invalid-params', 'Two of the ids are candidates for the same edit.', {
-      advice: 'Accept one, or send the edit with "all": true.',
+      advice: say`Accept one, or send the edit with ${field('all', true)}.`,
     });
   }
   const {

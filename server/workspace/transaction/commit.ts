@@ -9,6 +9,7 @@
 // A file that changed on the disk is 'overtaken' too. Starting again never sends an editor its edit twice.
 import { Commit, missingFolders, Overtaken, type Write } from '../../disk/commit.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import { SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import { shownPath } from '../access.ts';
 import { answer } from './result.ts';
@@ -199,7 +200,7 @@ function outcomeUnknown({ editor, drafts }: EditorBatch): Refusal {
     `${editor.name} was sent the edit and has not answered, so it may or may not land.`,
     {
       path: drafts[0]!.place.path,
-      advice: 'The change feed will show it if it does. Sending it again with the same "requestId" is safe.',
+      advice: say`The change feed will show it if it does. Sending it again with ${SAME_REQUEST} is safe.`,
     },
   );
 }

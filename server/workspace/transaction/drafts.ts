@@ -3,8 +3,10 @@ import { accessSync, constants, statSync } from 'node:fs';
 import type { Permissions } from '../../disk/durable.ts';
 import { linkOf, lstatOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import { aside, field, render, say, type Message } from '../../protocol/message.ts';
 import { compose, type ChangeSet } from '../../text/changes.ts';
 import { Content } from '../../text/content.ts';
+import type { Hunks } from '../../text/unified.ts';
 import type { Client, FileRef } from '../access.ts';
 import { edited, type Document } from '../document.ts';
 import type { State } from '../documents/store.ts';
@@ -24,9 +26,10 @@ export interface Contents {
 
 export class Draft {
   private contents: Contents;
-  private readonly noted = new Set<string>();
+  /** By their text, so that each is given once. */
+  private readonly noted = new Map<string, Message>();
   private touchedBy: { readonly edit?: number } | undefined;
-  private missedDiff: string | undefined;
+  private missedDiff: Hunks | undefined;
 
   constructor(
     readonly place: FileRef,
@@ -55,12 +58,12 @@ export class Draft {
     return this.contents.permissions;
   }
 
-  get notes(): string[] {
-    return [...this.noted];
+  get notes(): Message[] {
+    return [...this.noted.values()];
   }
 
   /** What others changed since the client last saw the file. */
-  get missed(): string | undefined {
+  get missed(): Hunks | undefined {
     return this.missedDiff;
   }
 
@@ -88,12 +91,12 @@ export class Draft {
     this.touchedBy = { edit };
   }
 
-  note(...notes: readonly string[]): void {
-    for (const note of notes) this.noted.add(note);
+  note(...notes: readonly Message[]): void {
+    for (const note of notes) this.noted.set(render(note), note);
   }
 
   /** Only the first call works the difference out. */
-  noteMissed(difference: () => string): void {
+  noteMissed(difference: () => Hunks): void {
     this.missedDiff ??= difference();
   }
 
@@ -110,7 +113,7 @@ export class Draft {
     const { document } = result;
     const { guessed, codec } = document.content.conventions;
     if (guessed && result.changes.some(({ insert }) => /[^\0-\x7f]/.test(insert)))
-      this.note(`Written as ${codec.name}, a guess; "encoding" overrides it.`);
+      this.note(say`Written as ${codec.name}, a guess${aside(say`; ${field('encoding')} overrides it`)}.`);
     const all =
       this.changes.length > 0 ? compose(this.changes, result.changes, document.source.text) : result.changes;
     this.contents = { ...this.contents, document, changes: all };

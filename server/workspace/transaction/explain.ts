@@ -1,5 +1,6 @@
 // Adds to a transaction's failures what only the workspace can tell: that the edits would work in sequence,
 // or where else a quote stands.
+import { field, say } from '../../protocol/message.ts';
 import type { Refusal } from '../../operations/refusal.ts';
 import type { Job } from '../jobs.ts';
 import { withHints } from '../refusals/elsewhere.ts';
@@ -62,8 +63,7 @@ async function worksInSequence(
 
 function adviseSequential(failure: Failure): Failure {
   const { refusal } = failure;
-  const advice =
-    'Every edit is located in the text as it was before the transaction. This one fits only after those before it: send "sequential": true.';
+  const advice = say`Every edit is located in the text as it was before the transaction. This one fits only after those before it: send ${field('sequential', true)}.`;
   return {
     ...failure,
     refusal: refusal.with(refusal.reason === 'ambiguous' ? { advice } : { advice, candidates: [] }),

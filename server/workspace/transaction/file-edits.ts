@@ -4,6 +4,7 @@ import { checkRemoved } from '../../operations/patch/removal.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { linesInsideStrings } from '../../operations/indent/fixed-lines.ts';
 import type { Step } from '../../operations/target.ts';
+import { field, phrase, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { codecNamed, utf8 } from '../../text/codecs.ts';
 import { Content } from '../../text/content.ts';
@@ -25,7 +26,7 @@ interface Taken extends Contents {
   readonly document: Document;
   /** Where it was before the transaction. */
   readonly movedFrom: Draft;
-  readonly notes: readonly string[];
+  readonly notes: readonly Message[];
 }
 
 /**
@@ -98,7 +99,7 @@ async function take(
   if (!document) return before.document ? twice : missingFile(planning.client, draft.place);
   if (step.delete && changed.has(draft)) return twice;
   if (other?.real === places[0]!.real)
-    return new Refusal('exists', '"moveTo" names the same file.', {
+    return new Refusal('exists', say`${field('moveTo')} names the same file.`, {
       advice: 'To change only the case of a name, move it by way of another.',
     });
   const followed = document.link ? await planning.drafts.of(places[0]!) : draft;
@@ -131,15 +132,19 @@ async function checkVersion(
   if (step.version === undefined || draft.hasVersion(step.version)) return unseen;
   const now = draft.before.document ?? draft.document;
   if (!now)
-    return new Refusal('stale', `The edit was made for version ${step.version}, and the file is gone.`, {
-      advice: 'To create it anew, leave out "version".',
-    });
+    return new Refusal(
+      'stale',
+      [phrase('outdated', `The edit was made for version ${step.version}, and the file is gone.`)],
+      {
+        advice: say`To create it anew, leave out ${field('version')}.`,
+      },
+    );
   // A move loses nothing, so it can always be rebased.
   if (!overwrites && planning.params.rebase) return undefined;
   return staleVersion(step.version, planning.recall(step.version, draft), now, !overwrites);
 }
 
-function exists({ content, source }: Document, advice: string): Refusal {
+function exists({ content, source }: Document, advice: Message): Refusal {
   return new Refusal('exists', `The file exists, with ${counted(source.lines.count, 'line')}.`, {
     version: content.version,
     forcible: true,
@@ -153,7 +158,8 @@ async function arrive(
   { document, base, changes, permissions, movedFrom, notes }: Taken,
   { step }: PlacedStep,
 ): Promise<Refusal | undefined> {
-  if (draft.document && !step.force) return exists(draft.document, 'To overwrite it, send "force": true.');
+  if (draft.document && !step.force)
+    return exists(draft.document, say`To overwrite it, send ${field('force', true)}.`);
   // The new name may mean another language.
   const renamed = async (moved: Document): Promise<Document> =>
     moved.link ? moved : { ...moved, source: await parts.grammars.open(draft.place.path, moved.source.text) };
@@ -172,7 +178,10 @@ async function create(planning: Planning, draft: Draft, placed: PlacedStep): Pro
   const { step } = placed;
   const old = draft.document;
   if (old && step.version === undefined && !step.force)
-    return exists(old, `To overwrite it, add "version": "${old.content.version}", or "force": true.`);
+    return exists(
+      old,
+      say`To overwrite it, add ${field('version', old.content.version)}, or ${field('force', true)}.`,
+    );
   const outdated = await checkVersion(planning, draft, placed, true);
   if (outdated) return outdated;
   return old ? overwrite(draft, old, step) : createNew(planning.parts, draft, step);

@@ -7,6 +7,7 @@ import { Rebase } from '../../operations/rebase.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { withCarriedText } from '../../operations/steps.ts';
 import type { Match, Step } from '../../operations/target.ts';
+import { field, phrase, say, THE_TARGET } from '../../protocol/message.ts';
 import { addTo } from '../../text/lists.ts';
 import type { FileRef } from '../access.ts';
 import { binary, decodedFor, type Document } from '../document.ts';
@@ -125,7 +126,7 @@ function documentMeant(planning: Planning, draft: Draft, step: Step): Document |
   if (draft.hasVersion(step.version)) return current;
   const old = planning.recall(step.version, draft);
   if (!old || !planning.params.rebase) return staleVersion(step.version, old, draft.base ?? current, true);
-  draft.note(`Rebased from version ${step.version}.`);
+  draft.note([phrase('rebased', `Rebased from version ${step.version}.`)]);
   return old;
 }
 
@@ -164,7 +165,7 @@ async function openDraft(planning: Planning, place: FileRef, step: Step): Promis
   // The matches of earlier steps are offsets into the text as it was first decoded, so that must stay.
   if (!draft.isTouched) draft.decodeAs(decoded);
   else if (step.encoding !== undefined && decoded.source.text !== draft.document.source.text)
-    return new Refusal('invalid-params', 'The edits of one file must name the same "encoding".');
+    return new Refusal('invalid-params', say`The edits of one file must name the same ${field('encoding')}.`);
   return draft.document.content.binary ? binary : draft;
 }
 
@@ -199,7 +200,7 @@ async function matchInGlob(
   if (found.length === 0 && step.count !== 0) {
     return failureOf(
       placed,
-      new Refusal('not-found', `The target matches in no file of ${step.glob}.`, {
+      new Refusal('not-found', say`${THE_TARGET} matches in no file of ${step.glob}.`, {
         advice: 'Files that .gitignore leaves out are not searched.',
       }),
     );

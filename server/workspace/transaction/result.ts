@@ -1,5 +1,7 @@
 // What a transaction answers with: a view of each document that it touched.
 import { view } from '../../operations/view.ts';
+import { withCatalog, type ToText } from '../../protocol/catalog.ts';
+import { aside, field, filePath, say, type Message } from '../../protocol/message.ts';
 import type { EditedDocument, EditResult } from '../../protocol/results.ts';
 import { counted } from '../../text/plural.ts';
 import { unifiedDiff } from '../../text/unified.ts';
@@ -13,16 +15,25 @@ const DIFF_BUDGET = 100_000;
 const MAX_NOTES = 8;
 
 export function answer(drafts: readonly Draft[], transaction: string | null, dryRun: boolean): EditResult {
+  return withCatalog((text) => resultOf(drafts, transaction, dryRun, text));
+}
+
+function resultOf(
+  drafts: readonly Draft[],
+  transaction: string | null,
+  dryRun: boolean,
+  text: ToText,
+): EditResult {
   let left = ANSWER_BUDGET;
   let diffLeft = DIFF_BUDGET;
   let brief = 0;
   const documents = drafts.map((draft): EditedDocument => {
-    const shown = viewOf(draft, Math.min(left, DOCUMENT_BUDGET), dryRun);
+    const shown = text(viewOf(draft, Math.min(left, DOCUMENT_BUDGET), dryRun));
     if (left <= 0) brief++;
     left -= shown.length / 3;
-    const diff = dryRun ? diffOf(draft, diffLeft) : undefined;
+    const diff = dryRun ? text(diffOf(draft, diffLeft)) : undefined;
     diffLeft -= diff?.length ?? 0;
-    const { notes } = draft;
+    const notes = draft.notes.map((note) => text(note));
     return {
       path: draft.place.path,
       version: draft.document?.content.version ?? null,
@@ -33,7 +44,9 @@ export function answer(drafts: readonly Draft[], transaction: string | null, dry
           ? [...notes.slice(0, MAX_NOTES), `${notes.length - MAX_NOTES} more notes are left out.`]
           : notes,
       saved: draft.before.unsaved && !dryRun ? false : undefined,
-      missed: draft.missed,
+      missed: draft.missed?.diff,
+      cut: draft.missed?.cut,
+      movedFrom: draft.missed?.movedFrom,
       diff,
     };
   });
@@ -41,7 +54,10 @@ export function answer(drafts: readonly Draft[], transaction: string | null, dry
     transaction,
     documents,
     diff: dryRun ? documents.map(({ diff }) => diff).join('') : undefined,
-    omitted: brief > 0 ? `The lines of the last ${brief} views: read those files with "since".` : undefined,
+    omitted:
+      brief > 0
+        ? text(say`The lines of the last ${brief} views: read those files with ${field('since')}.`)
+        : undefined,
   };
 }
 
@@ -49,15 +65,16 @@ function viewOf(
   { place, document, base, changes, before, movedFrom }: Draft,
   budget: number,
   dryRun: boolean,
-): string {
-  if (!document) return `${place.path}: ${dryRun ? 'would be removed' : 'removed'}`;
-  const title = `${place.path} ${dryRun ? 'would be ' : ''}version ${document.content.version}${movedFrom ? `, from ${movedFrom.place.path}` : ''}`;
+): Message {
+  if (!document) return say`${filePath(place.path)}: ${dryRun ? 'would be removed' : 'removed'}`;
+  const version = aside(` ${dryRun ? 'would be ' : ''}version ${document.content.version}`);
+  const title = say`${filePath(place.path)}${version}${movedFrom && say`, from ${filePath(movedFrom.place.path)}`}`;
   const { count } = document.source.lines;
-  if (!base) return `${title}: ${before.document ? 'replaced' : 'created'}, ${counted(count, 'line')}`;
+  if (!base) return say`${title}: ${before.document ? 'replaced' : 'created'}, ${counted(count, 'line')}`;
   return budget > 0 ? view(title, base.source, document.source, changes, budget) : title;
 }
 
-function diffOf({ place, document, base, changes, before, movedFrom }: Draft, budget: number): string {
+function diffOf({ place, document, base, changes, before, movedFrom }: Draft, budget: number): Message {
   const old = movedFrom ? base : before.document;
   const oldPath = (movedFrom?.place ?? place).path;
   const like = (document ?? old)?.source;
@@ -65,11 +82,14 @@ function diffOf({ place, document, base, changes, before, movedFrom }: Draft, bu
   const from = old?.source ?? like.withText('');
   const to = document?.source ?? like.withText('');
   const whole = [{ from: 0, to: from.text.length, insert: to.text }];
-  const hunks = unifiedDiff(from.lines, to.lines, document && base ? changes : whole, { context: 3, budget });
+  const { diff: hunks } = unifiedDiff(from.lines, to.lines, document && base ? changes : whole, {
+    context: 3,
+    budget,
+  });
   if (!hunks && old && document && !movedFrom) return '';
-  return withHeader(old && `a/${oldPath}`, document && `b/${place.path}`, hunks);
+  return withHeader(old && say`a/${filePath(oldPath)}`, document && say`b/${filePath(place.path)}`, hunks);
 }
 
-function withHeader(oldName: string | undefined, newName: string | undefined, hunks: string): string {
-  return `--- ${oldName ?? '/dev/null'}\n+++ ${newName ?? '/dev/null'}\n${hunks && `${hunks}\n`}`;
+function withHeader(oldName: Message | undefined, newName: Message | undefined, hunks: string): Message {
+  return say`--- ${oldName ?? '/dev/null'}\n+++ ${newName ?? '/dev/null'}\n${hunks && `${hunks}\n`}`;
 }

@@ -3,6 +3,7 @@
 import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../operations/refusal.ts';
+import { field, SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
 import { answer } from './result.ts';
@@ -51,13 +52,13 @@ export function earlierAnswer(
 ): EditResult | Refusal | undefined {
   if (key && parts.writes.isAwaited(key.id))
     return new Refusal('outcome-unknown', 'An editor was sent this edit and has still not answered.', {
-      advice: 'Ask again later with the same "requestId".',
+      advice: say`Ask again later with ${SAME_REQUEST}.`,
     });
   const earlier = key && parts.history.answerTo(key.id);
   if (!earlier) return undefined;
   return earlier.digest === key.digest
     ? earlier.result
-    : new Refusal('invalid-params', 'This "requestId" was already used, with other params.', {
+    : new Refusal('invalid-params', say`This ${field('requestId')} was already used, with other params.`, {
         advice: 'Give each new request an id of its own.',
       });
 }

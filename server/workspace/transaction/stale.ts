@@ -5,6 +5,7 @@ import { clip, lineRange, listing } from '../../operations/listing.ts';
 import { locateAll } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Match, Step } from '../../operations/target.ts';
+import { aside, field, phrase, say, type Message } from '../../protocol/message.ts';
 import type { Target } from '../../protocol/targets.ts';
 import type { Source } from '../../syntax/source.ts';
 import { difference, type Document } from '../document.ts';
@@ -16,12 +17,12 @@ import type { Planning } from './planning.ts';
 export const DIFF_BUDGET = 800;
 
 /** `old` is the version that the client had, if it is still stored. */
-export function stale(problem: string, old: Document | undefined, now: Document, advice: string): Refusal {
+export function stale(problem: Message, old: Document | undefined, now: Document, advice: Message): Refusal {
   const { version } = now.content;
   const since = old ? ' Since then:' : '';
-  return new Refusal('stale', `${problem} The file is now version ${version}.${since}`, {
+  return new Refusal('stale', say`${problem}${aside(` The file is now version ${version}.`)}${since}`, {
     version,
-    diff: old && difference(old, now, DIFF_BUDGET),
+    ...(old && difference(old, now, DIFF_BUDGET)),
     advice,
   });
 }
@@ -32,10 +33,20 @@ export function staleVersion(
   now: Document,
   rebasable: boolean,
 ): Refusal {
-  const problem = `The edit was made for version ${clip(given, 20)}${old ? '' : ', which is not stored'}.`;
+  const problem = [
+    phrase(
+      'outdated',
+      `The edit was made for version ${clip(given, 20)}${old ? '' : ', which is not stored'}.`,
+    ),
+  ];
   if (!old) return stale(problem, old, now, 'Read the file again.');
-  const orRebase = rebasable ? ', or with "rebase": true' : '';
-  return stale(problem, old, now, `If it still holds, send it with the new version${orRebase}.`);
+  const orRebase = rebasable ? say`, or with ${field('rebase', true)}` : '';
+  return stale(
+    problem,
+    old,
+    now,
+    say`If it still holds, send it with ${phrase('newVersion', 'the new version')}${orRebase}.`,
+  );
 }
 
 /** An edit by line numbers that names no version. */
@@ -47,11 +58,15 @@ export function unversioned(target: Target, { source, content }: Document): Refu
     there[0] <= there[1]
       ? `In version ${content.version}, ${lineRange(there)}:\n${listing(source.lines, there, 280)}`
       : `Version ${content.version} has ${source.lines.count} lines.`;
-  return new Refusal('stale', `An edit by line numbers needs the "version" that they come from. ${shown}`, {
-    version: content.version,
-    forcible: true,
-    advice: `If these are the lines, add "version": "${content.version}", or "force": true.`,
-  });
+  return new Refusal(
+    'stale',
+    say`An edit by line numbers needs the ${field('version')} that they come from. ${shown}`,
+    {
+      version: content.version,
+      forcible: true,
+      advice: say`If these are the lines, add ${field('version', content.version)}, or ${field('force', true)}.`,
+    },
+  );
 }
 
 /** Notes what others changed since the client last saw a file, and refuses an edit that would overwrite it. */
@@ -68,7 +83,7 @@ export async function checkSeen(
   draft.noteMissed(() =>
     seen
       ? difference(seen, current, DIFF_BUDGET)
-      : '[the version last seen is not stored: read the file again]',
+      : { diff: '[the version last seen is not stored: read the file again]', cut: true },
   );
   if (step.version !== undefined) return undefined;
   if (matches !== 'whole file') {

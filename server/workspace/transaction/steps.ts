@@ -4,6 +4,7 @@ import { checkEdit } from '../../operations/check-edit.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { stepsOf } from '../../operations/steps.ts';
 import type { Step } from '../../operations/target.ts';
+import { field, joined, phrase, say, type Message } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Client, FileRef } from '../access.ts';
@@ -21,14 +22,14 @@ export interface PlacedStep {
   /** Which step of a patch. */
   readonly part: number;
   /** What a message calls it, when the transaction has several. */
-  readonly name: string | undefined;
+  readonly name?: Message | undefined;
   readonly step: Step;
   /** One file, or for a glob those that may match. */
   readonly places: readonly FileRef[];
   /** The file of `from`, or of `moveTo`. */
   readonly other?: FileRef;
   readonly accepted: readonly Offered[];
-  readonly notes: readonly string[];
+  readonly notes: readonly Message[];
 }
 
 export function failureOf(
@@ -71,7 +72,9 @@ export async function placeSteps(
     }
     for (const [part, original] of steps.entries()) {
       const name =
-        steps.length > 1 ? [title, `part ${part + 1} of the patch`].filter(Boolean).join(', ') : title;
+        steps.length > 1
+          ? joined([title, phrase('patchPart', `part ${part + 1} of the patch`)], ', ')
+          : title;
       const own = accepted.filter((choice) => choice.edit === edit && choice.part === part);
       const step = own.reduce(amended, original);
       const found =
@@ -92,7 +95,7 @@ function requestedSteps(edit: Edit, params: Params<'stet/edit'>, resolve: Resolv
   const ownFile = edit.path !== undefined || edit.uri !== undefined || edit.glob !== undefined;
   const { path, uri } = ownFile ? edit : params;
   if (edit.glob !== undefined && params.version !== undefined && (params.path ?? params.uri) === undefined)
-    return new Refusal('invalid-params', '"version" cannot go with "glob".');
+    return new Refusal('invalid-params', say`${field('version')} cannot go with ${field('glob')}.`);
   const named = path === undefined && uri === undefined ? undefined : resolve({ path, uri });
   if (named instanceof Refusal) return named;
   const bare = stepsOf(edit, named?.path);

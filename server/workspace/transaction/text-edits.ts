@@ -2,6 +2,7 @@
 import { lineRange } from '../../operations/listing.ts';
 import { planDocument, type MatchPlan, type PlanFailure } from '../../operations/plan.ts';
 import type { Refusal } from '../../operations/refusal.ts';
+import { phrase, say } from '../../protocol/message.ts';
 import { addTo } from '../../text/lists.ts';
 import type { Failure } from '../refusals/report.ts';
 import type { Draft } from './drafts.ts';
@@ -73,7 +74,7 @@ function reported(failure: PlanFailure<DraftMatches>): Failure {
   if ('refusal' in failure) return failureOf(placed, failure.refusal, { place, document });
   const lines = lineRange(document.source.lines.covering(failure.outdated));
   const refusal = stale(
-    `The edit cannot be rebased: it rests on ${lines} of version ${document.content.version}, and that has changed.`,
+    say`${phrase('notRebased', `The edit cannot be rebased: it rests on ${lines} of version ${document.content.version}`, { lines: lines })}, and that has changed.`,
     document,
     current,
     'Make the edit again for the new text.',

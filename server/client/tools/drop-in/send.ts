@@ -1,35 +1,29 @@
 // What the drop-in tools share: sending an edit, and taking the same call after a guard's refusal as `force`.
-import { createHash } from 'node:crypto';
+import { render } from '../../../protocol/message.ts';
 import type { Params } from '../../../protocol/requests.ts';
 import type { EditResult } from '../../../protocol/results.ts';
 import type { Edit } from '../../../protocol/targets.ts';
 import { StetError } from '../../error.ts';
-import { failuresOf, type Conversation } from '../session/conversation.ts';
-import { withoutEchoes } from '../shorten.ts';
-import { plainAnswer, reworded, wordRefusal, type Shape } from './vocabulary.ts';
-
-const REMEMBERED_REFUSALS = 100;
+import { failuresOf, rewording } from '../../wording.ts';
+import type { Conversation } from '../session/conversation.ts';
+import { callKey } from '../session/repeats.ts';
+import { plainAnswer, vocabularyOf, wordRefusal, type Shape } from './vocabulary.ts';
 
 /** What the guards said, if nothing but guards that may be overridden stood in the way. */
 function objectionOf(error: unknown): string | undefined {
   const failures = failuresOf(error);
   const guarded = failures.every(({ forcible, reason }) => forcible && reason !== 'already-applied');
   return failures.length > 0 && guarded
-    ? JSON.stringify(failures.map(({ path, problem, version }) => [path, problem, version]))
+    ? JSON.stringify(failures.map(({ path, problem, version }) => [path, render(problem), version]))
     : undefined;
 }
 
 export class DropIn {
-  /** For each call that a guard refused, what the model was told. */
-  private readonly objections = new Map<string, string>();
-  /** The last `insert` that landed, with the version that it made. */
-  lastInsertion: string | undefined;
-
   constructor(readonly conversation: Conversation) {}
 
   /** The edit that writes a whole file. It overwrites only a file that the model has seen. */
   creation(path: string, text: string, exists: boolean): Edit {
-    return { path, create: text, version: exists ? this.conversation.memory.versionOf(path) : undefined };
+    return { path, create: text, version: exists ? this.conversation.versions.versionOf(path) : undefined };
   }
 
   async exists(path: string): Promise<boolean> {
@@ -40,16 +34,11 @@ export class DropIn {
   }
 
   async edit(params: Params<'stet/edit'>, shape: Shape): Promise<string> {
-    const key = createHash('sha256')
-      .update(JSON.stringify(params.edits.map((edit) => ({ ...edit, version: undefined }))))
-      .digest('base64');
     try {
-      return plainAnswer(withoutEchoes(await this.send(params, key), params.edits), shape);
+      return plainAnswer(await this.send(params), shape, params.edits);
     } catch (error) {
       const objection = objectionOf(error);
-      if (objection) this.objections.set(key, objection);
-      if (this.objections.size > REMEMBERED_REFUSALS)
-        this.objections.delete(this.objections.keys().next().value!);
+      if (objection) this.conversation.resends.objections.set(callKey(params), objection);
       throw await this.worded(error, shape, { listed: params.edits.length > 1, forcible: !!objection });
     }
   }
@@ -63,14 +52,13 @@ export class DropIn {
     if (!(error instanceof StetError)) return error;
     const text = error.data
       ? await wordRefusal(this.conversation.stet, failuresOf(error), shape, how)
-      : reworded(error.message.replace(/ A right call: .*/s, ''), shape);
+      : rewording(error, vocabularyOf(shape))(error.message);
     return new StetError(text, error.code, error.data);
   }
 
   /** A resend is first tried as it is, so that it is forced past nothing but what the model was told of. */
-  private async send(params: Params<'stet/edit'>, key: string): Promise<EditResult> {
-    const told = this.objections.get(key);
-    this.objections.delete(key);
+  private async send(params: Params<'stet/edit'>): Promise<EditResult> {
+    const told = this.conversation.resends.objections.take(callKey(params));
     return this.conversation.edit(params).catch((error: unknown) => {
       if (told === undefined || objectionOf(error) !== told) throw error;
       return this.conversation.edit({ ...params, force: true });

@@ -1,14 +1,16 @@
 // Anthropic's text editor tool: view, create, str_replace, insert and undo_edit.
+import { render } from '../../../protocol/message.ts';
 import { REFUSED } from '../../../protocol/refusals.ts';
 import type { Edit } from '../../../protocol/targets.ts';
 import { StetError } from '../../error.ts';
-import { renderOutline, renderRead } from '../../render.ts';
+import { renderOutline, renderReadAs } from '../../render.ts';
+import { failuresOf, rewording } from '../../wording.ts';
 import { checkKnown, fieldsOf, objectOf, required, type Fields } from '../input/fields.ts';
-import { failuresOf, unlessRefused } from '../session/conversation.ts';
+import { unlessRefused } from '../session/conversation.ts';
 import type { DropIn } from './send.ts';
 import { readParams } from '../input/params.ts';
 import { malformed, paragraphs } from '../result.ts';
-import { linesAround, plainAnswer, plainView, reworded, type Shape } from './vocabulary.ts';
+import { linesAround, plainAnswer, vocabularyOf, type Shape } from './vocabulary.ts';
 
 export const TEXT_EDITOR_EXAMPLE =
   '{"command": "str_replace", "path": "a.ts", "old_str": "x = 1", "new_str": "x = 2"}';
@@ -53,16 +55,19 @@ async function view(dropIn: DropIn, path: string, { lines }: Fields): Promise<st
   )
     throw malformed('"view_range" must be [first, last], counted from 1, with -1 for the last line.');
   try {
-    const { result, news } = await conversation.read(params);
+    const { result, outsideChanges } = await conversation.read(params);
     const rest =
       result.lines[1] < result.lineCount ? `: view_range [${result.lines[1] + 1}, -1] goes on` : '';
     const omitted = result.omitted && `The text stops in line ${result.lines[1]}${rest}.`;
-    const notes = result.notes?.map((note) => reworded(note, shape));
-    return paragraphs([plainView(renderRead({ ...result, omitted, notes })), news]);
+    const notes = result.notes?.map(rewording(result, vocabularyOf(shape)));
+    return paragraphs([renderReadAs(result.path, { ...result, omitted, notes }), outsideChanges]);
   } catch (error) {
     const [failure] = failuresOf(error);
     if (failure?.reason === 'not-found')
-      throw new StetError(`${path}: ${failure.problem} Send a "view_range" inside it.`, REFUSED, failure);
+      throw new StetError(`${path}: ${render(failure.problem)} Send a "view_range" inside it.`, REFUSED, {
+        reason: 'not-found',
+        path,
+      });
     const folder = await conversation.stet.outline({ path, depth: 0 }).catch(unlessRefused);
     if (!folder || !('documents' in folder)) throw await dropIn.worded(error, shape);
     return renderOutline({ ...folder, omitted: folder.omitted && 'More files: view a subfolder.' });
@@ -86,7 +91,7 @@ async function replace(dropIn: DropIn, path: string, fields: Fields): Promise<st
 
 /** The number counts in the file as the model last had it, its own edits included, as with the original tool. */
 async function insert(dropIn: DropIn, path: string, fields: Fields): Promise<string> {
-  const { stet, memory } = dropIn.conversation;
+  const { stet, versions, resends } = dropIn.conversation;
   const line = fields.insertLine;
   if (typeof line !== 'number' || !Number.isInteger(line) || line < 0)
     throw malformed('"insert_line" must be the number of the line to insert after, or 0 for the top.');
@@ -94,17 +99,18 @@ async function insert(dropIn: DropIn, path: string, fields: Fields): Promise<str
   const now = await stet.read({ path, budget: 1 }).catch(async (error: unknown) => {
     throw await dropIn.worded(error, shape);
   });
-  const version = memory.versionOf(path) ?? now.version;
-  const insertion = (version?: string): string => JSON.stringify([path, line, text, version]);
-  if (text.trim() && dropIn.lastInsertion === insertion(now.version)) throw insertedAlready(path, line, text);
+  const version = versions.versionOf(path) ?? now.version;
+  const call = [path, line, text];
+  if (text.trim() && resends.insertCommands.get(call) === now.version)
+    throw insertedAlready(path, line, text);
   const askAgain = async (problem: string): Promise<StetError> => {
     const near = Math.max(1, Math.min(line, now.lineCount));
     const lines = await linesAround(stet, { path, lines: [near, near] }, 3, 1000);
-    memory.sawNumbers(path);
+    versions.sawNumbers(path);
     const advice = 'Send the call again, with the "insert_line" that is right by these numbers.';
     return new StetError(paragraphs([problem, 'It now has:', lines, advice]), REFUSED, { reason: 'stale' });
   };
-  if (memory.isNumberInDoubt(path, line))
+  if (versions.isNumberInDoubt(path, line))
     throw await askAgain(`${path}: Others have moved its lines since you viewed it. Nothing was written.`);
   const pastTheEnd = malformed(`"insert_line" is ${line}, and ${path} has ${now.lineCount} lines.`);
   // The original tool counts an empty line after a final newline, so models send that number too.
@@ -114,11 +120,11 @@ async function insert(dropIn: DropIn, path: string, fields: Fields): Promise<str
   try {
     const request = { edits: [{ path, version, ...place }], rebase: true };
     const answer = await dropIn.edit(request, { ...shape, replacement: '"insert_text"' });
-    dropIn.lastInsertion = insertion(memory.versionOf(path));
+    resends.insertCommands.set(call, versions.versionOf(path));
     return answer;
   } catch (error) {
     const [failure] = failuresOf(error);
-    if (failure?.reason === 'stale') throw await askAgain(failure.message);
+    if (failure?.reason === 'stale') throw await askAgain(render(failure.message));
     throw failure?.reason === 'not-found' ? pastTheEnd : error;
   }
 }

@@ -1,10 +1,25 @@
 // Answers and refusals for the drop-in tools, whose models know nothing of versions, `force` or `accept`.
-import type { CandidateData, RefusalData } from '../../../protocol/refusals.ts';
+import {
+  allParts,
+  hasPhrase,
+  isField,
+  isPhrase,
+  partsOf,
+  render,
+  replacePhrase,
+  type Message,
+  type Vocabulary,
+} from '../../../protocol/message.ts';
+import type { CandidateData } from '../../../protocol/refusals.ts';
 import type { EditResult } from '../../../protocol/results.ts';
+import type { Edit } from '../../../protocol/targets.ts';
 import { renderEdit } from '../../render.ts';
 import type { Stet } from '../../stet.ts';
+import { rewordedDocuments, type Failure } from '../../wording.ts';
 import { unlessRefused } from '../session/conversation.ts';
 import { paragraphs } from '../result.ts';
+import { withoutEchoes } from '../shorten.ts';
+import { nativeVocabulary, SAME_CALL } from '../vocabulary.ts';
 
 /** How one shape of call names things. */
 export interface Shape {
@@ -21,8 +36,6 @@ export interface Shape {
   readonly instead?: string;
 }
 
-type Failure = RefusalData & { message: string };
-
 const SHOWN_CANDIDATES = 4;
 const LISTED_CANDIDATES = 20;
 /** In characters, for the lines of all the candidates of one refusal. */
@@ -30,38 +43,29 @@ const CANDIDATE_BUDGET = 1400;
 /** In characters, and less than a candidate's text is ever cut to. */
 const COMPARED = 1500;
 const SHOWN_FAILURES = 5;
-const FIELD =
-  /"(accept|all|at|budget|count|create|encoding|force|from|glob|lines|moveTo|newText|occurrence|oldText|path|pattern|range|rebase|requestId|sequential|since|symbol|tolerance|version|within)"|\boutline\b/;
 
-/** One of stet's own sentences, in the shape's words. */
-export function reworded(text: string, { quote, subject = quote, replacement }: Shape): string {
-  return text
-    .replaceAll('"oldText"', quote)
-    .replaceAll('"newText"', replacement)
-    .replace(/^The target\b/, subject)
-    .replace(/, and "count" is (\d+)/, ', not $1')
-    .replace(/; "encoding" overrides it/, '')
-    .replace(/ The file is now version \w+\./, '')
-    .replace(/^The edit was made for version \w+[^.]*\./, 'The file has changed since you last saw it.')
-    .replace(/^The edit cannot be rebased: it rests on (.+) of version \w+/, 'The edit rests on $1')
-    .replace(/^Rebased from version \w+\./, 'The line number was taken as you last saw the file.')
-    .replace(/the earlier version \w+/, 'an earlier text');
+export function vocabularyOf({ quote, subject = quote, replacement }: Shape): Vocabulary {
+  const names: Record<string, string> = { oldText: quote, newText: replacement };
+  return {
+    field: ({ field }) => names[field],
+    phrases: {
+      ...nativeVocabulary.phrases,
+      aside: () => '',
+      example: () => '',
+      subject: () => subject,
+      expectedCount: ({ count }) => `not ${count}`,
+      outdated: () => 'The file has changed since you last saw it.',
+      notRebased: ({ lines }) => `The edit rests on ${lines}`,
+      rebased: () => 'The line number was taken as you last saw the file.',
+      earlierVersion: () => 'an earlier text',
+    },
+  };
 }
 
-/** A view or a listing without the version in its title, and without advice to use stet's fields. */
-export function plainView(view: string): string {
-  return view
-    .replace(/^(.*?) version \w+(?=[:,]|$)/, '$1')
-    .replace(/^(\[.*): read them by "lines"\]$/m, '$1]');
-}
-
-export function plainAnswer(result: EditResult, shape: Shape): string {
-  const documents = result.documents.map((document) => ({
-    ...document,
-    view: plainView(document.view),
-    notes: document.notes.map((note) => reworded(note, shape)),
-  }));
-  return renderEdit({ ...result, documents, omitted: undefined });
+/** `sent` is the edits whose text the views need not repeat. */
+export function plainAnswer(result: EditResult, shape: Shape, sent: readonly Edit[] = []): string {
+  const documents = rewordedDocuments(result, vocabularyOf(shape));
+  return renderEdit(withoutEchoes({ ...result, documents, omitted: undefined }, sent));
 }
 
 /** `listed` is set when the call had a list of edits, and `forcible` when sending it again will force it. */
@@ -73,12 +77,13 @@ export async function wordRefusal(
 ): Promise<string> {
   const blocks: string[] = [];
   for (const failure of failures.slice(0, SHOWN_FAILURES)) {
-    const { path, edit, problem = '', diff, reason, message } = failure;
-    const hunk = /^(?:edits\[\d+\], )?(part \d+ of the patch)/.exec(message)?.[1];
-    const where = [listed && edit !== undefined && `edits[${edit}]`, hunk, path].filter(Boolean).join(', ');
+    const { path, edit, problem, diff, reason, message } = failure;
+    const where = [listed && edit !== undefined && `edits[${edit}]`, patchPartOf(message), path]
+      .filter(Boolean)
+      .join(', ');
     blocks.push(
       paragraphs([
-        `${where && `${where}: `}${reworded(problem, shape)}`,
+        `${where && `${where}: `}${render(problem, vocabularyOf(shape))}`,
         ...(await candidateBlocks(stet, failure)),
         diff,
         shape.instead ?? adviceFor(failure, shape) ?? ownAdvice(failure),
@@ -88,20 +93,26 @@ export async function wordRefusal(
     );
   }
   const more = failures.length - blocks.length;
-  const unwritten = failures[0]!.message.includes('Nothing was written');
+  const unwritten = hasPhrase(failures[0]!.message, 'unwritten');
   return paragraphs([...blocks, more > 0 && `${more} more failed.`, unwritten && 'Nothing was written.']);
 }
 
+/** The part of a patch is named before the problem. A later one belongs to another failure of the refusal. */
+function patchPartOf(message: Message): string | undefined {
+  const first = partsOf(message).find(isPhrase);
+  return first?.code === 'patchPart' ? render(first.words) : undefined;
+}
+
 function adviceFor(failure: Failure, shape: Shape): string | undefined {
-  const { reason, path, candidates, forcible, problem = '' } = failure;
+  const { reason, path, candidates, forcible, problem } = failure;
   const { quote, replacement, narrow } = shape;
-  if (problem.includes('"count"'))
+  if (hasPhrase(problem, 'expectedCount'))
     return `Correct the expected number, or change ${quote} so that just the places you mean match.`;
   switch (reason) {
     case 'ambiguous':
       return narrow;
     case 'not-found':
-      if (problem.includes('"@@'))
+      if (hasPhrase(problem, 'hunkHeader'))
         return `Correct the "@@" line, or leave it bare and quote more of ${quote}.`;
       if (!candidates) return `Look at the file again, and copy ${quote} from it.`;
       return candidates.every((candidate) => candidate.path !== path)
@@ -126,12 +137,11 @@ function adviceFor(failure: Failure, shape: Shape): string | undefined {
   }
 }
 
-/** The sentences of the daemon's advice that a model with this shape can follow. */
-function ownAdvice({ advice = '' }: Failure): string {
-  return advice
-    .split(/(?<=[.?])\s+/)
-    .filter((sentence) => !FIELD.test(sentence))
-    .join(' ');
+/** The daemon's advice without its asides, unless it still asks for a field. Only deleting is open to a drop-in. */
+function ownAdvice({ advice }: Failure): string {
+  const plain = replacePhrase(replacePhrase(advice, 'aside', ''), 'sameRequest', SAME_CALL);
+  const asksForField = allParts(plain).some((part) => isField(part) && part.field !== 'delete');
+  return asksForField ? '' : render(plain);
 }
 
 /** The first candidates come with their lines, since the next try has to quote them. */

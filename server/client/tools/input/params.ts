@@ -74,7 +74,8 @@ export function goesByNumbers(target: Edit | Target | undefined): boolean {
 /** Takes `offset` and `limit` for `lines` too, and -1 for the last line. */
 export function readParams({ offset, limit, ...fields }: Fields): Params<'stet/read'> {
   if (offset !== undefined || limit !== undefined) {
-    const [first, count] = [offset || 1, limit ?? LAST_LINE];
+    const first = offset || 1;
+    const count = limit ?? LAST_LINE;
     if (typeof first !== 'number' || typeof count !== 'number' || first < 1 || count < 1 || fields.lines)
       throw malformed('"offset" and "limit" must be numbers from 1, and cannot go with "lines".');
     return { ...fields, lines: [first, first + count - 1] };

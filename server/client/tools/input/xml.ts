@@ -69,7 +69,8 @@ class OpenCall {
       return void this.addText(token);
     }
     if (this.field) this.fields.push([this.field.name, valueOf(this.field.name, this.field.text)]);
-    [this.field, this.held] = [next && { ...next, text: '' }, undefined];
+    this.field = next && { ...next, text: '' };
+    this.held = undefined;
     return next ? undefined : this.closed();
   }
 
@@ -128,7 +129,8 @@ export class XmlCallParser {
   /** Gives an error for a call that is still open, and makes the parser ready for the next output. */
   end(): XmlCall[] {
     const open = this.call?.cutOff();
-    [this.tail, this.started] = ['', false];
+    this.tail = '';
+    this.started = false;
     this.call = this.mentioned = this.thoughtCloser = undefined;
     return open ? [open] : [];
   }

@@ -1,36 +1,39 @@
 // What others have changed since a model last looked.
 import { isAbsolute, relative, sep } from 'node:path';
+import { render } from '../../../protocol/message.ts';
 import type { FeedChange } from '../../../protocol/results.ts';
 import { renderChange } from '../../render.ts';
-import { failuresOf, type Conversation } from './conversation.ts';
+import { failuresOf } from '../../wording.ts';
+import type { Conversation } from './conversation.ts';
 import { paragraphs } from '../result.ts';
 
 /** In characters. */
 const BUDGET = 8000;
 const CHECKED_FILES = 300;
 
-export class News {
+export class OutsideChanges {
   private cursor: string | undefined;
 
   constructor(private readonly conversation: Conversation) {}
 
   /** Files that the model has seen are compared with what it saw. The feed, from the first call on, adds the rest. */
-  async tell(): Promise<string> {
-    const { stet, memory } = this.conversation;
+  async report(): Promise<string> {
+    const { stet, versions } = this.conversation;
     const feed = await stet.changes({ cursor: this.cursor });
     this.cursor = feed.cursor;
     const latest = new Map(feed.changes.map((change) => [change.path, change]));
     const unseen = [...latest.values()].filter(
-      (change) => memory.versionOf(change.path) === undefined && !this.conversation.made(change.transaction),
+      (change) =>
+        versions.versionOf(change.path) === undefined && !this.conversation.made(change.transaction),
     );
-    const told: string[] = [];
+    const reports: string[] = [];
     let left = BUDGET;
-    for (const real of memory.paths.slice(0, CHECKED_FILES)) {
+    for (const real of versions.paths.slice(0, CHECKED_FILES)) {
       if (left < 0) break;
       const inside = relative(stet.root, real).replaceAll(sep, '/');
       const path = inside.startsWith('../') || isAbsolute(inside) ? real : inside;
-      told.push(await this.ofKnown(path, latest.get(path)));
-      left -= told.at(-1)!.length;
+      reports.push(await this.reportOn(path, latest.get(path)));
+      left -= reports.at(-1)!.length;
     }
     const more = left < 0 || feed.omitted !== undefined;
     const others = unseen
@@ -38,7 +41,7 @@ export class News {
       .filter((line) => (left -= line.length) > -BUDGET / 2);
     return (
       paragraphs([
-        ...told,
+        ...reports,
         ...others,
         others.length < unseen.length && `[${unseen.length - others.length} more files changed]`,
         feed.reset && 'Changes to files that you have not read may be missing.',
@@ -48,17 +51,20 @@ export class News {
   }
 
   /** `change` is the feed's last for the file. */
-  async ofKnown(path: string, change?: FeedChange): Promise<string> {
-    const { stet, memory } = this.conversation;
+  async reportOn(path: string, change?: FeedChange): Promise<string> {
+    const { stet, versions } = this.conversation;
     try {
       const { version } = await stet.read({ path, budget: 1 });
-      const news = await this.conversation.catchUp(path, version);
-      return paragraphs([news, news && change?.version === version && `Last changed by ${change.author}.`]);
+      const outsideChanges = await this.conversation.catchUp(path, version);
+      return paragraphs([
+        outsideChanges,
+        outsideChanges && change?.version === version && `Last changed by ${change.author}.`,
+      ]);
     } catch (error) {
       const [failure] = failuresOf(error);
       if (!failure) throw error;
-      memory.forget(path);
-      return failure.reason === 'no-such-file' ? `${path} is gone.` : failure.message;
+      versions.forget(path);
+      return failure.reason === 'no-such-file' ? `${path} is gone.` : render(failure.message);
     }
   }
 }

@@ -1,25 +1,18 @@
 // What one client has been shown of each file.
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import type { DiffFacts } from '../../../protocol/results.ts';
 
-interface Sight {
+interface SeenFile {
   version: string;
-  /** A version since which there are changes that were too long to show, and the parts shown after them. */
-  gap?: { since: string; shown: Set<string> };
+  /** Set when a difference was cut: the version before it, and the symbols or sections shown in full since. */
+  unshown?: { since: string; shown: Set<string> };
   /** From this line on, others have moved the lines since the client last listed any. */
   movedFrom?: number;
 }
 
-/** Whether a difference leaves changes out. */
-export function isCut(diff: string | undefined): boolean {
-  return diff === undefined || /^\[.*not (shown|stored).*\]$/m.test(diff);
-}
-
-function firstMoved(diff: string | undefined): number {
-  if (isCut(diff)) return 0;
-  const hunks = [...diff!.matchAll(/^@@ -(\d+),(\d+) \+\d+,(\d+) @@/gm)];
-  return Number(hunks.find(([, , old, fresh]) => old !== fresh)?.[1] ?? Infinity);
-}
+/** Stands for a difference that the client was not shown at all. */
+export const NOT_SHOWN: DiffFacts = { cut: true };
 
 function realPath(path: string): string {
   try {
@@ -29,84 +22,87 @@ function realPath(path: string): string {
   }
 }
 
-export class Memory {
+export class SeenVersions {
   /** By real path, so that every spelling of a path is one file. */
-  private readonly sights = new Map<string, Sight>();
+  private readonly files = new Map<string, SeenFile>();
 
   constructor(private readonly root: string) {}
 
   /** The files that it knows, the one seen last first. */
   get paths(): string[] {
-    return [...this.sights.keys()].reverse();
+    return [...this.files.keys()].reverse();
   }
 
   versionOf(path: string): string | undefined {
-    return this.sightOf(path)?.version;
+    return this.fileAt(path)?.version;
   }
 
   /** The `seen` of an edit to these files, or to any. */
   seen(paths: readonly string[] | undefined): Record<string, string> {
     const keys = paths ? [...new Set(paths)].map((path) => this.keyOf(path)) : this.paths;
     return Object.fromEntries(
-      keys.filter((key) => this.sights.has(key)).map((key) => [key, this.sights.get(key)!.version]),
+      keys.filter((key) => this.files.has(key)).map((key) => [key, this.files.get(key)!.version]),
     );
   }
 
-  /** The client has all of a version before it. */
+  /** The client was shown all of this version. */
   sawWhole(path: string, version: string): void {
     this.put(path, { version });
   }
 
   /** The client knows how the file came to this version: it is new to it, or it made the change itself. */
   advance(path: string, version: string): void {
-    this.put(path, { ...this.sightOf(path), version });
+    this.put(path, { ...this.fileAt(path), version });
   }
 
   /** The client was told of others' changes, by a difference that may be cut short or missing. */
-  told(path: string, version: string, diff: string | undefined): void {
-    const sight = this.sightOf(path);
-    const gap = sight &&
-      isCut(diff) && { since: sight.gap?.since ?? sight.version, shown: new Set<string>() };
-    const movedFrom = Math.min(sight?.movedFrom ?? Infinity, firstMoved(diff));
-    this.put(path, { version, gap: gap || sight?.gap, movedFrom });
+  sawDiff(path: string, version: string, diff: DiffFacts): void {
+    const file = this.fileAt(path);
+    const unshown =
+      file && diff.cut
+        ? { since: file.unshown?.since ?? file.version, shown: new Set<string>() }
+        : file?.unshown;
+    // Any line may have moved in the part that was cut.
+    const moved = diff.cut ? 0 : (diff.movedFrom ?? Infinity);
+    this.put(path, { version, unshown, movedFrom: Math.min(file?.movedFrom ?? Infinity, moved) });
   }
 
   forget(path: string): void {
-    this.sights.delete(this.keyOf(path));
+    this.files.delete(this.keyOf(path));
   }
 
-  /** The client has a symbol or section before it as it now stands. */
+  /** The client was shown a symbol or section as it now stands. */
   sawPart(path: string, name: string): void {
-    this.sightOf(path)?.gap?.shown.add(name);
+    this.fileAt(path)?.unshown?.shown.add(name);
   }
 
-  /** The version that the client may still know a symbol or section by, when that is not the last it saw. */
-  lagOf(path: string, name: string): string | undefined {
-    const gap = this.sightOf(path)?.gap;
-    return gap?.shown.has(name) ? undefined : gap?.since;
+  /** The version before a cut difference, unless the client has been shown this symbol or section since. */
+  versionBeforeCut(path: string, name: string): string | undefined {
+    const unshown = this.fileAt(path)?.unshown;
+    return unshown?.shown.has(name) ? undefined : unshown?.since;
   }
 
-  /** The client has lines before it with their present numbers. */
+  /** The client was shown lines with their present numbers. */
   sawNumbers(path: string): void {
-    delete this.sightOf(path)?.movedFrom;
+    delete this.fileAt(path)?.movedFrom;
   }
 
   /** Whether a line number could as well be from before others' changes as from after them. */
   isNumberInDoubt(path: string, line: number): boolean {
-    return line > (this.sightOf(path)?.movedFrom ?? Infinity);
+    return line > (this.fileAt(path)?.movedFrom ?? Infinity);
   }
 
   private keyOf(path: string): string {
     return realPath(resolve(this.root, path));
   }
 
-  private sightOf(path: string): Sight | undefined {
-    return this.sights.get(this.keyOf(path));
+  private fileAt(path: string): SeenFile | undefined {
+    return this.files.get(this.keyOf(path));
   }
 
-  private put(path: string, sight: Sight): void {
+  private put(path: string, file: SeenFile): void {
     const key = this.keyOf(path);
-    this.sights.delete(key);
-    this.sights.set(key, sight);
+    this.files.delete(key);
+    this.files.set(key, file);
   }
 }

@@ -1,0 +1,55 @@
+// A field that is added to the schema fails here until each front offers it, or lists it as left out.
+import { expect, test } from 'vitest';
+import { commands } from '../../server/cli/commands.ts';
+import { toolDefinitions } from '../../server/client/tools/definitions.ts';
+import { methods } from '../../server/protocol/methods.ts';
+import { requests } from '../../server/protocol/requests.ts';
+import { edit } from '../../server/protocol/targets.ts';
+import { validate } from '../../server/protocol/validate.ts';
+
+const fieldsOf = (schema) => Object.keys(schema.shape).filter((name) => name !== 'workDoneToken');
+const missing = (fields: string[], offered: string[]) =>
+  fields.filter((name) => !offered.includes(name)).sort();
+
+test.each(Object.entries(methods))('the row of %s agrees with its schema', (method: any, row) => {
+  expect(validate(method, JSON.parse(row.example))).toHaveProperty('params');
+  expect('requestId' in requests[method].shape).toBe(row.writes);
+  if (row.progress) expect(requests[method].shape).toHaveProperty('workDoneToken');
+});
+
+function flagFields(...names: string[]) {
+  return names.flatMap((name) => [
+    ...commands[name].takes.map((operand) => operand.replace('?', '')),
+    ...commands[name].flags.map((flag) => flag.under ?? flag.field),
+  ]);
+}
+
+/** What only `stet call` sends. */
+const withoutFlag = { locate: ['wholeLines'], edit: ['folder'], changes: ['subscribe'] };
+
+test.each(Object.keys(requests))('flags cover %s', (method) => {
+  const name = method.replace('stet/', '');
+  const fields = [...new Set([...fieldsOf(requests[method]), ...(name === 'edit' ? fieldsOf(edit) : [])])];
+  const offered = name === 'edit' ? flagFields('edit', 'patch', 'table') : flagFields(name);
+  expect(missing(fields, offered)).toEqual(withoutFlag[name] ?? []);
+});
+
+/** A tool takes these, but its definition leaves them out, since a definition costs tokens in every turn. */
+const unlisted = {
+  outline: 'budget encoding uri',
+  read: 'all budget column columns count encoding flags occurrence oldText pattern query range regex row since task uri within',
+  locate:
+    'all budget column columns count encoding flags limit lines occurrence query range row section table task uri wholeLines within',
+  edit: 'addTable align columns count encoding flags folder label query range rebase regex requestId seen sequential task tolerance upsert uri',
+};
+
+test.each(toolDefinitions)('the $name tool lists the fields of its request', ({ name, inputSchema }) => {
+  const own = Object.keys(inputSchema.properties!);
+  const listed =
+    name === 'edit' ? [...own, ...Object.keys(inputSchema.properties!.edits!.items!.properties!)] : own;
+  const fields = [
+    ...new Set([...fieldsOf(requests[`stet/${name}`]), ...(name === 'edit' ? fieldsOf(edit) : [])]),
+  ];
+  expect(missing(fields, listed).join(' ')).toBe(unlisted[name]);
+  expect(missing(listed, [...fields, 'changes', 'undo'])).toEqual([]);
+});
