@@ -59,7 +59,7 @@ export function missingFolders(paths: readonly string[]): string[] {
   return [...missing].sort((a, b) => a.length - b.length);
 }
 
-/** One transaction's way to the disk: `stage`, `land`, and always `close`. The caller holds the lock throughout. */
+/** One transaction's way to the disk: `stage`, `apply`, and always `close`. The caller holds the lock throughout. */
 export class Commit {
   private readonly path: string;
   private readonly journal: Journal;
@@ -108,7 +108,7 @@ export class Commit {
   }
 
   /** Throws, with every file as it was, if one has changed since it was read or cannot be written. */
-  land(): void {
+  apply(): void {
     const { files, folders } = this.journal;
     const checked = this.writes.map(({ path, before }) => {
       const stats = lstatOf(path);

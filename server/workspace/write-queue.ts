@@ -4,7 +4,7 @@ import { namesIn } from '../disk/files.ts';
 import { recover } from '../disk/journal.ts';
 import { SharedLock } from '../disk/lock.ts';
 import type { Documents } from './documents/store.ts';
-import { unlessDamaged, type History, type Landing, type RequestKey } from './history/transactions.ts';
+import { unlessDamaged, type History, type CommitRecord, type RequestKey } from './history/transactions.ts';
 import { Queues } from './jobs.ts';
 
 export class WriteQueue {
@@ -24,8 +24,8 @@ export class WriteQueue {
     this.journalFolder = join(stateFolder, 'journal');
     this.lock = new SharedLock(join(stateFolder, 'lock'), () =>
       recover(this.journalFolder, {
-        has: (record) => history.has((record as Landing | undefined)?.transaction?.id),
-        add: (record) => history.add((record ?? {}) as Landing),
+        has: (record) => history.has((record as CommitRecord | undefined)?.transaction?.id),
+        add: (record) => history.add((record ?? {}) as CommitRecord),
       }),
     );
     this.recovered = this.afterCommits();

@@ -264,7 +264,7 @@ function leavesAlone(then: string, now: string, spans: readonly Span[]): boolean
 }
 
 /** The edit that takes an applied edit back out of its buffer, unless someone has typed in those very lines since. */
-export function returned({ overlay, after }: BufferEdit, before: Document): BufferEdit | undefined {
+export function revertOf({ overlay, after }: BufferEdit, before: Document): BufferEdit | undefined {
   const merged = mergeLines(after.source.text, before.source.text, overlay.text);
   const result = 'conflict' in merged ? undefined : edited(after, diffLines(after.source.text, merged.text));
   return result && !(result instanceof Refusal)

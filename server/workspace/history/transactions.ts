@@ -46,7 +46,7 @@ export interface RequestKey {
 }
 
 /** All that is stored when a transaction commits. A journal holds it until then. */
-export interface Landing {
+export interface CommitRecord {
   readonly transaction?: Transaction;
   readonly request?: RequestKey & { readonly result: EditResult };
 }
@@ -66,7 +66,7 @@ export function unlessDamaged<T>(action: () => T, otherwise: T): T {
 export class History {
   private readonly log: Log<Header>;
   /** The answers that could not be stored, so that a retry is still safe while this process lives. */
-  private readonly unstored = new BoundedMap<string, NonNullable<Landing['request']>>(1000);
+  private readonly unstored = new BoundedMap<string, NonNullable<CommitRecord['request']>>(1000);
 
   constructor(stateFolder: string) {
     this.log = new Log(join(stateFolder, 'history'), HISTORY_RETENTION);
@@ -78,7 +78,7 @@ export class History {
   }
 
   /** Records a commit. False if the log cannot be written. */
-  add({ transaction, request }: Landing): boolean {
+  add({ transaction, request }: CommitRecord): boolean {
     const lines = [
       ...(transaction ? [{ key: `transaction ${transaction.id}`, header: { transaction } }] : []),
       ...(request

@@ -11,7 +11,7 @@ import { mapOffset } from '../../text/changes.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { Span } from '../../text/lines.ts';
 import { shownPath, type Client, type FileRef } from '../access.ts';
-import { difference, type Document } from '../documents/document.ts';
+import { difference, type Document } from '../document.ts';
 import type { Elsewhere } from './report.ts';
 import { filesBelow, scan, type SearchParts } from '../documents/search.ts';
 import type { Parts } from '../parts.ts';

@@ -19,7 +19,7 @@ import type { CandidateData, RefusalData } from '../../protocol/refusals.ts';
 import { enclosing } from '../../syntax/structure.ts';
 import type { FileRef } from '../access.ts';
 import type { Offer, Offered } from '../history/shown.ts';
-import type { Document } from '../documents/document.ts';
+import type { Document } from '../document.ts';
 import type { Parts } from '../parts.ts';
 
 /** Estimated tokens for each failed edit. */

@@ -18,13 +18,13 @@ import {
   deliver,
   isOnDisk,
   PATIENCE_MS,
-  returned,
+  revertOf,
   type Outcome,
   type BufferEdit,
 } from '../editors/delivery.ts';
 import { entryOf } from '../document.ts';
 import type { Draft } from './drafts.ts';
-import type { Landing, RecordedFile, RequestKey, Transaction } from '../history/transactions.ts';
+import type { CommitRecord, RecordedFile, RequestKey, Transaction } from '../history/transactions.ts';
 import type { Editor } from '../editors/overlay.ts';
 import { withTimeout } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
@@ -136,7 +136,7 @@ async function attempt(
       }
       if (dropClosedBuffers(batch)) return 'editor-lost';
     }
-    diskCommit.land();
+    diskCommit.apply();
     if (batches.length > 0) record = recordOf(parts, pending, folders, noteSaves(batches));
     if (!parts.history.add(record.stored))
       record.result.documents[0]!.notes = [...new Set([...record.result.documents[0]!.notes, NO_UNDO])];
@@ -221,7 +221,7 @@ async function takeBack(
         drafts.map(({ place }) => place.real),
         true,
       );
-      const back = edits.map((edit, i) => returned(edit, drafts[i]!.before.document!));
+      const back = edits.map((edit, i) => revertOf(edit, drafts[i]!.before.document!));
       const outcome =
         tries < TAKE_BACK_TRIES && back.every((edit) => edit !== undefined)
           ? await withTimeout(
@@ -279,7 +279,7 @@ function recordOf(
   { about, key, drafts }: PendingCommit,
   folders: readonly string[],
   saves?: ReadonlyMap<Draft, boolean>,
-): { stored: Landing; result: EditResult } {
+): { stored: CommitRecord; result: EditResult } {
   const result = answer(drafts, about.id, false);
   for (const [i, draft] of drafts.entries())
     if (saves?.has(draft)) result.documents[i]!.saved = saves.get(draft);
