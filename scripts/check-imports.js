@@ -32,7 +32,11 @@ function fault(file, specifier, typeOnly) {
     return `${layer}/ does no I/O`;
   if (!specifier.startsWith('.')) return undefined;
   const imported = posix.join(posix.dirname(file), specifier);
-  if (['protocol/message.ts', 'protocol/catalog.ts', 'protocol/fields.ts'].includes(imported))
+  if (
+    ['protocol/message.ts', 'protocol/catalog.ts', 'protocol/fields.ts', 'protocol/budget.ts'].includes(
+      imported,
+    )
+  )
     return undefined;
   const [target] = imported.split('/');
   const allowed =

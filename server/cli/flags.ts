@@ -1,21 +1,8 @@
 // Every flag, as data: the parser, the help, the completions and the wording of refusals all read this.
+import { actionFields, targetFields, type FieldRow, type Holds } from '../protocol/fields.ts';
 
 /** How a flag's text becomes a field. `text` is taken whole from a file, and `name` without its last line ending. */
-export type Kind =
-  | 'switch'
-  | 'text'
-  | 'name'
-  | 'names'
-  | 'word'
-  | 'words'
-  | 'path'
-  | 'number'
-  | 'lines'
-  | 'range'
-  | 'cells'
-  | 'row'
-  | 'value'
-  | 'json';
+export type Kind = Holds | 'words';
 
 export interface Flag {
   readonly name: string;
@@ -38,6 +25,10 @@ function flag(usage: string, kind: Kind, help: string, field?: string): Flag {
     help,
     field: field ?? name.replace(/-(.)/g, (_, letter: string) => letter.toUpperCase()),
   };
+}
+
+function flagsOf(rows: Record<string, FieldRow>): Flag[] {
+  return Object.entries(rows).map(([field, { usage, holds, help }]) => flag(usage, holds, help, field));
 }
 
 export function hasFileTwin({ kind }: Flag): boolean {
@@ -70,12 +61,11 @@ export const file = [
   flag('uri URI', 'word', 'A file: URI in place of the path'),
 ];
 
-export const tableTarget = [
-  flag('table HEADING', 'name', 'The Markdown table under this heading'),
-  flag('columns HEADER', 'names', 'The table that has this header'),
-  flag('row HEADER=CELL', 'row', 'The row with this cell, or of this number'),
-  flag('column HEADER', 'name', 'A column of the table'),
-];
+export const target = flagsOf(targetFields);
+
+export const tableTarget = target.filter(({ field }) =>
+  ['table', 'columns', 'row', 'column'].includes(field),
+);
 
 const occurrence = flag('occurrence N', 'number', 'The Nth of several matches');
 
@@ -83,20 +73,6 @@ export const picking = [
   occurrence,
   flag('all', 'switch', 'Every match'),
   flag('count N', 'number', 'With --all: how many there must be'),
-];
-
-export const target = [
-  flag('old TEXT', 'text', 'This text', 'oldText'),
-  flag('pattern CODE', 'text', 'Code with wildcards'),
-  flag('symbol NAME', 'name', 'A declaration, or a key path in a data file'),
-  flag('section HEADING', 'name', 'The body under a Markdown heading'),
-  ...tableTarget,
-  flag('task TEXT', 'name', 'A Markdown task item'),
-  flag('regex REGEX', 'name', 'A JavaScript regular expression'),
-  flag('flags LETTERS', 'word', 'The flags of --regex (default: m)'),
-  flag('query QUERY', 'text', 'A tree-sitter query'),
-  flag('lines FIRST-LAST', 'lines', 'These lines, counted from 1'),
-  flag('range L:C-L:C', 'range', 'An LSP range, counted from 0'),
 ];
 
 function inner(under: 'within' | 'from'): Flag[] {
@@ -115,23 +91,15 @@ export const from = [
   flag('move', 'switch', 'Remove what was copied'),
 ];
 
-export const tableActions = [
-  flag('set HEADER=CELL', 'cells', 'Set this cell of the row'),
-  flag('upsert', 'switch', 'With --set: add the row if none matches'),
-  flag('add-row HEADER=CELL', 'cells', 'Add a row with this cell'),
-  flag('add-column HEADER', 'name', 'Add a column'),
-  flag('align', 'switch', 'Pad the table so that its pipes line up'),
-  flag('new TEXT', 'text', 'The new text', 'newText'),
-  flag('at PLACE', 'word', 'Insert, at: before, after, start or end'),
-  flag('value VALUE', 'value', 'The new value: JSON if it parses, else text'),
-  flag('string TEXT', 'text', 'The new value, always as text'),
-  flag('rename NAME', 'name', 'Rename the key, heading or column'),
-  flag('delete', 'switch', 'Delete the target, or with no target the file'),
-];
+const asString = flag('string TEXT', 'text', 'The new value, always as text');
+const matchActions = flagsOf(actionFields).flatMap((each) =>
+  each.field === 'value' ? [each, asString] : [each],
+);
+
+export const tableActions = matchActions.filter(({ field }) => field !== 'addTable');
 
 export const actions = [
-  ...tableActions,
-  flag('add-table JSON', 'json', 'Add a table: {"columns": [], "rows": []}'),
+  ...matchActions,
   flag('create TEXT', 'text', 'Create the file with this text'),
   flag('move-to PATH', 'path', 'Move the file'),
   flag('edits JSON', 'json', 'A list of edits, as one transaction'),

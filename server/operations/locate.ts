@@ -63,11 +63,17 @@ export async function locateMeant(
   if (step.all && step.count === 0) return [];
 
   const miss = kind.explain(source, step, { ...locating, scope: scopes[0]! });
+  const tolerated = scopes.length === 1 ? toleratedCandidate(miss, step) : undefined;
+  return tolerated ? adopt(tolerated) : miss.with({ level });
+}
+
+/** The best candidate of a miss, if it is as similar as `tolerance` asks and has no close rival. */
+function toleratedCandidate(miss: Refusal, { tolerance }: Step): Candidate | undefined {
+  if (miss.reason !== 'not-found' || tolerance === undefined) return undefined;
   const [best, next] = miss.details.candidates ?? [];
   const similarity = best?.similarity ?? 0;
-  const clear =
-    similarity >= (step.tolerance ?? Infinity) && similarity - (next?.similarity ?? 0) >= CLEAR_LEAD;
-  return miss.reason === 'not-found' && clear && scopes.length === 1 ? adopt(best!) : miss.with({ level });
+  const lead = similarity - (next?.similarity ?? 0);
+  return similarity >= tolerance && lead >= CLEAR_LEAD ? best : undefined;
 }
 
 function scopesOf(source: Source, outer: readonly Match[] | undefined): Span[] {

@@ -13,6 +13,7 @@ import { checkSyntax } from './guards/syntax.ts';
 import { kindOf } from './kinds.ts';
 import { keepingUnended, withoutNewlineAbove } from './last-line.ts';
 import { lineRange } from './listing.ts';
+import { wouldRepeat } from './quote/applied.ts';
 import { Rebase } from './rebase.ts';
 import { Refusal } from './refusal.ts';
 import type { Match, Plan, Selection, Step, TargetKind } from './target.ts';
@@ -108,8 +109,11 @@ function planMatch<S extends MatchedStep>(
   if (proposed instanceof Refusal) return { owner, refusal: proposed };
   const refusal = step.force || step.carried ? undefined : checkPlaceholder(owner.source, proposed.changes);
   if (refusal) return { owner, refusal };
-  const plan = rebase ? rebase.plan(proposed, selection) : proposed;
-  return plan ? { ...plan, owner, match } : { owner, outdated: match };
+  if (!rebase) return { ...proposed, owner, match };
+  const plan = rebase.plan(proposed, selection);
+  if (!plan) return { owner, outdated: match };
+  const repeated = step.force ? undefined : rebase.repeated(proposed, plan);
+  return repeated ? { owner, refusal: wouldRepeat(rebase.now, repeated) } : { ...plan, owner, match };
 }
 
 /** Text that one plan takes for itself: a change, or a claim, which has no `insert`. */

@@ -2,7 +2,7 @@
 import type { Source } from '../syntax/source.ts';
 import { enclosing } from '../syntax/structure.ts';
 import { mapSpan, overlaps, type Change, type ChangeSet } from '../text/changes.ts';
-import { diffLines } from '../text/diff.ts';
+import { diffLines, tighten } from '../text/diff.ts';
 import type { Span } from '../text/lines.ts';
 import type { Plan, Selection } from './target.ts';
 
@@ -13,7 +13,7 @@ export class Rebase {
 
   constructor(
     private readonly old: Source,
-    private readonly now: Source,
+    readonly now: Source,
   ) {
     this.since = diffLines(old.text, now.text);
   }
@@ -48,6 +48,19 @@ export class Rebase {
     return { ...plan, changes, claim: plan.claim && carry(plan.claim) };
   }
 
+  /**
+   * Where the lines that a plan inserts already stand, if they were put there since the old text.
+   * An insertion leaves its anchor untouched, so the same request would otherwise rebase past its own result.
+   */
+  repeated(original: Plan, rebased: Plan): Span | undefined {
+    const then = soleInsertion(this.old, original);
+    const now = then && soleInsertion(this.now, rebased);
+    if (!then || !now) return undefined;
+    const copies = copiesAround(this.now.text, now);
+    const earlier = copiesAround(this.old.text, then);
+    return copies.to - copies.from > earlier.to - earlier.from ? copies : undefined;
+  }
+
   /** Whether an insertion point touches lines that have since been replaced or deleted. */
   private isBesideReplacement({ from, to }: Span): boolean {
     const around = { from: from - 1, to: to + 1 };
@@ -67,8 +80,7 @@ export class Rebase {
         const end = isAbove ? from : was.to;
         if (text.slice(start, end) !== text.slice(start + shift, end + shift)) return false;
         const twin = shifted(was, shift);
-        const startsLine = (text[twin.from - 1] ?? '\n') === '\n';
-        return startsLine && enclosing(this.old, was) === enclosing(this.old, twin);
+        return startsLine(text, twin.from) && enclosing(this.old, was) === enclosing(this.old, twin);
       })
     );
   }
@@ -85,4 +97,25 @@ export class Rebase {
     const trimmed = { from: indent, to: Math.max(lines.trimEnd().length, indent) };
     return enclosing(this.old, shifted(trimmed, was.from)) === enclosing(this.now, shifted(trimmed, is.from));
   }
+}
+
+/** A plan that only adds whole lines at one place, as that change. Replacing `a` with `a⏎b` is one. */
+function soleInsertion({ text, lines }: Source, plan: Plan): Change | undefined {
+  const [change, other] = tighten(lines, plan.changes);
+  if (!change || other || change.from < change.to) return undefined;
+  const { from, insert } = change;
+  if (startsLine(text, from) && insert.endsWith('\n')) return change;
+  if (text[from] !== '\n' || !insert.startsWith('\n')) return undefined;
+  return { from: from + 1, to: from + 1, insert: `${insert.slice(1)}\n` };
+}
+
+/** The copies of an insertion's lines that stand right above and below its place. */
+function copiesAround(text: string, { from, to, insert }: Change): Span {
+  while (text.endsWith(insert, from) && startsLine(text, from - insert.length)) from -= insert.length;
+  while (text.startsWith(insert, to)) to += insert.length;
+  return { from, to };
+}
+
+function startsLine(text: string, offset: number): boolean {
+  return offset === 0 || text[offset - 1] === '\n';
 }

@@ -88,10 +88,10 @@ export interface TargetKind<M extends Match = Match> {
   /** Says why `find` found nothing, and what was probably meant. */
   explain(source: Source, step: Step, search: Search): Refusal;
   /**
-   * One outcome for each pick. All of a transaction's picks of this kind in one document come together,
+   * One outcome for each selection. All of a transaction's selections of this kind in one document come together,
    * so that edits to one row or one object can share their commas and padding.
    */
-  change(source: Source, picks: readonly Selection<M>[]): (Plan | Refusal)[];
+  change(source: Source, selections: readonly Selection<M>[]): (Plan | Refusal)[];
   /** Makes a match of an accepted candidate that `find` does not find. */
   adopt?(source: Source, step: Step, candidate: Span): M | Refusal;
   /** What `read` gives besides the text. */
@@ -101,14 +101,14 @@ export interface TargetKind<M extends Match = Match> {
   /** True when this kind deals with the edit's `from` and `move` itself, as for a table's column. */
   movesItself?(step: Step): boolean;
   /** What the edit would overwrite unseen, when that is less than the match's text: the cells being set. */
-  overwrites?(source: Source, pick: Selection<M>): string;
+  overwrites?(source: Source, selection: Selection<M>): string;
   /** Words that any text with a match must hold, so that a search can skip other files unparsed. */
   requires?(step: Step): readonly string[];
 }
 
-/** `change` for a kind whose picks have nothing to do with one another. */
+/** `change` for a kind whose selections have nothing to do with one another. */
 export function each<M extends Match>(
   change: (source: Source, match: M, step: Step) => Plan | Refusal,
 ): TargetKind<M>['change'] {
-  return (source, picks) => picks.map(({ match, step }) => change(source, match, step));
+  return (source, selections) => selections.map(({ match, step }) => change(source, match, step));
 }

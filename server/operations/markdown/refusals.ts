@@ -1,5 +1,6 @@
 // The refusals and phrases that the Markdown targets share.
 import { field, say, type FieldName, type Message } from '../../protocol/message.ts';
+import { isFileKind } from '../../syntax/language.ts';
 import { isUnparsed } from '../../syntax/markdown/blocks.ts';
 import type { Source } from '../../syntax/source.ts';
 import { limits } from '../../text/limits.ts';
@@ -29,6 +30,14 @@ export function unaddressable(source: Source, name: FieldName): Refusal | undefi
     return new Refusal('not-found', say`${field(name)} addresses Markdown, and this file is ${id}.`, {
       advice: say`Use ${field('symbol')} or ${field('oldText')}.`,
     });
+  if (isFileKind(source, 'table'))
+    return new Refusal(
+      'not-found',
+      say`${field(name)} addresses Markdown, and this file is delimited text.`,
+      {
+        advice: say`Use ${field('oldText')}.`,
+      },
+    );
   if (!isUnparsed(source)) return undefined;
   return new Refusal(
     'timeout',

@@ -13,7 +13,7 @@ import { Refusal } from '../refusal.ts';
 /** Text of this many non-blank characters is not in a file by chance. */
 const DISTINCTIVE_LENGTH = 40;
 
-function wouldRepeat({ lines }: Source, result: Span): Refusal {
+export function wouldRepeat({ lines }: Source, result: Span): Refusal {
   return new Refusal(
     'already-applied',
     `The new text already stands at ${lineRange(lines.covering(result))}, so the edit would repeat it.`,

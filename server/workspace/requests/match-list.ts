@@ -9,7 +9,6 @@ import { enclosing } from '../../syntax/structure.ts';
 import { splitsCharacter } from '../../text/lines.ts';
 import type { Found } from '../documents/search.ts';
 
-export const CHARACTERS_PER_TOKEN = 3.5;
 /** A search names enclosing symbols for this many characters of files, as each must be parsed for it. */
 const ENCLOSING_BUDGET = 100_000;
 /** How many characters `wholeLines` may add to a match. */

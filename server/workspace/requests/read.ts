@@ -5,6 +5,7 @@ import { locateMeant } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
 import type { Match, Step } from '../../operations/target.ts';
+import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { merged, withCatalog, type ToText } from '../../protocol/catalog.ts';
 import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
@@ -14,7 +15,7 @@ import { enclosing } from '../../syntax/structure.ts';
 import { isBlank } from '../../text/indent.ts';
 import type { Client } from '../access.ts';
 import { difference, type Document } from '../document.ts';
-import { CHARACTERS_PER_TOKEN, cutAt, MatchList } from './match-list.ts';
+import { cutAt, MatchList } from './match-list.ts';
 import { refuse, type RefusalReport } from '../refusals/report.ts';
 import { runRegex } from '../documents/regex-runner.ts';
 import type { Parts } from '../parts.ts';
@@ -23,12 +24,10 @@ import { openDocument, type OpenParts } from './open.ts';
 /** Default budgets, in tokens. A named part of a file is read whole, since it may be written back. */
 const budgets = { file: 25_000, part: 500_000, difference: 4000 };
 
-export { binary } from '../document.ts';
-
 /** What every answer says of its document. */
 type About = Pick<ReadResult, 'path' | 'version' | 'lineCount' | 'notes'>;
 
-type ReadParts = OpenParts & Parts;
+type ReadParts = OpenParts & Pick<Parts, 'counts'>;
 
 export async function read(
   parts: ReadParts,

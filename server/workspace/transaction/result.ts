@@ -1,5 +1,6 @@
 // What a transaction answers with: a view of each document that it touched.
 import { view } from '../../operations/view.ts';
+import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { withCatalog, type ToText } from '../../protocol/catalog.ts';
 import { aside, field, filePath, say, type Message } from '../../protocol/message.ts';
 import type { EditedDocument, EditResult } from '../../protocol/results.ts';
@@ -30,7 +31,7 @@ function resultOf(
   const documents = drafts.map((draft): EditedDocument => {
     const shown = text(viewOf(draft, Math.min(left, DOCUMENT_BUDGET), dryRun));
     if (left <= 0) brief++;
-    left -= shown.length / 3;
+    left -= shown.length / CHARACTERS_PER_TOKEN;
     const diff = dryRun ? text(diffOf(draft, diffLeft)) : undefined;
     diffLeft -= diff?.length ?? 0;
     const notes = draft.notes.map((note) => text(note));

@@ -1,4 +1,5 @@
 // Answers and refusals for the drop-in tools, whose models know nothing of versions, `force` or `accept`.
+import { CHARACTERS_PER_TOKEN } from '../../../protocol/budget.ts';
 import {
   allParts,
   hasPhrase,
@@ -180,7 +181,7 @@ export async function linesAround(
 ): Promise<string> {
   const first = Math.max(1, lines[0] - margin);
   const read = await stet
-    .read({ path, lines: [first, lines[1] + margin], budget: Math.ceil(room / 3.5) })
+    .read({ path, lines: [first, lines[1] + margin], budget: Math.ceil(room / CHARACTERS_PER_TOKEN) })
     .catch(unlessRefused);
   if (!read) return '';
   const listing = read.text

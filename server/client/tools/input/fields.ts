@@ -1,16 +1,19 @@
 // A model's arguments under the protocol's names and types. No field that holds anything is dropped.
+import { fieldsHolding } from '../../../protocol/fields.ts';
 import { malformed } from '../result.ts';
 
 export type Fields = Record<string, unknown>;
 
-const TEXTS = ['oldText', 'newText', 'addColumn', 'moveTo'];
+/** Those of several words, which a model may spell in snake case. */
+const TEXTS = fieldsHolding('text', 'name', 'word', 'path').filter((name) => /[A-Z]/.test(name));
 const BOOLEANS = [
-  ...['all', 'delete', 'move', 'upsert', 'align', 'dryRun', 'rebase', 'sequential', 'force'],
-  ...['changes', 'history', 'undo'],
+  ...fieldsHolding('switch'),
+  ...['dryRun', 'rebase', 'sequential', 'force', 'changes', 'history', 'undo'],
 ];
-const NUMBERS = ['occurrence', 'count', 'tolerance', 'depth', 'budget', 'limit', 'offset', 'insertLine'];
+const NUMBERS = [...fieldsHolding('number'), 'depth', 'budget', 'limit', 'offset', 'insertLine'];
 const STRUCTURES = [
-  ...['edits', 'within', 'from', 'row', 'set', 'addRow', 'addTable', 'columns', 'lines', 'range'],
+  ...fieldsHolding('json', 'row', 'cells', 'names', 'lines', 'range'),
+  'edits',
   'operation',
 ];
 

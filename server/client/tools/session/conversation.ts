@@ -1,6 +1,7 @@
 // One model's session with a workspace: each request goes with what the model has seen, and each
 // answer adds to that. A version is never taken as seen unless the model is told how the file came to it.
 import { randomUUID } from 'node:crypto';
+import { CHARACTERS_PER_TOKEN } from '../../../protocol/budget.ts';
 import { joined } from '../../../protocol/message.ts';
 import type { Params } from '../../../protocol/requests.ts';
 import type { EditResult, ReadResult } from '../../../protocol/results.ts';
@@ -142,7 +143,7 @@ export class Conversation {
     const shown = result.text.split('\n').length;
     const most = READ_BUDGET / MIN_LINE_TOKENS;
     if (params.budget !== undefined || shown <= most) return result;
-    const spent = Math.min(READ_BUDGET, result.text.length / 3.5);
+    const spent = Math.min(READ_BUDGET, result.text.length / CHARACTERS_PER_TOKEN);
     return this.stet.read({ ...params, budget: Math.ceil((spent * most) / shown) });
   }
 

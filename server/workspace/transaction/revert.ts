@@ -1,0 +1,148 @@
+// Plans the reverse of a recorded transaction, keeping what has changed in its files since.
+import { lineRange, listing } from '../../operations/listing.ts';
+import { Refusal } from '../../operations/refusal.ts';
+import { Content } from '../../text/content.ts';
+import { diffLines, tighten } from '../../text/diff.ts';
+import { Lines } from '../../text/lines.ts';
+import { mergeLines } from '../../text/merge.ts';
+import type { FileRef } from '../access.ts';
+import { difference, type Document } from '../document.ts';
+import type { RecordedFile, Transaction } from '../history/transactions.ts';
+import type { Parts } from '../parts.ts';
+import type { Failure } from '../refusals/report.ts';
+import { linkDocument, type Draft, type Drafts } from './drafts.ts';
+import { DIFF_BUDGET } from './stale.ts';
+
+export type RevertParts = Pick<Parts, 'grammars' | 'history' | 'shown'>;
+
+/** One path of the transaction: what was recorded of it, and its draft in the undo. */
+interface Reverted {
+  readonly file: RecordedFile;
+  readonly draft: Draft;
+}
+
+/** `places[i]` is the path of `files[i]`. */
+export async function planRevert(
+  parts: RevertParts,
+  drafts: Drafts,
+  { files }: Transaction,
+  places: readonly FileRef[],
+): Promise<Drafts | Failure[]> {
+  const byPath = new Map<string, Reverted>();
+  const byOrigin = new Map<string, Reverted>();
+  for (const [i, file] of files.entries()) {
+    const draft = await drafts.ofEntry(places[i]!);
+    if (draft instanceof Refusal) return [{ refusal: draft }];
+    draft.touch();
+    byPath.set(file.path, { file, draft });
+    if (file.from !== undefined) byOrigin.set(file.from, { file, draft });
+  }
+  const failures: Failure[] = [];
+  for (const own of byPath.values()) {
+    const { file, draft } = own;
+    const stayed = file.from === undefined && file.after !== null;
+    const holder = byOrigin.get(file.path) ?? (stayed ? own : undefined);
+    const movesBack = file.from !== undefined && byPath.has(file.from);
+    const isMerged = holder?.draft === draft && file.before !== null;
+    const refusal =
+      (movesBack || isMerged ? undefined : checkRemovable(parts, own)) ?? (await restore(parts, own, holder));
+    if (refusal) failures.push({ refusal, place: draft.place });
+  }
+  return failures.length > 0 ? failures : drafts;
+}
+
+/** Refuses to remove or replace a file whose content the history does not hold. */
+function checkRemovable({ shown }: Pick<Parts, 'shown'>, { file, draft }: Reverted): Refusal | undefined {
+  const occupant = draft.before.document;
+  if (!occupant || [file.before, file.after].includes(occupant.content.version)) return undefined;
+  const made = file.after === null ? undefined : shown.recall(file.after, occupant);
+  return new Refusal(
+    'stale',
+    `The undo would remove this file, which has been ${made ? 'changed' : 'written'} since.`,
+    { version: occupant.content.version, ...(made && difference(made, occupant, DIFF_BUDGET)) },
+  );
+}
+
+/**
+ * Gives a path what it held before. `holder` is where the transaction left that file: at the same path, or at the
+ * one that it was moved to. A file that was deleted has none.
+ */
+async function restore(
+  parts: RevertParts,
+  { file, draft }: Reverted,
+  holder: Reverted | undefined,
+): Promise<Refusal | undefined> {
+  if (file.before === null) {
+    draft.remove();
+    return undefined;
+  }
+  const now = holder?.draft.before.document;
+  if (holder && !now)
+    return new Refusal('stale', `${holder.file.path} has been deleted or moved since.`, {
+      advice: 'Undo that first.',
+    });
+  const bytes = revertedBytes(parts, file.before, holder?.file.after ?? file.before, now);
+  if (bytes instanceof Refusal) return bytes;
+  const content = decodedLike(now, bytes);
+  const changes = now ? tighten(now.source.lines, diffLines(now.source.text, content.text)) : [];
+  const inPlace = holder?.draft === draft;
+  const source = inPlace
+    ? now!.source.edited(changes, content.text)
+    : await parts.grammars.open(draft.place.path, content.text);
+  const document = file.link ? await linkDocument(parts, bytes) : { content, source };
+  const origin = { movedFrom: holder?.draft, permissions: holder?.draft.before.stats ?? file.permissions };
+  draft.receive({ document, base: now, changes, ...(!inPlace && origin) });
+  return undefined;
+}
+
+/** The bytes of version `before`, with the changes from version `after` to `now` merged in. */
+function revertedBytes(
+  parts: Pick<Parts, 'history' | 'shown'>,
+  before: string,
+  after: string,
+  now: Document | undefined,
+): Buffer | Refusal {
+  const bytesOf = (version: string): Buffer | undefined =>
+    version === now?.content.version ? now.content.bytes : parts.history.bytesOf(version);
+  const old = bytesOf(before);
+  const made = bytesOf(after);
+  if (!old || !made)
+    return new Refusal('not-found', 'The history no longer holds the bytes that this undo needs.');
+  if (!now || now.content.bytes.equals(made)) return old;
+  // Bytes are merged, not text, so that line endings and encodings come back exactly too.
+  const theirs = now.content.bytes.toString('latin1');
+  const merged = mergeLines(made.toString('latin1'), old.toString('latin1'), theirs);
+  return 'conflict' in merged
+    ? conflict(parts, now, after, new Lines(theirs).covering(merged.conflict))
+    : Buffer.from(merged.text, 'latin1');
+}
+
+/** Older bytes of a document, read in its encoding. */
+function decodedLike(document: Document | undefined, bytes: Buffer): Content {
+  const { codec, guessed, bom } = document?.content.conventions ?? {};
+  if (guessed) return Content.decode(bytes, { earlier: codec });
+  return Content.decode(bytes, { given: bom || codec?.name === 'utf-8' ? undefined : codec });
+}
+
+function conflict(
+  { shown }: Pick<Parts, 'shown'>,
+  now: Document,
+  made: string,
+  [first, last]: [number, number],
+): Refusal {
+  const { lines } = now.source;
+  const there: [number, number] = [
+    Math.max(1, Math.min(first, lines.count)),
+    Math.max(1, Math.min(last, lines.count)),
+  ];
+  const then = shown.recall(made, now);
+  return new Refusal(
+    'stale',
+    `The undo conflicts with a later change in ${lineRange(there)}:\n${listing(lines, there, 120)}\nSince the transaction:`,
+    {
+      version: now.content.version,
+      ...(then && difference(then, now, DIFF_BUDGET / 2)),
+      advice: 'Undo the later transaction first, or edit those lines.',
+    },
+  );
+}
