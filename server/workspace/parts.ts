@@ -32,13 +32,4 @@ export interface Parts {
   readonly shown: ShownVersions;
   readonly writes: WriteQueue;
   readonly counts: Counts;
-  // OLD{
-  readonly archive: ShownVersions;
-  readonly journalFolder: string;
-  exclusively: WriteQueue['exclusively'];
-  awaitOutcome: WriteQueue['awaitOutcome'];
-  isAwaited: WriteQueue['isAwaited'];
-  count: Counts['add'];
-  close(): void;
-  // }OLD
 }

@@ -59,14 +59,6 @@ export function createWorkspace({ root, grammars, build, stateFolders }: Workspa
     shown,
     writes,
     counts,
-    // OLD{
-    archive: shown,
-    journalFolder: writes.journalFolder,
-    exclusively: writes.exclusively.bind(writes),
-    awaitOutcome: writes.awaitOutcome.bind(writes),
-    isAwaited: writes.isAwaited.bind(writes),
-    count: counts.add.bind(counts),
-    // }OLD
     close() {
       for (const part of [follower, detector, watcher, documents]) part.close();
     },
