@@ -16,9 +16,15 @@ export function estimateTokens(text: string): number {
   for (const [piece] of text.matchAll(
     / ?[A-Z]?[a-z]{1,6}| ?[A-Z]{1,3}|\d{1,3}|\s{1,12}|[!-/:-@[-`{-~]{1,2}|[^]/gu,
   )) {
-    tokens += piece.length === 2 && piece.codePointAt(0)! > 0xffff ? 3 : piece.charCodeAt(0) > 0x2fff ? 2 : 1;
+    tokens += tokensOf(piece.codePointAt(0)!);
   }
   return tokens;
+}
+
+/** For a piece that starts with this code point. An emoji costs three tokens, and a CJK character two. */
+function tokensOf(codePoint: number): number {
+  if (codePoint > 0xffff) return 3;
+  return codePoint > 0x2fff ? 2 : 1;
 }
 
 export function numbered(number: number, line: string): string {

@@ -52,7 +52,8 @@ export const rangeTarget: TargetKind = {
   actions: ['newText', 'at', 'delete'],
 
   find({ text, lines }, { range }, { scope }) {
-    const [from, to] = [lines.offsetAt(range!.start), lines.offsetAt(range!.end)];
+    const from = lines.offsetAt(range!.start);
+    const to = lines.offsetAt(range!.end);
     if (to < from) return new Refusal('invalid-params', say`${field('range')} ends before it starts.`);
     if (splitsCharacter(text, from) || splitsCharacter(text, to)) {
       return new Refusal(

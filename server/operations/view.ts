@@ -95,12 +95,15 @@ function oneLine(header: Message, { lines }: Source, { fresh }: LineChange, offs
     left -= cost;
     return line;
   };
-  for (let step = 0, up = true, down = true; step < CONTEXT_LINES; step++) {
+  let up = true;
+  let down = true;
+  for (let step = 0; step < CONTEXT_LINES; step++) {
     const above: string | undefined = up ? fits(fresh[0] - 1 - step) : undefined;
     const below: string | undefined = down ? fits(fresh[1] + step) : undefined;
     if (above) shown.unshift(above);
     if (below) shown.push(below);
-    [up, down] = [above !== undefined, below !== undefined];
+    up = above !== undefined;
+    down = below !== undefined;
   }
   return joined([header, ...shown], '\n');
 }
@@ -110,7 +113,9 @@ export function touchedSymbols(before: Source, after: Source, changes: ChangeSet
   const names = lineChanges(before.lines, after.lines, changes)
     .slice(0, 20)
     .flatMap(({ old, fresh }) => {
-      const [source, run] = fresh[1] > fresh[0] ? [after, fresh] : [before, old];
+      const isDeletion = fresh[1] <= fresh[0];
+      const source = isDeletion ? before : after;
+      const run = isDeletion ? old : fresh;
       const whole = symbolAt(source, run);
       // A run that no one symbol holds may hold several itself.
       return whole

@@ -52,7 +52,8 @@ export function staleVersion(
 /** An edit by line numbers that names no version. */
 export function unversioned(target: Target, { source, content }: Document): Refusal {
   const { lines, range } = target;
-  const [first, last] = range ? [range.start.line + 1, range.end.line + 1] : (lines ?? [1, Infinity]);
+  const first = range ? range.start.line + 1 : (lines?.[0] ?? 1);
+  const last = range ? range.end.line + 1 : (lines?.[1] ?? Infinity);
   const there: [number, number] = [first, Math.min(last, source.lines.count)];
   const shown =
     there[0] <= there[1]
