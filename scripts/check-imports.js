@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import ts from 'typescript';
 
-/** What each layer may import. The types in protocol/ are open to all but text/, and its messages to all. */
+/** The layers that each layer may import. The types in protocol/ are open to all but text/. */
 const layers = {
   text: [],
   protocol: [],
@@ -18,47 +18,73 @@ const layers = {
   cli: ['client', 'protocol', 'install'],
   mcp: ['client', 'protocol', 'install'],
 };
-const pure = ['text', 'syntax', 'operations'];
+/** Files that every layer may import. */
+const openFiles = ['protocol/message.ts', 'protocol/catalog.ts', 'protocol/fields.ts', 'protocol/budget.ts'];
+const pureLayers = ['text', 'syntax', 'operations'];
+const pureBuiltIns = ['node:buffer', 'node:crypto', 'node:vm'];
 
-function fault(file, specifier, typeOnly) {
+/** The imports of one file. `target` is the imported file, or is missing for a package. */
+function importsOf(root, name) {
+  const text = readFileSync(`${root}/${name}`, 'utf8');
+  const file = name.replaceAll('\\', '/');
+  const tree = ts.createSourceFile(file, text, ts.ScriptTarget.Latest);
+  return ts.preProcessFile(text).importedFiles.map(({ fileName: specifier, pos }) => {
+    const statement = tree.statements.find(({ end }) => end > pos).getText(tree);
+    const target = specifier.startsWith('.') ? posix.join(posix.dirname(file), specifier) : undefined;
+    return { file, specifier, target, typeOnly: /^(import|export) type /.test(statement) };
+  });
+}
+
+function layerFault({ file, specifier, target, typeOnly }) {
   const [layer] = file.split('/');
   if (!(layer in layers)) return 'is in no known layer';
   if (specifier.startsWith('vscode-languageserver') && layer !== 'lsp') return 'only lsp/ speaks LSP';
-  if (
-    specifier.startsWith('node:') &&
-    pure.includes(layer) &&
-    !['node:buffer', 'node:crypto', 'node:vm'].includes(specifier)
-  )
+  if (specifier.startsWith('node:') && pureLayers.includes(layer) && !pureBuiltIns.includes(specifier))
     return `${layer}/ does no I/O`;
-  if (!specifier.startsWith('.')) return undefined;
-  const imported = posix.join(posix.dirname(file), specifier);
-  if (
-    ['protocol/message.ts', 'protocol/catalog.ts', 'protocol/fields.ts', 'protocol/budget.ts'].includes(
-      imported,
-    )
-  )
-    return undefined;
-  const [target] = imported.split('/');
-  const allowed =
-    target === layer ||
-    layers[layer].includes(target) ||
-    (target === 'protocol' && typeOnly && layer !== 'text');
-  return allowed ? undefined : `${layer}/ may not import ${target}/`;
+  if (!target || openFiles.includes(target)) return undefined;
+  const [other] = target.split('/');
+  const isProtocolType = other === 'protocol' && typeOnly && layer !== 'text';
+  if (other === layer || layers[layer].includes(other) || isProtocolType) return undefined;
+  return `${layer}/ may not import ${other}/`;
+}
+
+/** The two entries of one folder that an import joins: `a/b/x.ts` to `a/c.ts` joins `a/b` to `a/c.ts`. */
+function siblings({ file, target }) {
+  const paths = [file.split('/'), target.split('/')];
+  const depth = paths[0].findIndex((name, i) => name !== paths[1][i]);
+  return paths.map((names) => names.slice(0, depth + 1).join('/'));
+}
+
+/** Cycles among the files and subfolders of any folder. An import of types counts too. */
+function cycles(imports) {
+  const graph = new Map();
+  for (const one of imports.filter(({ target }) => target)) {
+    const [from, to] = siblings(one);
+    if (!graph.has(from)) graph.set(from, new Map());
+    graph.get(from).set(to, `${one.file} imports ${one.target}`);
+  }
+  const found = [];
+  const done = new Set();
+  function visit(entry, trail) {
+    if (trail.includes(entry)) {
+      const loop = [...trail.slice(trail.indexOf(entry)), entry];
+      const steps = loop.slice(1).map((to, i) => graph.get(loop[i]).get(to));
+      found.push(`A cycle: ${steps.join('; ')}`);
+    } else if (!done.has(entry)) {
+      for (const next of graph.get(entry)?.keys() ?? []) visit(next, [...trail, entry]);
+      done.add(entry);
+    }
+  }
+  for (const entry of graph.keys()) visit(entry, []);
+  return found;
 }
 
 const root = process.argv[2] ?? 'server';
 const files = readdirSync(root, { recursive: true }).filter((name) => name.endsWith('.ts'));
-const faults = files.flatMap((name) => {
-  const text = readFileSync(`${root}/${name}`, 'utf8');
-  const file = name.replaceAll('\\', '/');
-  const tree = ts.createSourceFile(file, text, ts.ScriptTarget.Latest);
-  return ts.preProcessFile(text).importedFiles.flatMap(({ fileName, pos }) => {
-    const typeOnly = /^(import|export) type /.test(
-      tree.statements.find(({ end }) => end > pos).getText(tree),
-    );
-    const why = fault(file, fileName, typeOnly);
-    return why ? [`${root}/${file} imports ${fileName}: ${why}`] : [];
-  });
-});
+const imports = files.flatMap((name) => importsOf(root, name));
+const layerFaults = imports
+  .filter(layerFault)
+  .map((one) => `${root}/${one.file} imports ${one.specifier}: ${layerFault(one)}`);
+const faults = [...layerFaults, ...cycles(imports)];
 console.log(faults.join('\n') || `Imports run one way in ${files.length} files.`);
 process.exitCode = faults.length > 0 ? 1 : 0;
