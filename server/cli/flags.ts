@@ -128,6 +128,7 @@ export const single = {
   wildcard: flag('wildcard TEXT', 'word', 'Another spelling of the wildcard'),
   budget: flag('budget TOKENS', 'number', 'About how long the answer may be'),
   limit: flag('limit N', 'number', 'List at most this many'),
+  wholeLines: flag('whole-lines', 'switch', 'Show each match with the rest of its lines'),
   depth: flag('depth N', 'number', 'How many levels to show'),
   since: flag('since VERSION', 'word', 'Only the difference from this version'),
   raw: flag('raw', 'switch', 'Only the text, with no line numbers'),

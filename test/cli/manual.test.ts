@@ -5,8 +5,6 @@ import { expect, test } from 'vitest';
 import { commands } from '../../server/cli/commands.ts';
 import { everywhere } from '../../server/cli/flags.ts';
 import { guide } from '../../server/cli/help.ts';
-import { requests } from '../../server/protocol/requests.ts';
-import { edit } from '../../server/protocol/targets.ts';
 import { need, shellSandbox } from '../support/shell.ts';
 
 const manual = readFileSync('docs/cli.md', 'utf8');
@@ -41,18 +39,6 @@ test('the manual names every command and flag', () => {
     ...allFlags.filter(({ under }) => !under).map(({ name }) => `--${name}`),
   ];
   expect(words.filter((word) => !new RegExp(`\`${word}[ \`]`).test(manual))).toEqual([]);
-});
-
-test('every field of a request has a flag', () => {
-  const unflagged = (shape, ...names) => {
-    const fields = names.flatMap((name) => commands[name].flags.map(({ field, under }) => under ?? field));
-    return Object.keys(shape).filter(
-      (field) => !fields.includes(field) && !['workDoneToken', 'subscribe', 'folder'].includes(field),
-    );
-  };
-  for (const name of ['outline', 'read', 'locate', 'edit', 'undo', 'history', 'changes'])
-    expect(unflagged(requests[`stet/${name}`].shape, name), name).toEqual([]);
-  expect(unflagged(edit.shape, 'edit', 'patch')).toEqual([]);
 });
 
 test('the examples of the help succeed', async (context) => {

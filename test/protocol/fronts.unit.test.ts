@@ -25,7 +25,7 @@ function flagFields(...names: string[]) {
 }
 
 /** What only `stet call` sends. */
-const withoutFlag = { locate: ['wholeLines'], edit: ['folder'], changes: ['subscribe'] };
+const withoutFlag = { edit: ['folder'], changes: ['subscribe'] };
 
 test.each(Object.keys(requests))('flags cover %s', (method) => {
   const name = method.replace('stet/', '');

@@ -1,6 +1,7 @@
 // Laws of symbol edits, on real code. FOLDERS (joined as in PATH) and FILES widen the run.
 import { delimiter } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { render } from '../../../server/protocol/message.ts';
 import { findSymbols, symbolTarget } from '../../../server/operations/code/symbol.ts';
 import { coversLines } from '../../../server/operations/indent/placement.ts';
 import { linesInsideStrings } from '../../../server/operations/indent/fixed-lines.ts';
@@ -20,7 +21,7 @@ const SYMBOLS_PER_FILE = 12;
 
 function edit(source, match, step) {
   const [plan]: any = symbolTarget.change(source, [{ match, step }]);
-  return plan.changes ? applyChanges(source.text, plan.changes) : plan.problem;
+  return plan.changes ? applyChanges(source.text, plan.changes) : render(plan.problem);
 }
 
 /** The text without an indent, or nothing if some line lacks it. */
@@ -97,6 +98,8 @@ test('a miss in a large file offers the near name, or else its first declaration
   const search: any = { scope: { from: 0, to: source.text.length } };
   const near = symbolTarget.explain(source, { symbol: 'reconsile' }, search);
   expect(near.details.candidates!.map(({ label }) => label)).toEqual(['reconcile']);
-  expect(symbolTarget.explain(source, { symbol: 'zzz' }, search).problem).toContain('step0 (1), step1 (4)');
+  expect(render(symbolTarget.explain(source, { symbol: 'zzz' }, search).problem)).toContain(
+    'step0 (1), step1 (4)',
+  );
   source.release();
 });

@@ -6,6 +6,7 @@ import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { describe, expect, test } from 'vitest';
 import { parse as parseYaml } from 'yaml';
+import { render } from '../../../server/protocol/message.ts';
 import { dataStructure } from '../../../server/syntax/data/structure.ts';
 import { extendPath, parsePath } from '../../../server/syntax/data/path.ts';
 import { grammars, operate } from '../../support/operate.ts';
@@ -192,7 +193,7 @@ test.each(['json', 'jsonc', 'yaml', 'toml'])(
         for (const wishes of all) {
           const { edits, after } = plan(read(text), wishes);
           const result = await operate(`a.${format}`, text, edits);
-          if (result.refusal?.problem.includes('only tables')) return;
+          if (render(result.refusal?.problem ?? '').includes('only tables')) return;
           const story = `${JSON.stringify(edits)} on\n${text}\ngave\n${result.text}`;
           expect(result.refusal, story).toBeUndefined();
           expect(view(read(result.text)), story).toEqual(view(after));

@@ -1,6 +1,7 @@
 // Known edits to real files, misquoted. STET_SEED picks another run.
 // STET_EDITS sets how many, and measures on installed libraries in place of the fixed inputs.
 import { expect, test } from 'vitest';
+import { render } from '../../../server/protocol/message.ts';
 import { locateMeant } from '../../../server/operations/locate.ts';
 import { quoteTarget } from '../../../server/operations/quote/target.ts';
 import { Refusal } from '../../../server/operations/refusal.ts';
@@ -58,7 +59,7 @@ test(
         const result = await edit(source, spoiled.step);
         const record = { path, line: known.first, spoiler: spoiled.name, ...spoiled.step };
         tally.spoiled++;
-        if (result instanceof Refusal) refused.push({ ...record, problem: result.problem });
+        if (result instanceof Refusal) refused.push({ ...record, problem: render(result.problem) });
         else if (result === applyChanges(source.text, [{ ...known.span, insert: newText }])) tally.landed++;
         else
           wrong.push({
@@ -74,7 +75,8 @@ test(
           wrong.push({ path, line: known.first, oldText: known.misquote, newText });
         else if (miss.details.candidates?.[0] && overlaps(miss.details.candidates[0], known.span))
           tally.first++;
-        else refused.push({ path, line: known.first, oldText: known.misquote, problem: miss.problem });
+        else
+          refused.push({ path, line: known.first, oldText: known.misquote, problem: render(miss.problem) });
       }
       source.release();
     }
