@@ -370,3 +370,10 @@ test('line numbers in a list of old_string edits count in their version', async 
   await call('edit', { path, edits });
   expect(text()).toBe('a\nx\nb\nC\n');
 });
+
+test('expected_replacements means every match, also in a call without "edits"', async () => {
+  box.write('counted.txt', 'x\ny\nx\n');
+  const call = { path: 'counted.txt', old_string: 'x', new_string: 'z', expected_replacements: 2 };
+  await createTools(box.stet).call('edit', call);
+  expect(box.text('counted.txt')).toBe('z\ny\nz\n');
+});

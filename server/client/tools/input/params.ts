@@ -29,7 +29,9 @@ export function editParams(given: Fields): Params<'stet/edit'> {
       ['edits', ...OF_REQUEST, ...FOR_ALL],
       ' beside "edits" (an edit’s fields go inside it)',
     );
-  const listed = [rest.edits ?? rest].flat().map((edit, i) => objectOf(edit, `"edits[${i}]"`));
+  // `rest` has this field as "count", which has lost that it means "all" too.
+  const single = { ...rest, expected_replacements: given.expected_replacements };
+  const listed = [rest.edits ?? single].flat().map((edit, i) => objectOf(edit, `"edits[${i}]"`));
   const edits = listed.map(editOf);
   const labels = [shared, ...edits].map(({ label }) => label).filter(Boolean);
   // With one edit, it is plain what a request's field inside it means.
