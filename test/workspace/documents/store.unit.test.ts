@@ -1,9 +1,7 @@
 // The document store in this process, on real files: its listeners and its budgets.
 import {
-  existsSync,
   mkdirSync,
   mkdtempSync,
-  readFileSync,
   realpathSync,
   rmSync,
   writeFileSync,
@@ -12,14 +10,13 @@ import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { Grammars } from '../../../server/syntax/grammars.ts';
 import { Client } from '../../../server/workspace/access.ts';
 import { Documents } from '../../../server/workspace/documents/store.ts';
 import { Overlay } from '../../../server/workspace/editors/overlay.ts';
 import { handlersFor } from '../../../server/workspace/requests/index.ts';
 import { createWorkspace } from '../../../server/workspace/workspace.ts';
+import { grammars } from '../../support/operate.ts';
 
-const grammars = new Grammars((path) => (existsSync(path) ? readFileSync(path) : undefined));
 const eventually = (check) => vi.waitFor(check, { timeout: 20_000, interval: 10 });
 
 function open(files: Record<string, string>) {
