@@ -7,7 +7,16 @@ export default defineConfig({
   test: {
     projects: [
       // These import the source, so they need no build and start no daemon.
-      { test: { name: 'unit', include: [UNIT_TESTS], ...timeouts } },
+      {
+        test: {
+          name: 'unit',
+          include: [UNIT_TESTS],
+          // Files share a process, so that the source and each grammar are loaded once.
+          isolate: false,
+          setupFiles: ['test/support/engine.ts'],
+          ...timeouts,
+        },
+      },
       {
         test: {
           name: 'integration',

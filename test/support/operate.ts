@@ -49,7 +49,9 @@ export async function operate(
 async function matchEdits(source, edits, force, choices): Promise<MatchedStep[] | Refusal> {
   const matched: MatchedStep[] = [];
   for (const [i, edit] of edits.entries()) {
-    const steps = checkEdit(edit) ?? stepsOf(edit, source.path);
+    // A carried edit has had its `from` read into `newText`, which the daemon does after this check.
+    const malformed = edit.carried ? undefined : checkEdit(edit);
+    const steps = malformed ?? stepsOf(edit, source.path);
     if (steps instanceof Refusal) return steps;
     let previous;
     for (const given of steps) {
