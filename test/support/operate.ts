@@ -49,8 +49,9 @@ export async function operate(
 async function matchEdits(source, edits, force, choices): Promise<MatchedStep[] | Refusal> {
   const matched: MatchedStep[] = [];
   for (const [i, edit] of edits.entries()) {
-    // A carried edit has had its `from` read into `newText`, which the daemon does after this check.
-    const malformed = edit.carried ? undefined : checkEdit(edit);
+    // A carried edit has had its `from` read into `newText`, and a hunk comes from a parsed patch.
+    // The daemon does both after this check.
+    const malformed = edit.carried || edit.hunk ? undefined : checkEdit(edit);
     const steps = malformed ?? stepsOf(edit, source.path);
     if (steps instanceof Refusal) return steps;
     let previous;
