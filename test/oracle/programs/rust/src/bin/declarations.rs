@@ -1,0 +1,77 @@
+//! Lists the declarations of each text, by syn. To it a doc comment is an attribute, and so part of the span.
+use quote::ToTokens;
+use serde_json::{json, Value};
+use syn::visit::{self, Visit};
+
+#[derive(Default)]
+struct Found(Vec<Value>);
+
+impl Found {
+    fn add(&mut self, name: impl ToString, node: &impl ToTokens) {
+        let tokens: Vec<_> = node.to_token_stream().into_iter().collect();
+        let from = tokens[0].span().byte_range().start;
+        let to = tokens[tokens.len() - 1].span().byte_range().end;
+        self.0.push(json!({"name": name.to_string(), "from": from, "to": to, "doc": ""}));
+    }
+}
+
+macro_rules! declarations {
+    ($($method:ident $kind:ident $($name:ident).+;)*) => {$(
+        fn $method(&mut self, node: &syn::$kind) {
+            self.add(&node.$($name).+, node);
+            visit::$method(self, node);
+        }
+    )*};
+}
+
+impl Visit<'_> for Found {
+    declarations! {
+        visit_item_fn ItemFn sig.ident;
+        visit_item_struct ItemStruct ident;
+        visit_item_union ItemUnion ident;
+        visit_item_enum ItemEnum ident;
+        visit_item_trait ItemTrait ident;
+        visit_item_mod ItemMod ident;
+        visit_item_type ItemType ident;
+        visit_item_const ItemConst ident;
+        visit_item_static ItemStatic ident;
+        visit_variant Variant ident;
+        visit_impl_item_fn ImplItemFn sig.ident;
+        visit_impl_item_const ImplItemConst ident;
+        visit_impl_item_type ImplItemType ident;
+        visit_trait_item_fn TraitItemFn sig.ident;
+        visit_trait_item_const TraitItemConst ident;
+        visit_trait_item_type TraitItemType ident;
+        visit_foreign_item_fn ForeignItemFn sig.ident;
+    }
+
+    fn visit_item_impl(&mut self, node: &syn::ItemImpl) {
+        self.add("impl", node);
+        visit::visit_item_impl(self, node);
+    }
+
+    fn visit_item_macro(&mut self, node: &syn::ItemMacro) {
+        if let Some(name) = &node.ident {
+            self.add(name, node);
+        }
+    }
+
+    fn visit_field(&mut self, node: &syn::Field) {
+        if let Some(name) = &node.ident {
+            self.add(name, node);
+        }
+    }
+}
+
+fn main() {
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    for text in input.split_terminator('\0') {
+        let declarations = syn::parse_str::<syn::File>(text).ok().map(|file| {
+            let mut found = Found::default();
+            found.visit_file(&file);
+            found.0
+        });
+        println!("{}", json!(declarations));
+        proc_macro2::extra::invalidate_current_thread_spans();
+    }
+}
