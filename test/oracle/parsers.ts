@@ -2,7 +2,7 @@
 // Each reads texts from its input, each ended by a NUL, and prints a line of JSON for each: `null` if it does not parse.
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
@@ -13,6 +13,13 @@ export const TOOLS = { python: 'python3', go: 'go', rust: 'cargo', java: 'javac'
 
 const PROGRAMS = resolve('test/oracle/programs');
 const BUILT = join(tmpdir(), `stet-oracle-${process.getuid?.() ?? 0}`);
+/** Where Debian installs the sources of crates. */
+export const CRATES = process.env.STET_CRATES ?? '/usr/share/cargo/registry';
+const DEBIAN_CRATES = [
+  '--offline',
+  '--config=source.crates-io.replace-with="debian"',
+  `--config=source.debian.directory=${JSON.stringify(CRATES)}`,
+];
 
 const run = (command: string, ...args: string[]) => execFileSync(command, args, { stdio: 'pipe' });
 
@@ -40,21 +47,12 @@ const commands: Record<ParsedLanguage, (program: string) => string[]> = {
     return ['java', '-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xss16m', '-cp', folder, program];
   },
   rust(program) {
-    const target = join(BUILT, 'cargo');
-    const manifest = join(PROGRAMS, 'rust', 'Cargo.toml');
+    // Cargo writes beside the manifest, so it gets a copy.
+    const copy = join(BUILT, 'rust');
     const folder = builtFrom(join(PROGRAMS, 'rust/src/bin', `${program}.rs`), (into) => {
-      run(
-        'cargo',
-        'build',
-        '--locked',
-        '--manifest-path',
-        manifest,
-        '--target-dir',
-        target,
-        '--bin',
-        program,
-      );
-      renameSync(join(target, 'debug', program), join(into, program));
+      cpSync(join(PROGRAMS, 'rust'), copy, { recursive: true });
+      run('cargo', 'build', ...DEBIAN_CRATES, '--manifest-path', join(copy, 'Cargo.toml'), '--bin', program);
+      cpSync(join(copy, 'target/debug', program), join(into, program));
     });
     return [join(folder, program)];
   },

@@ -3,15 +3,24 @@ use quote::ToTokens;
 use serde_json::{json, Value};
 use syn::visit::{self, Visit};
 
-#[derive(Default)]
-struct Found(Vec<Value>);
+struct Found<'a> {
+    text: &'a str,
+    lines: Vec<&'a str>,
+    declarations: Vec<Value>,
+}
 
-impl Found {
+impl Found<'_> {
+    fn offset(&self, at: proc_macro2::LineColumn) -> usize {
+        let line = self.lines[at.line - 1];
+        let column: usize = line.chars().take(at.column).map(char::len_utf8).sum();
+        line.as_ptr() as usize - self.text.as_ptr() as usize + column
+    }
+
     fn add(&mut self, name: impl ToString, node: &impl ToTokens) {
         let tokens: Vec<_> = node.to_token_stream().into_iter().collect();
-        let from = tokens[0].span().byte_range().start;
-        let to = tokens[tokens.len() - 1].span().byte_range().end;
-        self.0.push(json!({"name": name.to_string(), "from": from, "to": to, "doc": ""}));
+        let from = self.offset(tokens[0].span().start());
+        let to = self.offset(tokens[tokens.len() - 1].span().end());
+        self.declarations.push(json!({"name": name.to_string(), "from": from, "to": to, "doc": ""}));
     }
 }
 
@@ -24,7 +33,7 @@ macro_rules! declarations {
     )*};
 }
 
-impl Visit<'_> for Found {
+impl Visit<'_> for Found<'_> {
     declarations! {
         visit_item_fn ItemFn sig.ident;
         visit_item_struct ItemStruct ident;
@@ -67,11 +76,10 @@ fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     for text in input.split_terminator('\0') {
         let declarations = syn::parse_str::<syn::File>(text).ok().map(|file| {
-            let mut found = Found::default();
+            let mut found = Found { text, lines: text.split('\n').collect(), declarations: vec![] };
             found.visit_file(&file);
-            found.0
+            found.declarations
         });
         println!("{}", json!(declarations));
-        proc_macro2::extra::invalidate_current_thread_spans();
     }
 }
