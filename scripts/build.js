@@ -27,10 +27,10 @@ mkdirSync('dist/wasm', { recursive: true });
 // V8 checks compiled code against its source by length alone, so none may outlive a build.
 for (const name of readdirSync('dist')) if (name.endsWith('.cache')) rmSync(`dist/${name}`);
 for (const [id, path] of wasms) copyFileSync(`node_modules/${path}`, `dist/wasm/${id}.wasm`);
+// Not bundled, since each tree-sitter runtime evaluates a copy of its own.
+copyFileSync('node_modules/web-tree-sitter/tree-sitter.cjs', 'dist/wasm/tree-sitter.cjs');
 
-// The ES module of web-tree-sitter shadows `require`, which a CommonJS bundle needs.
 const shared = {
-  alias: { 'web-tree-sitter': './node_modules/web-tree-sitter/tree-sitter.cjs' },
   bundle: true,
   platform: 'node',
   target: 'node20',

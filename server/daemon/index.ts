@@ -10,7 +10,7 @@ import { lock } from '../disk/lock.ts';
 import { serve } from '../lsp/serve.ts';
 import { addressOf, type Address } from '../install/address.ts';
 import { withTimeout } from '../workspace/jobs.ts';
-import { keepHeapSmall, stopOptimisingWasm } from './engine.ts';
+import { keepHeapSmall } from './engine.ts';
 import { openWorkspace } from './open.ts';
 
 /** With no client for this long, the daemon exits. `STET_IDLE_MS` sets another time. */
@@ -29,7 +29,7 @@ export async function runDaemon(root: string): Promise<void> {
     process.platform === 'win32' ? 0 : lstatOf(address.socket)?.ino;
   const inode = inodeOfSocket();
   keepHeapSmall();
-  const workspace = openWorkspace(root, stopOptimisingWasm);
+  const workspace = openWorkspace(root);
   const sockets = new Set<Socket>();
   const working = new Set<Promise<unknown>>();
   const idleMs = Number(process.env.STET_IDLE_MS) || IDLE_MS;

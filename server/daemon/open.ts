@@ -3,14 +3,12 @@ import { bytesOf } from '../disk/files.ts';
 import { addressOf, buildId, packageFile, stateFolder } from '../install/address.ts';
 import { Grammars } from '../syntax/grammars.ts';
 import { createWorkspace, type Workspace } from '../workspace/workspace.ts';
+import { withoutOptimising } from './engine.ts';
 
 /** A root's workspace, with this package's grammars. Where the state folder is unusable, the runtime folder stands in. */
-export function openWorkspace(root: string, beforeGrammar?: () => void): Workspace {
+export function openWorkspace(root: string): Workspace {
   const { folder, name } = addressOf(root);
-  const grammars = new Grammars((path) => {
-    if (path.endsWith('.wasm') && !path.endsWith('/tree-sitter.wasm')) beforeGrammar?.();
-    return bytesOf(packageFile(path));
-  });
+  const grammars = new Grammars((path) => bytesOf(packageFile(path)), withoutOptimising);
   return createWorkspace({
     root,
     grammars,

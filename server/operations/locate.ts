@@ -1,6 +1,7 @@
 // From a target to its matches: `within`, and which of several are meant.
 import { field, phrase, say, THE_TARGET } from '../protocol/message.ts';
 import type { Source } from '../syntax/source.ts';
+import { yielding } from '../syntax/yielding.ts';
 import { limits } from '../text/limits.ts';
 import type { Span } from '../text/lines.ts';
 import { counted } from '../text/plural.ts';
@@ -62,7 +63,7 @@ export async function locateMeant(
   }
   if (step.all && step.count === 0) return [];
 
-  const miss = kind.explain(source, step, { ...locating, scope: scopes[0]! });
+  const miss = await yielding(() => kind.explain(source, step, { ...locating, scope: scopes[0]! }));
   const tolerated = scopes.length === 1 ? toleratedCandidate(miss, step) : undefined;
   return tolerated ? adopt(tolerated) : miss.with({ level });
 }
@@ -89,7 +90,7 @@ async function findIn(
   const kind = kindOf(source, step);
   const found: Match[][] = [];
   for (const { from, to } of scopes) {
-    const matches = await kind.find(source, step, { ...locating, scope: { from, to } });
+    const matches = await yielding(() => kind.find(source, step, { ...locating, scope: { from, to } }));
     if (matches instanceof Refusal) return matches;
     found.push(matches);
   }

@@ -1,22 +1,11 @@
 // The languages and their tree-sitter parsers. It is handed its files, and reads none itself.
-import { Language as Grammar, Parser, Query, type Tree } from 'web-tree-sitter';
-import { limits } from '../text/limits.ts';
-import { splitsCharacter } from '../text/lines.ts';
+import type { Query, Tree } from 'web-tree-sitter';
 import { compileDialect, dialectRow, type Dialect, type DialectRows } from './dialect.ts';
 import type { GrammarGap, Language, ManifestRow } from './language.ts';
 import type { Lexicon } from './lexicon.ts';
-import { startRuntime, unwindStack } from './runtime.ts';
-import { Source } from './source.ts';
-
-/** Gives a file of the package by its path from the package's root, or nothing if it has none. */
-export type ReadAsset = (path: string) => Uint8Array | undefined;
-
-/** An incremental parse reads at scattered offsets, and each read copies a chunk into wasm memory, so chunks are small. */
-const CHUNK = 256;
-
-function chunkAt(text: string, at: number): string {
-  return text.slice(at, at + CHUNK + Number(splitsCharacter(text, at + CHUNK)));
-}
+import { Parsers, type AroundLoad } from './parsers.ts';
+import type { ReadAsset } from './runtime.ts';
+import { Source, type ParseFailure } from './source.ts';
 
 export class Grammars {
   /** The sources that hold a tree now. Trees live in wasm memory, which no collector frees. */
@@ -24,12 +13,15 @@ export class Grammars {
   readonly languages: readonly Language[];
   /** The language of a file that no other claims. */
   private readonly plain: Language;
-  private readonly loading = new Map<string, Promise<void>>();
-  private readonly parsers = new Map<string, Parser>();
+  readonly parsers: Parsers;
   private readonly dialects = new Map<string, Dialect>();
   private allGaps: readonly GrammarGap[] | undefined;
 
-  constructor(private readonly read: ReadAsset) {
+  constructor(
+    private readonly read: ReadAsset,
+    aroundLoad?: AroundLoad,
+  ) {
+    this.parsers = new Parsers(read, () => this.withTrees.forEach((source) => source.dropTree()), aroundLoad);
     const lexicons = this.data<Record<string, Lexicon>>('lexicons');
     this.languages = this.data<ManifestRow[]>('manifest').map((row) => {
       const lexicon = lexicons[row.lexicon];
@@ -53,37 +45,18 @@ export class Grammars {
   /** A text as a source, with its grammar loaded. Nothing is parsed until something asks. */
   async open(path: string, text: string): Promise<Source> {
     const language = this.languageOf(path, text);
-    if (language.wasm) {
-      if (!this.loading.has(language.id)) this.loading.set(language.id, this.load(language));
-      await this.loading.get(language.id);
-    }
+    if (language.wasm) await this.parsers.load(language);
     return new Source(path, text, language, this);
   }
 
-  /** A new tree, or nothing when the language has no grammar, or its parser fails or runs too long. */
-  parse(language: Language, text: string, edited?: Tree): Tree | undefined {
-    const parser = this.parsers.get(language.id);
-    if (!parser) return undefined;
-    const end = performance.now() + limits.parseMs;
-    try {
-      const tree = parser.parse((at) => chunkAt(text, at), edited, {
-        progressCallback: () => performance.now() > end,
-      });
-      if (!tree) parser.reset();
-      return tree ?? undefined;
-    } catch {
-      unwindStack();
-      // The parser stopped half-way, in a state that is not safe to use again.
-      this.parsers.set(language.id, new Parser().setLanguage(parser.language));
-      parser.delete();
-      return undefined;
-    }
+  /** A new tree, or why there is none. Nothing when the language has no grammar. */
+  parse(language: Language, text: string, edited?: Tree): Tree | ParseFailure | undefined {
+    return this.parsers.parse(language, text, edited);
   }
 
   /** Compiles a query, which the caller must `delete()` or keep. It throws if the query is malformed. */
   compile(language: Language, query: string): Query | undefined {
-    const grammar = this.parsers.get(language.id)?.language;
-    return grammar ? new Query(grammar, query) : undefined;
+    return this.parsers.compile(language, query);
   }
 
   /** The text of `queries/<folder>/<name>.scm`, after that of the folder in its `; inherits:` line. */
@@ -103,11 +76,6 @@ export class Grammars {
   gaps({ id }: Language): GrammarGap[] {
     this.allGaps ??= this.data<GrammarGap[]>('gaps');
     return this.allGaps.filter(({ languages }) => languages.includes(id));
-  }
-
-  private async load({ id }: Language): Promise<void> {
-    await startRuntime(() => this.read('dist/wasm/tree-sitter.wasm')!);
-    this.parsers.set(id, new Parser().setLanguage(await Grammar.load(this.read(`dist/wasm/${id}.wasm`)!)));
   }
 
   /** A file of `grammars/`. Tests check each against its type, so that no start-up has to. */

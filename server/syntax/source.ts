@@ -5,13 +5,17 @@ import { indentUnit } from '../text/indent.ts';
 import { Lines } from '../text/lines.ts';
 import type { Dialect } from './dialect.ts';
 import type { GrammarGap, Language } from './language.ts';
+import { worthRetrying } from './time-limit.ts';
+
+/** Why code that has a grammar has no tree. */
+export type ParseFailure = 'too-large' | 'too-slow' | 'out-of-memory' | 'crashed';
 
 /** What a source and its analyses need of `Grammars`, which documents each member. */
 export interface LanguageServices {
   readonly withTrees: Set<Source>;
   languageOf(path: string, text?: string): Language;
   open(path: string, text: string): Promise<Source>;
-  parse(language: Language, text: string, edited?: Tree): Tree | undefined;
+  parse(language: Language, text: string, edited?: Tree): Tree | ParseFailure | undefined;
   compile(language: Language, query: string): Query | undefined;
   queryText(folder: string, name: string): string;
   dialect(name: string): Dialect;
@@ -36,6 +40,8 @@ export class Source {
   private held: Tree | undefined;
   /** Whether `held` is this text's own tree, and not an earlier one that awaits a re-parse. */
   private parsed = false;
+  /** Set once a parse has failed, for this text or for an earlier one of `length` that was much the same. */
+  private failure: { readonly why: ParseFailure; readonly length: number } | undefined;
 
   /** `text` has `\n` for every line ending, and no BOM. */
   constructor(
@@ -56,13 +62,19 @@ export class Source {
 
   /** The tree-sitter tree, if there is one. Hold no node across an `await`: the tree may be freed. */
   get tree(): Tree | undefined {
-    if (!this.parsed) {
-      const tree = this.grammars.parse(this.language, this.text, this.held);
+    if (!this.parsed && !this.failure) {
+      const outcome = this.grammars.parse(this.language, this.text, this.held);
       this.release();
-      this.hold(tree);
+      if (typeof outcome === 'string') this.failure = { why: outcome, length: this.text.length };
+      else this.hold(outcome);
       this.parsed = true;
     }
     return this.held;
+  }
+
+  /** Why there is no tree, if the language has a grammar. */
+  get parseFailure(): ParseFailure | undefined {
+    return this.tree ? undefined : this.failure?.why;
   }
 
   get<T>(analysis: Analysis<T>): T {
@@ -87,15 +99,17 @@ export class Source {
     }
     for (const [analysis, value] of this.values)
       if (analysis.update) next.earlier.set(analysis, { value, changes });
+    next.inheritFailure(this);
     if (this.held) next.hold(this.editedTree(this.held, changes, text));
     return next;
   }
 
   /** Enables an incremental parse after the fact, for when `earlier` had no tree yet at the time of `edited`. */
   follow(earlier: Source, changes: ChangeSet): void {
-    if (this.held || this.parsed || changes.length === 0) return;
+    if (this.held || this.parsed || this.failure || changes.length === 0) return;
     const { tree } = earlier;
     if (tree) this.hold(earlier.editedTree(tree, changes, this.text));
+    else this.inheritFailure(earlier);
   }
 
   /** Another text in the same language. */
@@ -106,9 +120,26 @@ export class Source {
   /** Frees the tree. The source stays usable, and parses again if asked. */
   release(): void {
     this.held?.delete();
+    this.dropTree();
+  }
+
+  /** Forgets the tree without freeing it, when the whole of its runtime goes. */
+  dropTree(): void {
     this.held = undefined;
     this.parsed = false;
     this.grammars.withTrees.delete(this);
+  }
+
+  /** Forgets what was computed from the text, to give back its memory. */
+  dropAnalyses(): void {
+    this.values.clear();
+    this.earlier.clear();
+  }
+
+  /** A crash is not inherited: it comes from one construct, which any edit may remove. */
+  private inheritFailure({ failure }: Source): void {
+    if (failure && failure.why !== 'crashed' && !worthRetrying(failure.length, this.text))
+      this.failure = failure;
   }
 
   private hold(tree: Tree | undefined): void {

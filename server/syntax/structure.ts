@@ -6,7 +6,7 @@ import { dataTree } from './data/tree.ts';
 import type { Item, Problem, Structure } from './items.ts';
 import { isUnparsed } from './markdown/blocks.ts';
 import { markdownStructure } from './markdown/structure.ts';
-import type { Source } from './source.ts';
+import type { ParseFailure, Source } from './source.ts';
 
 const none: Structure = { outline: () => [], enclosing: () => undefined, problems: () => [] };
 
@@ -21,6 +21,23 @@ export function isBeyondLimits(source: Source): boolean {
   const { format } = source.language;
   if (format === 'text' || format === 'code') return false;
   return format === 'markdown' ? isUnparsed(source) : typeof dataTree(source).fault === 'string';
+}
+
+const FAILURES: Record<ParseFailure | 'too-deep', string> = {
+  'too-large': 'The file is too large to parse',
+  'too-slow': 'The file takes too long to parse',
+  'too-deep': 'The file is nested too deeply to parse',
+  'out-of-memory': 'The parser ran out of memory on this file',
+  crashed: 'The parser failed on this file',
+};
+
+/** Why a file has no structure although its language has, as a clause that starts a sentence. It parses the file. */
+export function whyUnparsed(source: Source): string | undefined {
+  const { format } = source.language;
+  if (format === 'text') return undefined;
+  if (format === 'markdown') return isUnparsed(source) ? FAILURES['too-slow'] : undefined;
+  const failure = format === 'code' ? source.parseFailure : dataTree(source).fault;
+  return typeof failure === 'string' ? FAILURES[failure] : undefined;
 }
 
 export const outline = (source: Source): readonly Item[] => structureOf(source).outline(source);

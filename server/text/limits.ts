@@ -9,4 +9,10 @@ export const limits = {
   patternMs: 2000,
   queryMs: 2000,
   parseMs: 10_000,
+  /** The longest code that gets a tree. */
+  treeCharacters: 8_000_000,
+  /** Steps of tree-sitter in one parse. Ordinary code takes one for each character, and a table of numbers five. */
+  parseSteps: 16_000_000,
+  /** All trees of code together. wasm has 2 GB, and fails badly at the end of them. */
+  parserBytes: 1024 * 1024 * 1024,
 } as const;

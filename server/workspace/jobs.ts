@@ -1,8 +1,6 @@
 // Waiting, yielding and queueing, for work that must not hold up other clients.
 import { setImmediate as nextTurn } from 'node:timers/promises';
-
-/** How long a long job runs before it lets other requests in. */
-const SLICE_MS = 4;
+import { SLICE_MS } from '../syntax/yielding.ts';
 
 /** A promise's value, or nothing if it takes over `ms`. */
 export async function withTimeout<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {

@@ -4,6 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 const manifest = JSON.parse(readFileSync('grammars/manifest.json', 'utf8'));
 const wasms = new Map<string, string>([
   ['dist/wasm/tree-sitter.wasm', 'web-tree-sitter/tree-sitter.wasm'],
+  ['dist/wasm/tree-sitter.cjs', 'web-tree-sitter/tree-sitter.cjs'],
   ...manifest.filter((row) => row.wasm).map((row) => [`dist/wasm/${row.id}.wasm`, row.wasm]),
 ]);
 

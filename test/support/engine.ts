@@ -1,4 +1,5 @@
-// As in the daemon, the grammars' wasm is not optimised: that takes longer than the tests that use it.
-import { stopOptimisingWasm } from '../../server/daemon/engine.ts';
+// No wasm is optimised: for the grammars, that takes longer than the tests that use them.
+import { setFlagsFromString } from 'node:v8';
 
-stopOptimisingWasm();
+setFlagsFromString('--no-wasm-dynamic-tiering');
+setFlagsFromString('--no-wasm-tier-up');

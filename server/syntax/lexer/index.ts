@@ -2,9 +2,12 @@
 import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import type { Language } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
+import { inSlices } from '../yielding.ts';
 import { AT_REST, kindAt, Piece, pieceAfter, STRIDE, type Pieces } from './pieces.ts';
 import { lexerRulesOf } from './rules.ts';
 import { Scanner } from './scanner.ts';
+
+const STEPS_PER_SLICE = 4096;
 
 export function piecesOf(text: string, language: Language): Pieces {
   const pieces: number[] = [];
@@ -14,9 +17,16 @@ export function piecesOf(text: string, language: Language): Pieces {
 }
 
 export const documentPieces: Analysis<Int32Array> = {
-  compute: ({ text, language }) => Int32Array.from(piecesOf(text, language)),
+  compute: ({ text, language }) => inSlices(lexerRulesOf(language), text, () => scan(text, language)),
   update: rescan,
 };
+
+function* scan(text: string, language: Language): Generator<void, Int32Array> {
+  const pieces: number[] = [];
+  const scanner = new Scanner(text, lexerRulesOf(language), pieces);
+  for (let steps = 1; scanner.step(); steps++) if (steps % STEPS_PER_SLICE === 0) yield;
+  return new Int32Array(pieces);
+}
 
 /** Incremental lexing: restarts at a safe point above the changes, and stops at one that the earlier scan had too. */
 function rescan(source: Source, earlier: Int32Array, changes: ChangeSet): Int32Array {
