@@ -21,7 +21,7 @@ const layers = {
 /** Files that every layer may import. */
 const openFiles = ['protocol/message.ts', 'protocol/catalog.ts', 'protocol/fields.ts', 'protocol/budget.ts'];
 const pureLayers = ['text', 'syntax', 'operations'];
-const pureBuiltIns = ['node:buffer', 'node:crypto', 'node:vm'];
+const pureBuiltIns = ['node:buffer', 'node:crypto', 'node:timers/promises', 'node:vm'];
 
 /** The imports of one file. `target` is the imported file, or is missing for a package. */
 function importsOf(root, name) {

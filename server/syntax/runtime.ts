@@ -1,6 +1,5 @@
 // One instance of tree-sitter, with its wasm memory and the grammars loaded into it. That memory never shrinks, and
 // a trap leaves it in no known state, so the only way to give it back or to mend it is to start another instance.
-import { createRequire } from 'node:module';
 import { compileFunction } from 'node:vm';
 import type * as TreeSitter from 'web-tree-sitter';
 
@@ -105,6 +104,7 @@ function evaluate(source: string): Library {
   const run = compileFunction(source, ['module', 'exports', 'require', '__dirname'], {
     filename: 'tree-sitter.cjs',
   });
-  run(module, module.exports, createRequire(import.meta.url), '');
+  // It requires `fs` and `path` only to read wasm files, and is handed their bytes.
+  run(module, module.exports, () => ({}), '');
   return module.exports as Library;
 }
