@@ -1,8 +1,9 @@
 // The planner: from the matches of a transaction's steps in one document to one set of changes. It is pure.
 // Every edit inside a file passes the same checks here, whatever its kind of target:
-//   1. `planMatch`      each match's plan: the placeholder guard, then the rebase
-//   2. `findOverlaps`   the plans against one another
-//   3. `checkResult`    the text that comes of them all: the syntax guard
+//   1. `propose`        each match's plan: the placeholder guard
+//   2. `checkShape`     the structure before and after, with its repairs; then the rebase
+//   3. `findOverlaps`   the plans against one another
+//   4. `checkResult`    the text that comes of them all: the syntax guard
 import { say, type Message } from '../protocol/message.ts';
 import type { Source } from '../syntax/source.ts';
 import { ordered, overlaps, type Change, type ChangeSet } from '../text/changes.ts';
@@ -16,6 +17,7 @@ import { lineRange } from './listing.ts';
 import { wouldRepeat } from './quote/applied.ts';
 import { Rebase } from './rebase.ts';
 import { Refusal } from './refusal.ts';
+import { checkShape } from './shape/check.ts';
 import type { Match, Plan, Selection, Step, TargetKind } from './target.ts';
 
 /** A step with the matches that it means in one document. */
@@ -31,9 +33,8 @@ export interface MatchedStep {
 }
 
 /** The plan for one match, with the step that it came from. */
-export interface MatchPlan<S extends MatchedStep> extends Plan {
+export interface MatchPlan<S extends MatchedStep> extends Plan, Selection {
   readonly owner: S;
-  readonly match: Match;
 }
 
 export type PlanFailure<S extends MatchedStep> =
@@ -47,28 +48,42 @@ export interface DocumentPlan<S extends MatchedStep> {
   /** In the order of their steps. */
   readonly plans: readonly MatchPlan<S>[];
   readonly failures: readonly PlanFailure<S>[];
+  /** A result that the shape check has parsed. If `changes` give its text, it saves a second parse. */
+  readonly tried?: Source;
 }
 
 /** Plans steps that were all located before any was applied. Their fields must have passed `check-edit.ts`. */
 export function planDocument<S extends MatchedStep>(source: Source, steps: readonly S[]): DocumentPlan<S> {
   const failures: PlanFailure<S>[] = [];
   const byStep = new Map<S, MatchPlan<S>[]>();
+  let tried: Source | undefined;
   for (const [matchedIn, kinds] of groupSelections(steps)) {
+    const proposals = propose(matchedIn, kinds, failures).sort((a, b) => a.owner.index - b.owner.index);
+    const checked = checkShape(matchedIn, proposals, (plans) => combine(matchedIn, plans).changes);
+    for (const { edit, refusal } of checked.refusals) failures.push({ owner: edit.owner, refusal });
     const rebase = matchedIn === source ? undefined : new Rebase(matchedIn, source);
-    for (const [kind, selections] of kinds) {
-      for (const [i, proposed] of kind.change(matchedIn, selections).entries()) {
-        const outcome = planMatch(selections[i]!, proposed, rebase);
-        if ('changes' in outcome) addTo(byStep, outcome.owner, outcome);
-        else failures.push(outcome);
-      }
+    if (!rebase) tried = checked.after;
+    for (const plan of checked.edits) {
+      const outcome = rebase ? rebased(plan, rebase) : plan;
+      if ('changes' in outcome) addTo(byStep, outcome.owner, outcome);
+      else failures.push(outcome);
     }
   }
   const plans = steps.flatMap((step) => byStep.get(step) ?? []);
+  const { changes, clashes } = combine(source, plans);
+  return { changes, plans, failures: [...failures, ...clashes], tried };
+}
+
+/** The changes of some plans as one set, unless two of them overlap. */
+function combine<S extends MatchedStep>(
+  source: Source,
+  plans: readonly MatchPlan<S>[],
+): { changes?: ChangeSet; clashes: PlanFailure<S>[] } {
   const { changes, unended } = changesOf(source, plans);
   const clashes = findOverlaps(source, plans, changes);
-  if (clashes.length > 0) return { changes: undefined, plans, failures: [...failures, ...clashes] };
+  if (clashes.length > 0) return { clashes };
   const merged = disjoint(changes);
-  return { changes: unended ? keepingUnended(source.text, merged) : merged, plans, failures };
+  return { changes: unended ? keepingUnended(source.text, merged) : merged, clashes };
 }
 
 /** Judges what a whole transaction makes of a document. Gives the notes for its answer, or a refusal. */
@@ -100,20 +115,37 @@ function groupSelections<S extends MatchedStep>(
   return groups;
 }
 
-function planMatch<S extends MatchedStep>(
-  selection: OwnedSelection<S>,
-  proposed: Plan | Refusal,
-  rebase: Rebase | undefined,
+/** Each kind's plans for its matches. Those that are refused go to `failures`. */
+function propose<S extends MatchedStep>(
+  source: Source,
+  kinds: ReadonlyMap<TargetKind, OwnedSelection<S>[]>,
+  failures: PlanFailure<S>[],
+): MatchPlan<S>[] {
+  const plans: MatchPlan<S>[] = [];
+  for (const [kind, selections] of kinds) {
+    for (const [i, plan] of kind.change(source, selections).entries()) {
+      const { owner, step } = selections[i]!;
+      if (plan instanceof Refusal) {
+        failures.push({ owner, refusal: plan });
+        continue;
+      }
+      const refusal = step.force || step.carried ? undefined : checkPlaceholder(source, plan.changes);
+      if (refusal) failures.push({ owner, refusal });
+      else plans.push({ ...plan, ...selections[i]! });
+    }
+  }
+  return plans;
+}
+
+function rebased<S extends MatchedStep>(
+  proposed: MatchPlan<S>,
+  rebase: Rebase,
 ): MatchPlan<S> | PlanFailure<S> {
-  const { owner, match, step } = selection;
-  if (proposed instanceof Refusal) return { owner, refusal: proposed };
-  const refusal = step.force || step.carried ? undefined : checkPlaceholder(owner.source, proposed.changes);
-  if (refusal) return { owner, refusal };
-  if (!rebase) return { ...proposed, owner, match };
-  const plan = rebase.plan(proposed, selection);
+  const { owner, match, step } = proposed;
+  const plan = rebase.plan(proposed, proposed);
   if (!plan) return { owner, outdated: match };
   const repeated = step.force ? undefined : rebase.repeated(proposed, plan);
-  return repeated ? { owner, refusal: wouldRepeat(rebase.now, repeated) } : { ...plan, owner, match };
+  return repeated ? { owner, refusal: wouldRepeat(rebase.now, repeated) } : { ...proposed, ...plan };
 }
 
 /** Text that one plan takes for itself: a change, or a claim, which has no `insert`. */

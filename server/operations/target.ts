@@ -5,6 +5,7 @@ import type { Edit } from '../protocol/targets.ts';
 import type { Source } from '../syntax/source.ts';
 import type { ChangeSet } from '../text/changes.ts';
 import type { Span } from '../text/lines.ts';
+import type { PassedOver } from './passed-over.ts';
 import type { Refusal } from './refusal.ts';
 
 /** One change of a patch. */
@@ -50,12 +51,20 @@ export interface Match extends Span {
   readonly extent?: Span;
 }
 
+/** A span of a change's new text that stands for a span of the document: a capture, or a match's replacement. */
+export interface Piece extends Span {
+  readonly role: 'capture' | 'replacement';
+  readonly origin: Span;
+}
+
 /** What an edit does to one match. */
 export interface Plan {
   /** They need not be minimal: retyped lines and characters are cut out before anything is written. */
   readonly changes: ChangeSet;
   /** The text that no other edit of the transaction may change. By default, what `changes` replace. */
   readonly claim?: Span;
+  /** For the shape check: what the text of the plan's one change is made of. */
+  readonly pieces?: readonly Piece[];
   /** Short sentences. */
   readonly notes?: readonly Message[];
 }
@@ -76,6 +85,8 @@ export interface Search {
   readonly scope: Span;
   /** For a hunk: the match of the hunk before it in the same file, if that was found. */
   readonly previous?: Match;
+  /** Where `find` counts the near matches that it leaves out. */
+  readonly passedOver?: PassedOver;
   /** Runs a regular expression where it cannot stall other clients. */
   runRegex(regex: RegExp, text: string): Promise<RegexHit[]>;
 }

@@ -16,6 +16,7 @@ export type Reason =
   | 'exists'
   | 'already-applied'
   | 'syntax-error'
+  | 'changes-meaning'
   | 'placeholder'
   | 'unencodable'
   | 'binary'

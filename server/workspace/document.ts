@@ -38,10 +38,14 @@ export function withContent(like: Document, content: Content): Document {
   };
 }
 
-/** The document after changes to its text, with those changes cut down to what really differs. */
+/**
+ * The document after changes to its text, with those changes cut down to what really differs.
+ * `tried` is a source that the planner has made already. It is used if it has the same text.
+ */
 export function edited(
   { content, source }: Document,
   given: ChangeSet,
+  tried?: Source,
 ): { document: Document; changes: ChangeSet } | Refusal {
   const tight = tighten(source.lines, given);
   const next = content.edit(tight);
@@ -55,7 +59,8 @@ export function edited(
     tight.every(({ insert }) => insert.isWellFormed());
   const changes =
     plain || applyChanges(source.text, tight) === next.text ? tight : diffLines(source.text, next.text);
-  return { document: { content: next, source: editedInDialect(source, changes, next.text) }, changes };
+  const after = tried?.text === next.text ? tried : editedInDialect(source, changes, next.text);
+  return { document: { content: next, source: after }, changes };
 }
 
 export function unencodable(character: string, { name }: Codec, guessed: boolean): Refusal {

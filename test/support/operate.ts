@@ -33,9 +33,9 @@ export async function operate(
   try {
     const matched = await matchEdits(source, [edits].flat(), force, choices);
     if (matched instanceof Refusal) return { refusal: matched };
-    const { changes, plans, failures } = planDocument(source, matched);
+    const { changes, plans, failures, tried } = planDocument(source, matched);
     if (failures.length > 0) return failures[0];
-    const result = edited({ source, content: Content.decode(Buffer.from(before)) }, changes!);
+    const result = edited({ source, content: Content.decode(Buffer.from(before)) }, changes!, tried);
     if (result instanceof Refusal) return { refusal: result };
     const after = result.document.source;
     const verdict = checkResult(source, after, result.changes, force);

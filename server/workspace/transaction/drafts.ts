@@ -4,6 +4,7 @@ import type { Permissions } from '../../disk/durable.ts';
 import { linkOf, lstatOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { aside, field, render, say, type Message } from '../../protocol/message.ts';
+import type { Source } from '../../syntax/source.ts';
 import { compose, type ChangeSet } from '../../text/changes.ts';
 import { Content } from '../../text/content.ts';
 import type { Hunks } from '../../text/unified.ts';
@@ -107,8 +108,8 @@ export class Draft {
   }
 
   /** Applies changes to the text, unless the file's encoding cannot hold them. */
-  change(changes: ChangeSet): Refusal | undefined {
-    const result = edited(this.document!, changes);
+  change(changes: ChangeSet, tried?: Source): Refusal | undefined {
+    const result = edited(this.document!, changes, tried);
     if (result instanceof Refusal) return result;
     const { document } = result;
     const { guessed, codec } = document.content.conventions;

@@ -49,8 +49,8 @@ function planDraft(
   matched: readonly DraftMatches[],
   tiers: string[],
 ): readonly PlanFailure<DraftMatches>[] {
-  const { changes, plans, failures } = planDocument(draft.document!.source, matched);
-  const refusal = changes && draft.change(changes);
+  const { changes, plans, failures, tried } = planDocument(draft.document!.source, matched);
+  const refusal = changes && draft.change(changes, tried);
   for (const { notes = [], match } of plans) {
     draft.note(...notes);
     if (match.tier) tiers.push(match.tier);

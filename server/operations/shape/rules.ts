@@ -1,0 +1,17 @@
+// The table of the shape check: what must hold in each format. A new format fails to compile until it has a row.
+import type { Format } from '../../syntax/language.ts';
+import type { ShapeRule } from './rule.ts';
+
+export const shapeRules: Record<Format, readonly ShapeRule[]> = {
+  code: [],
+
+  markdown: [],
+
+  // The writers of data prove each result by reading it back, in `data/change.ts`.
+  json: [],
+  yaml: [],
+  toml: [],
+  xml: [],
+
+  text: [],
+};
