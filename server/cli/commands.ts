@@ -45,7 +45,18 @@ export const commands = {
   locate: {
     summary: 'Find a target in a file, a folder or a glob',
     takes: ['path?'],
-    flags: [...targeting, glob, single.wholeLines, limit, budget, ...file, encoding],
+    flags: [
+      ...targeting,
+      glob,
+      single.ignoreCase,
+      single.files,
+      single.context,
+      single.wholeLines,
+      limit,
+      budget,
+      ...file,
+      encoding,
+    ],
     examples: ["locate --glob 'src/**/*.ts' --pattern 'log(…)'", 'locate --symbol total'],
   },
   edit: {

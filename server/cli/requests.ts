@@ -71,9 +71,13 @@ export const handlers = {
     const { folder } = session;
     const result = await send(session, 'stet/locate', withWildcard(orHere(fields, folder)));
     const text = (found: typeof result): string =>
-      renderMatches({ ...found, matches: found.matches.map((match) => folder.showing(match)) });
-    await show(session, result, text, result.matches.length > 0 ? process.stdout : process.stderr);
-    return result.matches.length > 0;
+      renderMatches({
+        ...found,
+        matches: found.matches.map((match) => folder.showing(match)),
+        files: found.files?.map((file) => folder.showing(file)),
+      });
+    await show(session, result, text, result.total > 0 ? process.stdout : process.stderr);
+    return result.total > 0;
   },
 
   edit,

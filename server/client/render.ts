@@ -15,6 +15,9 @@ import type {
   TransactionSummary,
 } from '../protocol/results.ts';
 
+/** Fewer matches than this are counted at a glance. */
+const COUNTED_FROM = 5;
+
 export function renderOutline(result: OutlineResult): string {
   if ('documents' in result)
     return block([result.documents.map(documentLine).join('\n') || 'No files.', renderNotes(result)]);
@@ -41,8 +44,17 @@ export function renderReadAs(title: string, result: ReadResult): string {
   ]);
 }
 
-export function renderMatches(result: LocateResult): string {
-  return block([matchLines(result.matches) || 'No match.', renderNotes(result)]);
+export function renderMatches(result: Pick<LocateResult, 'matches'> & Partial<LocateResult>): string {
+  const { matches, files, total = 0, omitted, notes } = result;
+  const listed = files
+    ? files.map(({ path, count }) => (count === undefined ? path : `${path}: ${count}`)).join('\n')
+    : matchLines(matches);
+  const unit = files && files[0]?.count === undefined ? 'files' : 'matches';
+  return block([
+    listed || 'No match.',
+    total >= COUNTED_FROM && `${total} ${unit} in all.`,
+    renderNotes({ notes, omitted: omitted && notes?.join(' ').endsWith(omitted) ? undefined : omitted }),
+  ]);
 }
 
 /** A dry run shows its diff in place of the views. */
@@ -106,15 +118,36 @@ function itemTitle({ name, kind, signature, columns, rows = 0 }: OutlineItem): s
 function matchLines(matches: readonly LocatedMatch[]): string {
   const lines = matches.map((match, i) => {
     const previous = matches[i - 1]?.path === match.path ? matches[i - 1] : undefined;
+    const next = matches[i + 1]?.path === match.path ? matches[i + 1] : undefined;
     const place = match.enclosing ? `in ${match.enclosing}` : 'at the top level';
     return block([
       !previous && `${match.path} version ${match.version}`,
       match.enclosing !== previous?.enclosing && `${place}:`,
-      numbered(match.text, match.lines[0]) || `${match.lines[0]}\t`,
+      match.context
+        ? inContext(match, previous, next)
+        : numbered(match.text, match.lines[0]) || `${match.lines[0]}\t`,
+      match.clipped && `[clipped; the match ends in line ${match.lines[1]}]`,
       match.tier && match.tier !== 'exact' && `Note: Matched in the ${match.tier} tier.`,
     ]);
   });
-  return lines.join('\n');
+  return block(lines);
+}
+
+/** As in grep's output, a line is shown once, and `-` marks one that only stands near a match. */
+function inContext({ lines, context }: LocatedMatch, previous?: LocatedMatch, next?: LocatedMatch): string {
+  const shownBefore = previous?.context ? previous.context.lines[1] : (previous?.lines[1] ?? 0);
+  const isShown = (line: number): boolean => {
+    if (line < lines[0]) return line > shownBefore;
+    return line <= lines[1] ? line > (previous?.lines[1] ?? 0) : line < (next?.lines[0] ?? Infinity);
+  };
+  return withoutEnding(context!.text)
+    .split('\n')
+    .flatMap((text, i) => {
+      const line = context!.lines[0] + i;
+      const mark = line < lines[0] || line > lines[1] ? '-' : '';
+      return isShown(line) ? [`${line}${mark}\t${text}`] : [];
+    })
+    .join('\n');
 }
 
 function documentView({ path, view, diff, notes, saved, missed }: EditedDocument): string {

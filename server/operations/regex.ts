@@ -1,21 +1,37 @@
-import { field, say } from '../protocol/message.ts';
+import { field, say, type Message } from '../protocol/message.ts';
+import type { Target } from '../protocol/targets.ts';
 import { splitsCharacter, type Span } from '../text/lines.ts';
+import { actionsOf } from './actions.ts';
 import { Refusal } from './refusal.ts';
 import { splice } from './splice.ts';
-import { each, type Match, type RegexHit, type Search, type TargetKind } from './target.ts';
+import { each, type Match, type RegexHit, type Search, type Step, type TargetKind } from './target.ts';
 
 type RegexMatch = Match & RegexHit;
 
-function compile(regex: string, flags: string | undefined): RegExp | Refusal {
+export function flagsOf({ regex = '', flags }: Target): string {
   // `\p{L}` means a letter only under the `u` flag, and silently means "p{L}" without it.
-  const given = flags ?? (/\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(regex) ? 'mu' : 'm');
+  return flags ?? (/\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(regex) ? 'mu' : 'm');
+}
+
+export function compileRegex(target: Target): RegExp | Refusal {
+  const regex = target.regex!;
   try {
-    return new RegExp(regex, `${given.replace('g', '')}g`);
+    return new RegExp(regex, `${flagsOf(target).replace('g', '')}g`);
   } catch (error) {
-    return new Refusal('invalid-pattern', `${(error as Error).message}.`, {
-      advice: 'Send a JavaScript regular expression.',
-    });
+    return new Refusal('invalid-pattern', `${(error as Error).message}.`, { advice: adviceOn(target) });
   }
+}
+
+/** Other dialects set flags inside the regex, as in `(?i)`. */
+function adviceOn(target: Step): Message {
+  const inline = /\(\?([ims]+)\)/.exec(target.regex!);
+  if (!inline) return 'Send a JavaScript regular expression.';
+  const flags = [...new Set(flagsOf(target) + inline[1]!)].join('');
+  const instead =
+    inline[1] === 'i' && actionsOf(target).length === 0
+      ? say`${field('ignoreCase', true)} to locate, or else ${field('flags', flags)}`
+      : say`${field('flags', flags)}`;
+  return say`JavaScript has no ${inline[0]}. Take it out, and send ${instead}.`;
 }
 
 /** `$1`, `$<name>`, `$&` and `$$`, as in `String.replace`. */
@@ -54,7 +70,7 @@ export const regexTarget: TargetKind<RegexMatch> = {
   actions: ['newText', 'at', 'delete'],
 
   async find({ text }, step, { scope, runRegex }) {
-    const regex = compile(step.regex!, step.flags);
+    const regex = compileRegex(step);
     if (regex instanceof Refusal) return regex;
     const hits = await runRegex(regex, text.slice(scope.from, scope.to));
     if (hits.length === 1 && !step.all)

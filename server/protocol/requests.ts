@@ -10,7 +10,7 @@ import type {
   ReadResult,
   StatusResult,
 } from './results.ts';
-import { documentFields, edit, target } from './targets.ts';
+import { documentFields, edit, globs, target } from './targets.ts';
 
 const positive = z.int().min(1).optional();
 const workDoneToken = z.union([z.string(), z.int()]).optional();
@@ -27,7 +27,12 @@ export const requests = {
   'stet/read': target.extend({ ...documentFields, since: z.string().optional(), budget, workDoneToken }),
   'stet/locate': target.extend({
     ...documentFields,
-    glob: z.string().min(1).optional(),
+    glob: globs,
+    /** Gives the files with their counts, in place of the matches. */
+    files: z.boolean().optional(),
+    /** How many lines to give on each side of a match. */
+    context: z.int().min(0).optional(),
+    ignoreCase: z.boolean().optional(),
     /** Gives each match's `text` as its whole lines, unless they are much longer than the match. */
     wholeLines: z.boolean().optional(),
     limit: positive,

@@ -76,10 +76,26 @@ export interface LocatedMatch {
   captures?: string[];
   tier?: Tier;
   enclosing?: string;
+  /** Set when `text` is only the start of the match. */
+  clipped?: boolean;
+  /** With `context`: the match's lines and those around them. */
+  context?: { lines: [number, number]; text: string };
+}
+
+export interface LocatedFile {
+  path: string;
+  /** How many matches it has, if there is a target. */
+  count?: number;
 }
 
 export interface LocateResult extends Partly {
   matches: LocatedMatch[];
+  /** With `files`, or with no target. */
+  files?: LocatedFile[];
+  /** How many matches there are, whatever `limit` and `budget` let through. With no target, how many files. */
+  total: number;
+  /** What was passed over, and why. */
+  notes: string[];
 }
 
 export type ChangeKind = 'created' | 'changed' | 'deleted';
@@ -105,6 +121,8 @@ export interface EditResult extends Partly {
   /** `null` for a dry run, and when nothing changed. */
   transaction: string | null;
   documents: EditedDocument[];
+  /** How many matches its globs had. */
+  total?: number;
   /** In a dry run: what would change, in all the documents. */
   diff?: string;
 }

@@ -43,11 +43,14 @@ export const documentFields = {
   encoding: z.string().optional(),
 };
 
+/** One glob, or a list in which those that start with `!` leave files out. */
+export const globs = z.union([z.string().min(1), z.array(z.string().min(1)).min(1)]).optional();
+
 /** Where `from` takes its text: a target, in another document if it names one. */
 const origin = target.extend({ ...documentFields, version: z.string().optional() });
 
 export const edit = origin.extend({
-  glob: z.string().min(1).optional(),
+  glob: globs,
   newText: z.string().optional(),
   at: z.enum(['before', 'after', 'start', 'end']).optional(),
   tolerance: z.number().min(0.5).max(1).optional(),

@@ -5,6 +5,10 @@ export const limits = {
   matches: 100_000,
   /** Brackets, blocks or keys inside one another. */
   nesting: 500,
+  /** Globs in one list, characters in one glob, and its stars in one name. */
+  globs: 10_000,
+  globLength: 4096,
+  globStars: 5,
   regexMs: 2000,
   patternMs: 2000,
   queryMs: 2000,

@@ -1,11 +1,11 @@
 // Who is asking, and which files they may reach.
-import { isAbsolute, resolve, sep } from 'node:path';
+import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import picomatch from 'picomatch';
 import { entryPath, pathBelow, realPath } from '../disk/files.ts';
 import { Refusal } from '../operations/refusal.ts';
 import { field, say } from '../protocol/message.ts';
 import type { ClientOptions } from '../protocol/requests.ts';
+import { covering } from './path-rules.ts';
 
 export interface FileRef {
   /** As answers name it: from the root, with `/`. */
@@ -15,8 +15,6 @@ export interface FileRef {
   /** As `real`, but with the last name unresolved: for a symbolic link, the link itself. */
   readonly entry: string;
 }
-
-const ignoresCase = process.platform === 'win32' || process.platform === 'darwin';
 
 export class Client {
   readonly readOnly: boolean;
@@ -30,16 +28,7 @@ export class Client {
   ) {
     this.readOnly = readOnly;
     this.folders = [root, ...allow.map((folder) => realPath(resolve(root, folder)))];
-    // As in .gitignore, a glob with no slash holds at any depth, and a folder stands for all that is in it.
-    const globs = deny.filter(Boolean).flatMap((given) => {
-      const glob = (isAbsolute(given) ? (pathBelow(root, resolve(given)) ?? given) : given).replace(
-        /^\.\/|\/$/g,
-        '',
-      );
-      const anchored = glob.includes('/') ? glob : `**/${glob}`;
-      return [anchored, `${anchored}/**`];
-    });
-    this.denied = globs.length > 0 ? picomatch(globs, { dot: true, nocase: ignoresCase }) : () => false;
+    this.denied = covering(root, deny);
   }
 
   /** For a path whose links are resolved already. */

@@ -77,7 +77,7 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'locate',
     description:
-      'Use to search a path, a glob or everything, by one of: oldText (plain text), regex, symbol, pattern (code where … is any balanced run: log(…)).',
+      'Use to search a path, a glob or everything, by one of: oldText (plain text), regex, symbol, pattern (code where … is any balanced run: log(…)). files:true counts by file; a glob alone lists files.',
     inputSchema: {
       type: 'object',
       properties: {
@@ -87,6 +87,9 @@ export const toolDefinitions: ToolDefinition[] = [
         regex: string,
         symbol: string,
         pattern: string,
+        ignoreCase: boolean,
+        context: integer,
+        files: boolean,
       },
     },
   },

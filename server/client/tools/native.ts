@@ -1,4 +1,5 @@
 // stet's own tools: outline, read, locate and edit.
+import { targetFields } from '../../protocol/fields.ts';
 import { INVALID_PARAMS } from '../../protocol/refusals.ts';
 import type { EditResult, LocatedMatch } from '../../protocol/results.ts';
 import type { Edit } from '../../protocol/targets.ts';
@@ -16,6 +17,7 @@ const BUDGET = 3000;
 /** In characters, for the differences of a dry run. */
 const DIFF_BUDGET = 10_000;
 const MATCHES = 60;
+const FILES = 200;
 /** A search reports outside changes in this many files. For the others, the version last seen stays as it was. */
 const REPORTED_FILES = 3;
 
@@ -57,12 +59,10 @@ export class NativeTools {
 
   async locate(given: Fields): Promise<string> {
     const { stet, versions } = this.conversation;
-    const result = await stet.locate({
-      budget: BUDGET,
-      limit: MATCHES,
-      wholeLines: true,
-      ...filled(fieldsOf(given)),
-    });
+    const fields = filled(fieldsOf(given));
+    const listsFiles = fields.files === true || !Object.keys(fields).some((name) => name in targetFields);
+    const limit = listsFiles ? FILES : MATCHES;
+    const result = await stet.locate({ budget: BUDGET, limit, wholeLines: true, ...fields });
     const outsideChanges: string[] = [];
     for (const [path, version] of new Map(result.matches.map((match) => [match.path, match.version]))) {
       if (outsideChanges.length >= REPORTED_FILES && versions.versionOf(path) !== undefined) continue;

@@ -13,7 +13,8 @@ import type { Span } from '../../text/lines.ts';
 import { shownPath, type Client, type FileRef } from '../access.ts';
 import { difference, type Document } from '../document.ts';
 import type { Elsewhere } from './report.ts';
-import { filesBelow, scan, type SearchParts } from '../documents/search.ts';
+import { filesBelow } from '../search/globs.ts';
+import { scan, type SearchParts } from '../search/scan.ts';
 import type { Parts } from '../parts.ts';
 
 /** How long a search of other files may take. */

@@ -3,7 +3,7 @@ import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
-import type { SearchParts } from '../documents/search.ts';
+import type { SearchParts } from '../search/scan.ts';
 import type { Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import { refuse, type RefusalReport } from '../refusals/report.ts';

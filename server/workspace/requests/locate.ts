@@ -1,69 +1,155 @@
 // `stet/locate`.
 import { statOf } from '../../disk/files.ts';
+import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
+import { locateIgnoringCase } from '../../operations/ignore-case.ts';
 import { hasTarget } from '../../operations/kinds.ts';
 import { locateAll } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
-import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
+import type { Step } from '../../operations/target.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
-import { field, say } from '../../protocol/message.ts';
+import { merged, withCatalog } from '../../protocol/catalog.ts';
+import { field, say, type Message } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { LocateResult } from '../../protocol/results.ts';
+import type { LocatedFile, LocateResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
-import { MatchList } from './match-list.ts';
-import { openDocument, type OpenParts } from './open.ts';
 import { runRegex } from '../documents/regex-runner.ts';
-import { filesBelow, filesOfGlob, search, type SearchParts } from '../documents/search.ts';
 import type { Job } from '../jobs.ts';
+import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
+import { listFiles, type SearchParts } from '../search/scan.ts';
+import { NO_FILE, search, type Found } from '../search/search.ts';
+import { fileList } from './file-list.ts';
+import { MatchList, type ListOptions } from './match-list.ts';
+import { openDocument, type OpenParts } from './open.ts';
 
 /** In tokens. */
 const DEFAULT_BUDGET = 25_000;
 /** A search stores the versions of its first files, for `rebase`. */
 const STORED_FILES = 25;
 
+type LocateParts = OpenParts & SearchParts;
+type LocateParams = Params<'stet/locate'>;
+
+/** Gathers what a search finds, as matches or as counts for each file. */
+export class Findings {
+  private readonly list: MatchList;
+  private readonly counts: LocatedFile[] = [];
+  private readonly notes: Message[] = [];
+
+  constructor(private readonly params: LocateParams) {
+    this.list = new MatchList({ ...listOptions(params), ...(params.files && { limit: 0 }) });
+  }
+
+  /** Whether further matches are only counted. */
+  get isFull(): boolean {
+    return this.list.isFull;
+  }
+
+  readonly add: MatchList['add'] = (found, details) => {
+    if (found.matches.length > 0) this.counts.push({ path: found.place.path, count: found.matches.length });
+    return this.list.add(found, details);
+  };
+
+  /** Says what was passed over, such as near matches. */
+  note(...notes: readonly Message[]): void {
+    this.notes.push(...notes);
+  }
+
+  /** `unsearched` are notes on files that may hold more matches, so `omitted` has them too. */
+  result(unsearched: readonly string[] = []): LocateResult {
+    const listed = this.params.files
+      ? fileList(this.counts, listOptions(this.params))
+      : this.list.result(say`narrow the search, or count them by file with ${field('files', true)}`);
+    const notes = [...this.notes, ...unsearched];
+    const summary = withCatalog((text) => ({
+      total: this.list.total,
+      notes: notes.map((note) => text(note)),
+    }));
+    return { ...merged(listed, summary), omitted: listed.omitted ?? (unsearched.join(' ') || undefined) };
+  }
+}
+
 export async function locate(
-  parts: OpenParts & SearchParts,
+  parts: LocateParts,
   client: Client,
-  params: Params<'stet/locate'>,
+  params: LocateParams,
   job: Job,
 ): Promise<LocateResult | Refusal> {
   const step = withPlainTexts(params);
-  const wrong = hasTarget(step)
-    ? checkTarget(step)
-    : new Refusal('invalid-params', 'There is nothing to locate.', {
-        advice: say`Add a target such as ${field('pattern')}, ${field('symbol')} or ${field('oldText')}.`,
-      });
+  const wrong = checkTarget(step) ?? checkRequest(params);
   if (wrong) return wrong;
-  const named = params.path !== undefined || params.uri !== undefined;
-  if (named && params.glob !== undefined)
-    return new Refusal('invalid-params', say`${field('path')} cannot go with ${field('glob')}.`);
-  const place = client.resolve(named ? params : { path: '.' });
+  const place = client.resolve(namesPath(params) ? params : { path: '.' });
   if (place instanceof Refusal) return place;
-  const listed = new MatchList(
-    params.limit ?? Infinity,
-    (params.budget ?? DEFAULT_BUDGET) * CHARACTERS_PER_TOKEN,
-    params.wholeLines,
-  );
-  if (!statOf(place.real)?.isDirectory()) {
-    const opened = await openDocument(parts, client, step);
-    if (opened instanceof Refusal) return opened;
-    const matches = await locateAll(opened.document.source, step, { runRegex });
-    if (matches instanceof Refusal) return matches.with({ path: place.path });
-    listed.add({ ...opened, matches });
-    return listed.result();
-  }
+  if (hasTarget(step) && !statOf(place.real)?.isDirectory()) return locateInFile(parts, client, step);
   const files = params.glob === undefined ? filesBelow(place.real) : filesOfGlob(client, params.glob);
   if (files instanceof Refusal) return files;
+  if (hasTarget(step)) return locateInFiles(parts, client, step, files, job);
+  const paths = (await listFiles(parts, client, files, job)).map((real) => ({
+    path: client.placeOf(real).path,
+  }));
+  const notes = paths.length === 0 ? [NO_FILE] : [];
+  return { ...fileList(paths, listOptions(params)), total: paths.length, notes };
+}
+
+function namesPath({ path, uri }: LocateParams): boolean {
+  return path !== undefined || uri !== undefined;
+}
+
+function listOptions({ budget = DEFAULT_BUDGET, limit, wholeLines, context }: LocateParams): ListOptions {
+  return { room: budget * CHARACTERS_PER_TOKEN, limit, wholeLines, context };
+}
+
+function checkRequest(params: LocateParams): Refusal | undefined {
+  const listsFiles = (params.glob !== undefined || params.files) && !params.within;
+  if (!hasTarget(params) && !listsFiles)
+    return new Refusal('invalid-params', 'There is nothing to locate.', {
+      advice: say`Add a target such as ${field('pattern')}, ${field('symbol')} or ${field('oldText')}. A ${field('glob')} alone lists files.`,
+    });
+  if (namesPath(params) && params.glob !== undefined)
+    return new Refusal('invalid-params', say`${field('path')} cannot go with ${field('glob')}.`, {
+      advice: 'Start the glob with the folder, as in "src/**/*.ts".',
+    });
+  if (params.ignoreCase && params.query !== undefined)
+    return new Refusal('invalid-params', say`${field('ignoreCase')} cannot go with ${field('query')}.`);
+  return undefined;
+}
+
+async function locateInFile(
+  parts: LocateParts,
+  client: Client,
+  step: LocateParams & Step,
+): Promise<LocateResult | Refusal> {
+  const opened = await openDocument(parts, client, step);
+  if (opened instanceof Refusal) return opened;
+  const find = step.ignoreCase ? locateIgnoringCase : locateAll;
+  const matches = await find(opened.document.source, step, { runRegex });
+  if (matches instanceof Refusal) return matches.with({ path: opened.place.path });
+  const findings = new Findings(step);
+  await findings.add({ ...opened, matches });
+  return findings.result();
+}
+
+async function locateInFiles(
+  parts: LocateParts,
+  client: Client,
+  step: LocateParams & Step,
+  files: Files,
+  job: Job,
+): Promise<LocateResult | Refusal> {
+  const { occurrence, ignoreCase } = step;
+  const findings = new Findings(step);
   let passed = 0;
   let stored = 0;
-  const outcome = await search(parts, client, files, step, job, (found) => {
-    // `occurrence` counts across the files, so this is its index among this file's matches.
-    const wanted = step.occurrence && step.occurrence - 1 - passed;
+  const take = async (found: Found): Promise<'enough' | undefined> => {
+    // `occurrence` counts across the files.
+    const matches = occurrence
+      ? found.matches.slice(occurrence - 1 - passed, occurrence - passed)
+      : found.matches;
     passed += found.matches.length;
-    if (wanted !== undefined && wanted >= found.matches.length) return undefined;
-    if (stored++ < STORED_FILES) parts.shown.show(found.place.real, found.document);
-    if (wanted === undefined) return listed.add(found);
-    listed.add({ ...found, matches: found.matches.slice(wanted, wanted + 1) });
-    return 'enough';
-  });
-  return outcome instanceof Refusal ? outcome : listed.result(outcome.skipped);
+    if (matches.length === 0) return undefined;
+    if (!findings.isFull && stored++ < STORED_FILES) parts.shown.show(found.place.real, found.document);
+    await findings.add({ ...found, matches });
+    return occurrence ? 'enough' : undefined;
+  };
+  const outcome = await search(parts, client, { files, step, ignoreCase }, job, take);
+  return outcome instanceof Refusal ? outcome : findings.result(outcome.notes);
 }

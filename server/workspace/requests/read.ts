@@ -62,11 +62,12 @@ export async function read(
     (params.budget ?? (targeted && !step.lines && !step.all ? budgets.part : budgets.file)) *
     CHARACTERS_PER_TOKEN;
   if (matches.length > 1) {
-    const listed = new MatchList(Infinity, room);
-    listed.add({ place, document, matches });
+    const list = new MatchList({ room });
+    await list.add({ place, document, matches });
+    const listed = list.result();
     const lines: [number, number] = [listed.matches[0]!.lines[0], listed.matches.at(-1)!.lines[1]];
     const text = listed.matches.map((match) => match.text).join('\n');
-    return merged({ ...about, text, lines }, listed.result());
+    return merged({ ...about, text, lines }, listed);
   }
   return withCatalog((text) => ({ ...about, ...readMatch(source, step, first, room, text) }));
 }

@@ -3,13 +3,13 @@ import type { Item } from '../../syntax/items.ts';
 import type { Source } from '../../syntax/source.ts';
 import { outline } from '../../syntax/structure.ts';
 import type { Client } from '../access.ts';
-import { filesBelow, scan, type SearchParts } from '../documents/search.ts';
 import type { Job } from '../jobs.ts';
-import type { Parts } from '../parts.ts';
+import { filesBelow } from '../search/globs.ts';
+import { scan, type SearchParts } from '../search/scan.ts';
 
 const MAX_SYMBOLS = 500;
 
-export type SymbolParts = SearchParts & Pick<Parts, 'grammars'>;
+export type SymbolParts = SearchParts;
 
 export interface FlatSymbol {
   readonly item: Item;
@@ -41,7 +41,9 @@ export async function findSymbols(
   const includes = (real: string): boolean =>
     ['code', 'markdown'].includes(parts.grammars.languageOf(real).format);
   const found: FoundSymbol[] = [];
-  for await (const { place, document } of scan(parts, client, { ...filesBelow(parts.root), includes }, job)) {
+  const files = { ...filesBelow(parts.root), includes };
+  const words = query.match(/\w+/g) ?? [];
+  for await (const { place, document } of scan(parts, client, files, job, { words, ignoreCase: true })) {
     const { source } = document;
     if (!source.text.toLowerCase().includes(wanted)) continue;
     for (const symbol of flatten(outline(source))) {

@@ -7,7 +7,7 @@ import { Rebase } from '../../operations/rebase.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { withCarriedText } from '../../operations/steps.ts';
 import type { Match, Step } from '../../operations/target.ts';
-import { field, phrase, say, THE_TARGET } from '../../protocol/message.ts';
+import { field, joined, phrase, say, THE_TARGET } from '../../protocol/message.ts';
 import { addTo } from '../../text/lists.ts';
 import type { FileRef } from '../access.ts';
 import { binary, decodedFor, type Document } from '../document.ts';
@@ -200,8 +200,11 @@ async function matchInGlob(
   if (found.length === 0 && step.count !== 0) {
     return failureOf(
       placed,
-      new Refusal('not-found', say`${THE_TARGET} matches in no file of ${step.glob}.`, {
-        advice: 'Files that .gitignore leaves out are not searched.',
+      new Refusal('not-found', say`${THE_TARGET} matches in no file of ${[step.glob].flat().join(' ')}.`, {
+        advice: joined(
+          placed.notes.length > 0 ? placed.notes : ['Files that .gitignore leaves out are not searched.'],
+          ' ',
+        ),
       }),
     );
   }

@@ -8,10 +8,12 @@ import { field, joined, phrase, say, type Message } from '../../protocol/message
 import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Client, FileRef } from '../access.ts';
-import { filesOfGlob, search, type SearchParts } from '../documents/search.ts';
 import type { Offered } from '../history/shown.ts';
 import type { Job } from '../jobs.ts';
 import type { Failure } from '../refusals/report.ts';
+import { filesOfGlob } from '../search/globs.ts';
+import type { SearchParts } from '../search/scan.ts';
+import { search } from '../search/search.ts';
 import { amended, type EditRequest } from './accept.ts';
 
 export interface PlacedStep {
@@ -155,17 +157,12 @@ async function globPlaces(
   const other = step.from && client.resolve(step.from);
   if (other instanceof Refusal) return other;
   const places = new Map<string, FileRef>();
-  const outcome = await search(
-    parts,
-    client,
-    files,
-    step,
-    job,
-    ({ place }) => void places.set(place.real, place),
-  );
+  const outcome = await search(parts, client, { files, step, editing: true }, job, ({ place, matches }) => {
+    if (matches.length > 0) places.set(place.real, place);
+  });
   if (outcome instanceof Refusal) return outcome;
   // With `sequential`, a file may match only once an earlier edit has changed it.
   for (const place of earlier.flatMap(allPlaces))
     if (files.includes(place.real) && !places.has(place.real)) places.set(place.real, place);
-  return { places: [...places.values()], other, notes: outcome.skipped ? [outcome.skipped] : [] };
+  return { places: [...places.values()], other, notes: outcome.notes };
 }

@@ -8,9 +8,9 @@ export type Fields = Record<string, unknown>;
 const TEXTS = fieldsHolding('text', 'name', 'word', 'path').filter((name) => /[A-Z]/.test(name));
 const BOOLEANS = [
   ...fieldsHolding('switch'),
-  ...['dryRun', 'rebase', 'sequential', 'force', 'changes', 'history', 'undo'],
+  ...['dryRun', 'rebase', 'sequential', 'force', 'changes', 'history', 'undo', 'files', 'ignoreCase'],
 ];
-const NUMBERS = [...fieldsHolding('number'), 'depth', 'budget', 'limit', 'offset', 'insertLine'];
+const NUMBERS = [...fieldsHolding('number'), 'depth', 'budget', 'limit', 'context', 'offset', 'insertLine'];
 const STRUCTURES = [
   ...fieldsHolding('json', 'row', 'cells', 'names', 'lines', 'range'),
   'edits',

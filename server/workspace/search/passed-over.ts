@@ -1,0 +1,32 @@
+// The files that a search did not look into, and the notes that say so.
+import { counted } from '../../text/plural.ts';
+
+/** How many files one note names. */
+const NAMED = 10;
+
+export class PassedOver {
+  private readonly pathsByCause = new Map<string, string[]>();
+
+  get isEmpty(): boolean {
+    return this.pathsByCause.size === 0;
+  }
+
+  /** `cause` is a sentence. Files with the same cause share a note. */
+  add(path: string, cause: string): void {
+    const paths = this.pathsByCause.get(cause) ?? [];
+    this.pathsByCause.set(cause, paths);
+    paths.push(path);
+  }
+
+  notes(): string[] {
+    const causes = [...this.pathsByCause];
+    const notes = causes.slice(0, NAMED).map(([cause, paths]) => `Not searched: ${listed(paths)}. ${cause}`);
+    const others = causes.slice(NAMED).flatMap(([, paths]) => paths);
+    return others.length > 0 ? [...notes, `Not searched either: ${listed(others)}.`] : notes;
+  }
+}
+
+function listed(paths: readonly string[]): string {
+  const rest = paths.length - NAMED;
+  return paths.slice(0, NAMED).join(', ') + (rest > 0 ? ` and ${counted(rest, 'more file')}` : '');
+}
