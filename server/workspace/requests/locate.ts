@@ -4,11 +4,12 @@ import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
 import { locateIgnoringCase } from '../../operations/ignore-case.ts';
 import { hasTarget } from '../../operations/kinds.ts';
 import { locateAll } from '../../operations/locate.ts';
+import { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { merged, withCatalog } from '../../protocol/catalog.ts';
-import { field, say, type Message } from '../../protocol/message.ts';
+import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { LocatedFile, LocateResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
@@ -33,7 +34,8 @@ type LocateParams = Params<'stet/locate'>;
 export class Findings {
   private readonly list: MatchList;
   private readonly counts: LocatedFile[] = [];
-  private readonly notes: Message[] = [];
+  /** For near matches, and whatever else a kind of target leaves out. */
+  readonly passedOver = new PassedOver();
 
   constructor(private readonly params: LocateParams) {
     this.list = new MatchList({ ...listOptions(params), ...(params.files && { limit: 0 }) });
@@ -49,17 +51,12 @@ export class Findings {
     return this.list.add(found, details);
   };
 
-  /** Says what was passed over, such as near matches. */
-  note(...notes: readonly Message[]): void {
-    this.notes.push(...notes);
-  }
-
   /** `unsearched` are notes on files that may hold more matches, so `omitted` has them too. */
   result(unsearched: readonly string[] = []): LocateResult {
     const listed = this.params.files
       ? fileList(this.counts, listOptions(this.params))
       : this.list.result(say`narrow the search, or count them by file with ${field('files', true)}`);
-    const notes = [...this.notes, ...unsearched];
+    const notes = [...this.passedOver.notes, ...unsearched];
     const summary = withCatalog((text) => ({
       total: this.list.total,
       notes: notes.map((note) => text(note)),
@@ -120,10 +117,10 @@ async function locateInFile(
 ): Promise<LocateResult | Refusal> {
   const opened = await openDocument(parts, client, step);
   if (opened instanceof Refusal) return opened;
-  const find = step.ignoreCase ? locateIgnoringCase : locateAll;
-  const matches = await find(opened.document.source, step, { runRegex });
-  if (matches instanceof Refusal) return matches.with({ path: opened.place.path });
   const findings = new Findings(step);
+  const find = step.ignoreCase ? locateIgnoringCase : locateAll;
+  const matches = await find(opened.document.source, step, { runRegex, passedOver: findings.passedOver });
+  if (matches instanceof Refusal) return matches.with({ path: opened.place.path });
   await findings.add({ ...opened, matches });
   return findings.result();
 }
@@ -150,6 +147,12 @@ async function locateInFiles(
     await findings.add({ ...found, matches });
     return occurrence ? 'enough' : undefined;
   };
-  const outcome = await search(parts, client, { files, step, ignoreCase }, job, take);
+  const outcome = await search(
+    parts,
+    client,
+    { files, step, ignoreCase, passedOver: findings.passedOver },
+    job,
+    take,
+  );
   return outcome instanceof Refusal ? outcome : findings.result(outcome.notes);
 }

@@ -8,7 +8,7 @@ import type { Document } from '../document.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import type { Files } from './globs.ts';
-import type { PassedOver } from './passed-over.ts';
+import type { Unsearched } from './unsearched.ts';
 
 export type SearchParts = Pick<Parts, 'root' | 'documents' | 'buffers' | 'grammars'>;
 
@@ -17,7 +17,7 @@ export interface ScanOptions {
   readonly words?: readonly (string | readonly string[])[];
   readonly ignoreCase?: boolean;
   /** Hears of the files that may hold the words, and cannot be read as text. */
-  readonly passedOver?: PassedOver;
+  readonly unsearched?: Unsearched;
 }
 
 /** The real paths of the files that a client may read, new files in editors included. */
@@ -45,7 +45,7 @@ export async function* scan(
   client: Client,
   files: Files,
   job: Job,
-  { words = [], ignoreCase, passedOver }: ScanOptions = {},
+  { words = [], ignoreCase, unsearched }: ScanOptions = {},
 ): AsyncGenerator<{ place: FileRef; document: Document }> {
   const { documents, buffers } = parts;
   await buffers.flush(
@@ -60,7 +60,7 @@ export async function* scan(
       if (isSystemError(error)) return new Refusal('io-error', `It cannot be read (${error.code}).`);
       throw error;
     });
-    if (state instanceof Refusal) passedOver?.add(place.path, render(state.problem));
+    if (state instanceof Refusal) unsearched?.add(place.path, render(state.problem));
     else if (state.document && !state.document.content.binary) {
       const { text } = state.document.source;
       if (ignoreCase || words.every((entry) => [entry].flat().some((word) => text.includes(word))))

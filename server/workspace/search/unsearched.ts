@@ -4,7 +4,7 @@ import { counted } from '../../text/plural.ts';
 /** How many files one note names. */
 const NAMED = 10;
 
-export class PassedOver {
+export class Unsearched {
   private readonly pathsByCause = new Map<string, string[]>();
 
   get isEmpty(): boolean {
