@@ -1,30 +1,32 @@
 // Carries spans and plans from an older text to the present one, as long as their lines are untouched.
 import type { Source } from '../syntax/source.ts';
-import { enclosing } from '../syntax/structure.ts';
-import { mapSpan, overlaps, type Change, type ChangeSet } from '../text/changes.ts';
-import { diffLines, tighten } from '../text/diff.ts';
+import { overlaps, type Change } from '../text/changes.ts';
+import { tighten } from '../text/diff.ts';
 import type { Span } from '../text/lines.ts';
+import { Places } from './places.ts';
 import type { Plan, Selection } from './target.ts';
 
 const shifted = ({ from, to }: Span, by: number): Span => ({ from: from + by, to: to + by });
 
 export class Rebase {
-  private readonly since: ChangeSet;
+  private readonly places: Places;
 
   constructor(
     private readonly old: Source,
     readonly now: Source,
   ) {
-    this.since = diffLines(old.text, now.text);
+    this.places = new Places(old, now);
   }
 
   /** Where a span of the old text is now. Undefined if its lines have changed, or if that is in doubt. */
-  span(span: Span): Span | undefined {
-    const isBetweenLines = span.from === span.to && this.old.text[span.from - 1] === '\n';
-    const whole = isBetweenLines ? span : this.old.lines.around(span);
-    const moved = mapSpan(this.since, whole);
-    if (!moved || !this.isSamePlace(whole, moved)) return undefined;
-    return shifted(span, moved.from - whole.from);
+  span(span: Span & { readonly insert?: string }): Span | undefined {
+    if (span.from === span.to && startsLine(this.old.text, span.from)) {
+      const at = this.places.gap(span.from, span.insert ?? '');
+      return at === undefined ? undefined : { from: at, to: at };
+    }
+    const whole = this.old.lines.around(span);
+    const moved = this.places.lines(whole);
+    return moved && shifted(span, moved.from - whole.from);
   }
 
   /** A plan for the old text as one for the new. Undefined if a line that it depends on has changed. */
@@ -34,7 +36,7 @@ export class Rebase {
     const anchor = anchored ? this.span(match) : undefined;
     if (anchored && !anchor) return undefined;
     const lines = this.old.lines.around(match);
-    const carry = (span: Span): Span | undefined => {
+    const carry = (span: Span | Change): Span | undefined => {
       if (anchor && span.from >= lines.from && span.to <= lines.to)
         return shifted(span, anchor.from - match.from);
       return this.isBesideReplacement(span) ? undefined : this.span(span);
@@ -64,38 +66,9 @@ export class Rebase {
   /** Whether an insertion point touches lines that have since been replaced or deleted. */
   private isBesideReplacement({ from, to }: Span): boolean {
     const around = { from: from - 1, to: to + 1 };
-    return from === to && this.since.some((change) => change.from < change.to && overlaps(change, around));
-  }
-
-  /** When `a⏎a⏎` has become `a⏎`, a diff cannot tell which of the two lines was deleted. */
-  private mayBeDeleted(was: Span): boolean {
-    const { text } = this.old;
     return (
-      was.from < was.to &&
-      this.since.some(({ from, to, insert }) => {
-        if (insert !== '') return false;
-        const isAbove = was.to <= from;
-        const shift = isAbove ? to - from : from - to;
-        const start = isAbove ? was.from : to;
-        const end = isAbove ? from : was.to;
-        if (text.slice(start, end) !== text.slice(start + shift, end + shift)) return false;
-        const twin = shifted(was, shift);
-        return startsLine(text, twin.from) && enclosing(this.old, was) === enclosing(this.old, twin);
-      })
+      from === to && this.places.diff.some((change) => change.from < change.to && overlaps(change, around))
     );
-  }
-
-  /** A diff may pair a common line, such as `return null;`, with its twin in another function. */
-  private isSamePlace(was: Span, is: Span): boolean {
-    if (this.mayBeDeleted(was)) return false;
-    if (this.since.every((change) => change.from >= was.to)) return true;
-    const lines = this.old.text.slice(was.from, was.to);
-    const isOnlyAt = ({ text }: Source, at: number): boolean =>
-      text.indexOf(lines) === at && !text.includes(lines, at + 1);
-    if (isOnlyAt(this.old, was.from) && isOnlyAt(this.now, is.from)) return true;
-    const indent = lines.length - lines.trimStart().length;
-    const trimmed = { from: indent, to: Math.max(lines.trimEnd().length, indent) };
-    return enclosing(this.old, shifted(trimmed, was.from)) === enclosing(this.now, shifted(trimmed, is.from));
   }
 }
 

@@ -7,6 +7,7 @@ import type { Params } from '../../protocol/requests.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import type { Client, FileRef } from '../access.ts';
 import { unlessDamaged, type History, type Transaction } from '../history/transactions.ts';
+import { followMoves } from '../history/moves.ts';
 import type { Parts } from '../parts.ts';
 import { refuse, type RefusalReport } from '../refusals/report.ts';
 import { Drafts } from '../transaction/drafts.ts';
@@ -24,7 +25,8 @@ export async function undo(
   const transaction = earlierAnswer(parts, key) ?? choose(parts.history, client, params.transaction);
   if (transaction instanceof Refusal) return refuse(parts, [{ refusal: transaction }], {});
   if ('documents' in transaction) return transaction;
-  const places = transaction.files.map(({ path }) => client.resolve({ path }, false));
+  const files = followMoves(parts, transaction);
+  const places = files.map(({ path }) => client.resolve({ path }, false));
   if (!places.every((place): place is FileRef => !(place instanceof Refusal))) {
     return refuse(
       parts,
@@ -43,7 +45,7 @@ export async function undo(
     const still = choose(parts.history, client, transaction.id);
     return still instanceof Refusal
       ? [{ refusal: still }]
-      : planRevert(parts, new Drafts(parts, client, params.dryRun ?? false), transaction, places);
+      : planRevert(parts, new Drafts(parts, client, params.dryRun ?? false), files, places);
   });
   if (Array.isArray(outcome)) return refuse(parts, outcome, {});
   if (outcome.transaction)

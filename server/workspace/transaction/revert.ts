@@ -3,14 +3,13 @@ import { lineRange, listing } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
-import { Lines } from '../../text/lines.ts';
-import { mergeLines } from '../../text/merge.ts';
 import type { FileRef } from '../access.ts';
-import { difference, type Document } from '../document.ts';
-import type { RecordedFile, Transaction } from '../history/transactions.ts';
+import { difference, withContent, type Document } from '../document.ts';
+import type { RecordedFile } from '../history/transactions.ts';
 import type { Parts } from '../parts.ts';
 import type { Failure } from '../refusals/report.ts';
 import { linkDocument, type Draft, type Drafts } from './drafts.ts';
+import { mergedBytes } from './merge-bytes.ts';
 import { DIFF_BUDGET } from './stale.ts';
 
 export type RevertParts = Pick<Parts, 'grammars' | 'history' | 'shown'>;
@@ -25,7 +24,7 @@ interface Reverted {
 export async function planRevert(
   parts: RevertParts,
   drafts: Drafts,
-  { files }: Transaction,
+  files: readonly RecordedFile[],
   places: readonly FileRef[],
 ): Promise<Drafts | Failure[]> {
   const byPath = new Map<string, Reverted>();
@@ -109,12 +108,10 @@ function revertedBytes(
   if (!old || !made)
     return new Refusal('not-found', 'The history no longer holds the bytes that this undo needs.');
   if (!now || now.content.bytes.equals(made)) return old;
-  // Bytes are merged, not text, so that line endings and encodings come back exactly too.
-  const theirs = now.content.bytes.toString('latin1');
-  const merged = mergeLines(made.toString('latin1'), old.toString('latin1'), theirs);
+  const merged = mergedBytes(withContent(now, decodedLike(now, made)), decodedLike(now, old), now);
   return 'conflict' in merged
-    ? conflict(parts, now, after, new Lines(theirs).covering(merged.conflict))
-    : Buffer.from(merged.text, 'latin1');
+    ? conflict(parts, now, after, now.source.lines.covering(merged.conflict))
+    : merged;
 }
 
 /** Older bytes of a document, read in its encoding. */

@@ -53,6 +53,22 @@ test('a conflict is refused with its lines', async () => {
   expect(box.text('b.txt')).toBe('new\nmine\n');
 });
 
+test('an undo finds its block after a reorder, and its file after a move', async () => {
+  const admin = 'admin:\n  auth: required\n  public: false\n  replicas: 1\n';
+  const web = 'web:\n  public: true\n  replicas: 1\n';
+  const box = sandbox({ 's.yaml': admin + web });
+  await box.stet.edit({ path: 's.yaml', symbol: 'web.public', value: false });
+  box.write('s.yaml', web.replace('true', 'false') + admin);
+  const other = box.client({ name: 'other' });
+  await other.edit({ path: 's.yaml', moveTo: 't.yaml' });
+  await other.edit([
+    { path: 't.yaml', moveTo: 'deploy/u.yaml' },
+    { path: 's.yaml', create: admin },
+  ]);
+  await box.stet.undo();
+  expect(box.tree()).toEqual({ 's.yaml': admin, 'deploy/u.yaml': web + admin });
+});
+
 test("with no id, undo walks back through this name's own transactions", async () => {
   const box = sandbox({ 'a.txt': five });
   await box.stet.edit({ path: 'a.txt', oldText: 'one', newText: '1' });

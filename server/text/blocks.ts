@@ -1,0 +1,102 @@
+// A text as nested blocks, by indentation alone. It is what tells like lines apart in any language.
+import { addTo, countWhile } from './lists.ts';
+
+/** A line, with the lines under it. Line indexes count from 0, and `to` is past the last. */
+export interface Block {
+  readonly from: number;
+  readonly to: number;
+  /** Its first line. */
+  readonly head: string;
+}
+
+const SETTING = /^\s*(?:[-*] )?[\w"'.*-]+\s*[:=]\s*\S/;
+
+export const indentOf = (line: string): number => line.length - line.trimStart().length;
+export const isBlank = (line: string): boolean => line.trim() === '';
+/** Whether a line is like `port = 80` or `- port: 80`. */
+export const isSetting = (line: string): boolean => SETTING.test(line);
+
+/** A line without what may change as it moves: its ending, and the comma of a list. */
+export function bare(line: string): string {
+  const trimmed = line.trimEnd();
+  return trimmed.endsWith(',') ? trimmed.slice(0, -1) : trimmed;
+}
+
+/** A line up to its value or its arguments. Lines with one key are "like lines": `port: 80` and `port: 443`. */
+export function keyOf(line: string): string {
+  const at = line.search(/[:=(]/);
+  return at < 0 ? line : line.slice(0, at);
+}
+
+/** The blocks that lie side by side in a run of lines. */
+export class Siblings {
+  readonly blocks: Block[] = [];
+  private readonly byKey = new Map<string, Block[]>();
+  private index: { holders: Map<string, Block[]>; repeatedKeys: Set<string> } | undefined;
+
+  /** With `titles`, a line such as `[server]` holds the settings that follow it, though they are not indented. */
+  constructor(
+    private readonly lines: readonly string[],
+    from: number,
+    private readonly to: number,
+    titles: boolean,
+  ) {
+    for (let at = from; at < to; at = this.blocks.at(-1)!.to) {
+      const indented = this.endOfIndented(at);
+      const end = titles && indented === at + 1 ? this.endOfSettings(at) : indented;
+      const block = { from: at, to: end, head: lines[at]! };
+      this.blocks.push(block);
+      addTo(this.byKey, keyOf(block.head), block);
+    }
+  }
+
+  /** The position in `blocks` of the one that holds a line. */
+  positionOf(line: number): number {
+    return countWhile(this.blocks, ({ to }) => to <= line);
+  }
+
+  withKey(key: string): readonly Block[] {
+    return this.byKey.get(key) ?? [];
+  }
+
+  /** The blocks that hold a line, once for each time. */
+  holding(line: string): readonly Block[] {
+    return this.indexed().holders.get(line) ?? [];
+  }
+
+  /** Whether a line could be its block's name: no two lines with its key have one value. */
+  couldName(line: string): boolean {
+    return /[\p{L}\d]/u.test(line) && !this.indexed().repeatedKeys.has(keyOf(line));
+  }
+
+  private indexed(): NonNullable<Siblings['index']> {
+    if (this.index) return this.index;
+    const holders = new Map<string, Block[]>();
+    for (const block of this.blocks)
+      for (let at = block.from; at < block.to; at++) addTo(holders, this.lines[at]!, block);
+    const repeatedKeys = new Set<string>();
+    for (const [line, blocks] of holders) if (blocks.length > 1) repeatedKeys.add(keyOf(line));
+    return (this.index = { holders, repeatedKeys });
+  }
+
+  private endOfIndented(head: number): number {
+    const { lines } = this;
+    let end = head + 1;
+    if (lines[head] === '') return end;
+    const indent = indentOf(lines[head]!);
+    for (let at = end; at < this.to && (lines[at] === '' || indentOf(lines[at]!) > indent); at++)
+      if (lines[at] !== '') end = at + 1;
+    return end;
+  }
+
+  /** A blank line is a title only between two runs of settings. */
+  private endOfSettings(title: number): number {
+    const { lines } = this;
+    let end = title + 1;
+    if (isSetting(lines[title]!)) return end;
+    if (lines[title] === '' && !isSetting(lines[title - 1] ?? '')) return end;
+    let at = lines[end] === '' && lines[title] !== '' ? end + 1 : end;
+    while (at < this.to && isSetting(lines[at]!) && this.endOfIndented(at) === at + 1) end = ++at;
+    return end;
+  }
+}
