@@ -20,7 +20,11 @@ const COUNTED_FROM = 5;
 
 export function renderOutline(result: OutlineResult): string {
   if ('documents' in result)
-    return block([result.documents.map(documentLine).join('\n') || 'No files.', renderNotes(result)]);
+    return block([
+      result.folders?.map(({ path, files }) => `${path}/ ${counted(files, 'file')}`).join('\n'),
+      result.documents.map(documentLine).join('\n') || (!result.omitted && 'No files.'),
+      renderNotes(result),
+    ]);
   const title = `${result.path} version ${result.version}: ${counted(result.lineCount, 'line')}`;
   return block([title, ...result.items.map((item) => itemLines(item, '')), renderNotes(result)]);
 }
@@ -125,7 +129,7 @@ function matchLines(matches: readonly LocatedMatch[]): string {
       match.enclosing !== previous?.enclosing && `${place}:`,
       match.context
         ? inContext(match, previous, next)
-        : numbered(match.text, match.lines[0]) || `${match.lines[0]}\t`,
+        : numbered(match.text, match.lines[0], roleMark(match)) || `${match.lines[0]}\t`,
       match.clipped && `[clipped; the match ends in line ${match.lines[1]}]`,
       match.tier && match.tier !== 'exact' && `Note: Matched in the ${match.tier} tier.`,
     ]);
@@ -166,11 +170,17 @@ function transactionLine(summary: TransactionSummary): string {
   return `${title}: ${files.join(', ')}${moreFiles ? ` and ${moreFiles} more` : ''}`;
 }
 
-function numbered(text: string, first: number): string {
+/** A call and a reference show in the line itself. A second declaration is the sign of another symbol. */
+function roleMark({ role }: LocatedMatch): string {
+  return role === 'declaration' ? ' (declared)' : '';
+}
+
+/** `mark` follows the first line's number. */
+function numbered(text: string, first: number, mark = ''): string {
   if (!text) return '';
   return withoutEnding(text)
     .split('\n')
-    .map((line, i) => `${first + i}\t${line}`)
+    .map((line, i) => `${first + i}${i === 0 ? mark : ''}\t${line}`)
     .join('\n');
 }
 

@@ -50,14 +50,15 @@ function only(edit: Edit, action: FieldName, others: readonly string[]): Refusal
 
 export function checkTarget(target: Target): Refusal | undefined {
   const fields = kindFields.filter((field) => target[field] !== undefined);
-  if (fields.length > 1)
+  const narrowsUses = target.uses !== undefined && target.pattern !== undefined;
+  if (fields.length > (narrowsUses ? 2 : 1))
     return invalid(
       say`${quoted(fields)} are each a target, and only one can be given.`,
       say`Put the wider one ${phrase('nestWithin', say`inside ${field('within')}, as in ${field('within')}: {${field('symbol', 'parse')}}`)}.`,
     );
   const loose = given(target).filter((field) => {
     const qualified = TARGET_QUALIFIERS.get(field);
-    return qualified !== undefined && qualified !== fields[0];
+    return qualified !== undefined && !fields.some((field) => field === qualified);
   });
   if (loose.length > 0)
     return invalid(say`${quoted(loose)} needs ${field(TARGET_QUALIFIERS.get(loose[0]!)!)}.`);
@@ -78,6 +79,11 @@ function fileActionOf(edit: Edit): 'create' | 'moveTo' | 'delete' | undefined {
 /** Whether an edit creates, deletes or moves a whole file. */
 export function isFileEdit(edit: Edit): boolean {
   return fileActionOf(edit) !== undefined;
+}
+
+/** Whether an edit renames a symbol with its uses. In a data file, the same fields rename one key. */
+export function isRename({ symbol, uses, rename }: Edit): boolean {
+  return rename !== undefined && (symbol ?? uses) !== undefined;
 }
 
 export function checkEdit(edit: Edit): Refusal | undefined {
@@ -101,7 +107,11 @@ export function checkEdit(edit: Edit): Refusal | undefined {
       say`To move a file, send ${field('moveTo')}.`,
     );
   if (edit.glob !== undefined) {
-    const extra = given(edit).filter((field) => NOT_WITH_GLOB.includes(field));
+    // A rename's file holds the declaration, and its glob the uses.
+    const spared = isRename(edit) ? FILE_FIELDS : [];
+    const extra = given(edit).filter(
+      (field) => NOT_WITH_GLOB.includes(field) && !spared.some((own) => own === field),
+    );
     if (extra.length > 0) return invalid(say`${quoted(extra)} cannot go with ${field('glob')}.`);
   }
   return checkTarget(edit) ?? (edit.from && checkTarget(edit.from));

@@ -14,6 +14,8 @@ import { fileTarget, linesTarget, rangeTarget } from './position.ts';
 import { quoteTarget } from './quote/target.ts';
 import { regexTarget } from './regex.ts';
 import type { Step, TargetKind } from './target.ts';
+import { callsTarget } from './uses/calls.ts';
+import { usesTarget } from './uses/target.ts';
 
 /**
  * How a target picks its text, which decides how an edit is protected from changes that the client has not seen.
@@ -28,14 +30,19 @@ interface KindRow {
   readonly addresses: Addressing;
   /** Whether the field's value is text of the file. If so, it can correct a wrong guess of the encoding. */
   readonly literal: boolean;
-  /** A function where it depends on the file's format. */
-  readonly kind: TargetKind | ((source: Source) => TargetKind);
+  /** A function where it depends on the file's format, or on the step's other fields. */
+  readonly kind: TargetKind | ((source: Source, step: Step) => TargetKind);
 }
 
 const symbolOrKey = ({ language: { format } }: Source): TargetKind =>
   format === 'code' || format === 'text' ? symbolTarget : keyTarget;
 
+const usesOrCalls = (_: Source, { pattern }: Step): TargetKind =>
+  pattern === undefined ? usesTarget : callsTarget;
+
 const kinds: Record<KindField, KindRow> = {
+  // It comes before `pattern`, the one other target that may go with it.
+  uses: { addresses: 'content', literal: true, kind: usesOrCalls },
   oldText: { addresses: 'content', literal: true, kind: quoteTarget },
   pattern: { addresses: 'content', literal: true, kind: patternTarget },
   symbol: { addresses: 'name', literal: true, kind: symbolOrKey },
@@ -64,7 +71,7 @@ export function kindOf(source: Source, step: Step): TargetKind {
   if (step.hunk) return hunkTarget;
   const row = rowOf(step);
   if (!row) return step.addTable ? sectionTarget : fileTarget;
-  return typeof row.kind === 'function' ? row.kind(source) : row.kind;
+  return typeof row.kind === 'function' ? row.kind(source, step) : row.kind;
 }
 
 /** With no target, an edit is for the whole of its `within`, or of the file. */

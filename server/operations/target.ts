@@ -1,6 +1,6 @@
 // What every kind of target provides. Operations are pure: they read a source and return changes.
 import type { Message } from '../protocol/message.ts';
-import type { Tier } from '../protocol/results.ts';
+import type { Role, Tier } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
 import type { Source } from '../syntax/source.ts';
 import type { ChangeSet } from '../text/changes.ts';
@@ -45,6 +45,8 @@ export interface Step extends Edit {
 export interface Match extends Span {
   readonly tier?: Tier;
   readonly captures?: readonly string[];
+  readonly role?: Role;
+  readonly certain?: boolean;
   /** Names this match among others, in place of its enclosing symbol. */
   readonly label?: string;
   /** What `within` searches, when that is more than the match: a section with its heading. */
@@ -87,6 +89,8 @@ export interface Search {
   readonly previous?: Match;
   /** Where `find` counts the near matches that it leaves out. */
   readonly passedOver?: PassedOver;
+  /** For a pattern that is a call: the caller knows what is called, so any qualifier may stand before the name. */
+  readonly anyCallee?: boolean;
   /** Runs a regular expression where it cannot stall other clients. */
   runRegex(regex: RegExp, text: string): Promise<RegexHit[]>;
 }

@@ -55,6 +55,8 @@ export const targetFields = {
   oldText: { holds: 'text', usage: 'old TEXT', help: 'This text' },
   pattern: { holds: 'text', usage: 'pattern CODE', help: 'Code with wildcards' },
   symbol: { holds: 'name', usage: 'symbol NAME', help: 'A declaration, or a key path in a data file' },
+  uses: { holds: 'name', usage: 'uses NAME', help: 'Every identifier of this name, in all files by default' },
+  declaredIn: { of: 'uses', holds: 'path', usage: 'declared-in PATH', help: 'With --uses: the file that declares it' },
   section: { holds: 'name', usage: 'section HEADING', help: 'The body under a Markdown heading' },
   table: { holds: 'name', usage: 'table HEADING', help: 'The Markdown table under this heading' },
   columns: { of: 'table', holds: 'names', usage: 'columns HEADER', help: 'The table that has this header' },
@@ -78,7 +80,7 @@ export const actionFields = {
   newText: { holds: 'text', usage: 'new TEXT', help: 'The new text' },
   at: { of: 'newText', holds: 'word', usage: 'at PLACE', help: 'Insert, at: before, after, start or end' },
   value: { holds: 'value', usage: 'value VALUE', help: 'The new value: JSON if it parses, else text' },
-  rename: { holds: 'name', usage: 'rename NAME', help: 'Rename the key, heading or column' },
+  rename: { holds: 'name', usage: 'rename NAME', help: 'Rename the symbol with its uses, or the key, heading or column' },
   delete: { holds: 'switch', usage: 'delete', help: 'Delete the target, or with no target the file' },
   addTable: { holds: 'json', usage: 'add-table JSON', help: 'Add a table: {"columns": [], "rows": []}' },
 } as const satisfies Record<Exclude<keyof Edit, keyof Target | OtherField>, FieldRow>;

@@ -7,6 +7,8 @@ export interface Range {
 
 export type Tier = 'exact' | 'whitespace' | 'typography' | 'tokens';
 
+export type Role = 'declaration' | 'import' | 'call' | 'reference';
+
 export interface OutlineItem {
   name: string;
   kind: string;
@@ -32,6 +34,8 @@ export interface FileOutline extends Partly {
 }
 
 export interface FolderOutline extends Partly {
+  /** The folders right below it, each with the number of files in it at any depth. */
+  folders?: { path: string; files: number }[];
   /** A file that the budget or its type leaves unparsed has only its `path`. */
   documents: { path: string; version?: string; lineCount?: number; items?: OutlineItem[] }[];
 }
@@ -76,6 +80,10 @@ export interface LocatedMatch {
   captures?: string[];
   tier?: Tier;
   enclosing?: string;
+  /** For `uses`. */
+  role?: Role;
+  /** For `uses`: whether it is known to mean the symbol, and not only to share its name. */
+  certain?: boolean;
   /** Set when `text` is only the start of the match. */
   clipped?: boolean;
   /** With `context`: the match's lines and those around them. */

@@ -10,6 +10,10 @@ const targetFields = {
   oldText: z.string().optional(),
   pattern: z.string().optional(),
   symbol: z.string().optional(),
+  /** Every identifier of this symbol's name. With `pattern`, the matches that start at one. */
+  uses: z.string().optional(),
+  /** With `uses`: the file that declares the symbol. */
+  declaredIn: z.string().min(1).optional(),
   section: z.string().optional(),
   /** A heading, or "" for any table in the file. */
   table: z.string().optional(),

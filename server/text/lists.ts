@@ -1,7 +1,7 @@
 // Searching and grouping lists.
 
 /** Binary search: how many leading items pass a test. All that pass must come before all that fail. */
-export function countWhile<T>(items: readonly T[], holds: (item: T) => boolean): number {
+export function countWhile<T>(items: ArrayLike<T>, holds: (item: T) => boolean): number {
   let low = 0;
   let high = items.length;
   while (low < high) {

@@ -37,10 +37,10 @@ test.each(Object.keys(requests))('flags cover %s', (method) => {
 /** A tool takes these, but its definition leaves them out, since a definition costs tokens in every turn. */
 const unlisted = {
   outline: 'budget encoding uri',
-  read: 'all budget column columns count encoding flags occurrence oldText pattern query range regex row since task uri within',
+  read: 'all budget column columns count declaredIn encoding flags occurrence oldText pattern query range regex row since task uri uses within',
   locate:
-    'all budget column columns count encoding flags limit lines occurrence query range row section table task uri wholeLines within',
-  edit: 'addTable align columns count encoding flags folder label query range rebase regex requestId seen sequential task tolerance upsert uri',
+    'all budget column columns count declaredIn encoding flags limit lines occurrence query range row section table task uri wholeLines within',
+  edit: 'addTable align columns count declaredIn encoding flags folder label query range rebase regex requestId seen sequential task tolerance upsert uri',
 };
 
 test.each(toolDefinitions)('the $name tool lists the fields of its request', ({ name, inputSchema }) => {

@@ -32,6 +32,7 @@ const edit: JsonSchema = {
     oldText: string,
     pattern: string,
     symbol: string,
+    uses: string,
     section: string,
     table: string,
     row: object,
@@ -62,7 +63,7 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'outline',
     description:
-      "Use first, instead of reading whole files: lists a folder's files, or a file's symbols, headings, tables and keys with their lines.",
+      "Use first, instead of reading whole files: maps a folder, or a file's symbols, headings, tables and keys with their lines.",
     inputSchema: { type: 'object', properties: { path: string, depth: integer } },
   },
   {
@@ -77,7 +78,7 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'locate',
     description:
-      'Use to search a path, a glob or everything, by one of: oldText (plain text), regex, symbol, pattern (code where … is any balanced run: log(…)). files:true counts by file; a glob alone lists files.',
+      'Use to search a path, a glob or everything, by one of: oldText (plain text), regex, symbol, uses (every identifier of a name), pattern (code where … is any balanced run: log(…)). files:true counts by file; a glob alone lists files.',
     inputSchema: {
       type: 'object',
       properties: {
@@ -86,6 +87,7 @@ export const toolDefinitions: ToolDefinition[] = [
         oldText: string,
         regex: string,
         symbol: string,
+        uses: string,
         pattern: string,
         ignoreCase: boolean,
         context: integer,
@@ -97,8 +99,8 @@ export const toolDefinitions: ToolDefinition[] = [
     name: 'edit',
     description: [
       'Use for every file change. All edits land or none; the answer shows the new lines, so do not re-read. An edit is a path, one target and one action.',
-      'Targets: oldText (short unique quote); symbol or section (no need to quote the old text); pattern (each … in newText puts back its match); lines (needs the version they came from). all:true for every match, also over a glob.',
-      'Actions: newText replaces, or inserts with at; delete; value sets a key; rename retitles a section or column; from:{path,symbol} with at copies or moves without retyping.',
+      'Targets: oldText (short unique quote); symbol or section (no need to quote the old text); pattern (each … in newText puts back its match; add uses:name to reach x.name(…) in every file); lines (needs the version they came from). all:true for every match, also over a glob.',
+      'Actions: newText replaces, or inserts with at; delete; value sets a key; rename renames a symbol in every file, a section or a column; from:{path,symbol} with at copies or moves without retyping.',
       'within is a wider target to search in. Cells: {table:"Heading",row:{"ID":"7"},set:{"Result":"ok"}}.',
       'Files: create (its text), moveTo, patch (any diff).',
       'undo:true alone reverts your last edit.',

@@ -18,9 +18,10 @@ const MAYBE_COMMENT = /\/[/*]|#|--|;|^=\w|^__[A-Z]+__$/m;
 
 export const patternTarget: TargetKind<PatternMatch> = {
   actions: ['newText', 'at', 'delete'],
-  find(source, step, { scope }) {
+  find(source, step, { scope, anyCallee }) {
     const pattern = compilePattern(step.pattern!, source.language);
-    return pattern instanceof Refusal ? pattern : search(source, pattern, scope);
+    if (pattern instanceof Refusal) return pattern;
+    return search(source, anyCallee ? { ...pattern, call: undefined } : pattern, scope);
   },
   explain(source, step, { scope }) {
     const pattern = compilePattern(step.pattern!, source.language);

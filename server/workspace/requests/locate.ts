@@ -18,6 +18,7 @@ import type { Job } from '../jobs.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
 import { listFiles, type SearchParts } from '../search/scan.ts';
 import { NO_FILE, search, type Found } from '../search/search.ts';
+import { checkDeclaredIn } from '../uses/declared-in.ts';
 import { fileList } from './file-list.ts';
 import { MatchList, type ListOptions } from './match-list.ts';
 import { openDocument, type OpenParts } from './open.ts';
@@ -72,7 +73,7 @@ export async function locate(
   job: Job,
 ): Promise<LocateResult | Refusal> {
   const step = withPlainTexts(params);
-  const wrong = checkTarget(step) ?? checkRequest(params);
+  const wrong = checkTarget(step) ?? checkRequest(params) ?? (await checkDeclaredIn(parts, client, step));
   if (wrong) return wrong;
   const place = client.resolve(namesPath(params) ? params : { path: '.' });
   if (place instanceof Refusal) return place;
@@ -105,8 +106,9 @@ function checkRequest(params: LocateParams): Refusal | undefined {
     return new Refusal('invalid-params', say`${field('path')} cannot go with ${field('glob')}.`, {
       advice: 'Start the glob with the folder, as in "src/**/*.ts".',
     });
-  if (params.ignoreCase && params.query !== undefined)
-    return new Refusal('invalid-params', say`${field('ignoreCase')} cannot go with ${field('query')}.`);
+  const exact = (['query', 'uses'] as const).find((name) => params[name] !== undefined);
+  if (params.ignoreCase && exact)
+    return new Refusal('invalid-params', say`${field('ignoreCase')} cannot go with ${field(exact)}.`);
   return undefined;
 }
 

@@ -106,6 +106,8 @@ export class MatchList {
         text: wholeLines ? onWholeLines(source, match) : source.text.slice(match.from, match.to),
         captures: match.captures?.length ? [...match.captures] : undefined,
         tier: match.tier,
+        role: match.role,
+        certain: match.certain,
         enclosing: await enclosingOf(source, match),
         context: context ? contextOf(source, match, context) : undefined,
         ...details?.(match),

@@ -1,6 +1,7 @@
 // From a request's edits to placed steps: checked, cut into hunks, and tied to files.
 import { isAbsolute, join } from 'node:path';
-import { checkEdit } from '../../operations/check-edit.ts';
+import { checkEdit, isRename } from '../../operations/check-edit.ts';
+import { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { stepsOf } from '../../operations/steps.ts';
 import type { Step } from '../../operations/target.ts';
@@ -14,6 +15,9 @@ import type { Failure } from '../refusals/report.ts';
 import { filesOfGlob } from '../search/globs.ts';
 import type { SearchParts } from '../search/scan.ts';
 import { search } from '../search/search.ts';
+import { checkDeclaredIn } from '../uses/declared-in.ts';
+import { placeRename, type Rename } from '../uses/rename.ts';
+import { withReach } from '../uses/reach.ts';
 import { amended, type EditRequest } from './accept.ts';
 
 export interface PlacedStep {
@@ -30,6 +34,7 @@ export interface PlacedStep {
   readonly places: readonly FileRef[];
   /** The file of `from`, or of `moveTo`. */
   readonly other?: FileRef;
+  readonly rename?: Rename;
   readonly accepted: readonly Offered[];
   readonly notes: readonly Message[];
 }
@@ -79,10 +84,7 @@ export async function placeSteps(
           : title;
       const own = accepted.filter((choice) => choice.edit === edit && choice.part === part);
       const step = own.reduce(amended, original);
-      const found =
-        step.glob === undefined
-          ? placesOf(step, resolve)
-          : await globPlaces(parts, client, step, placed, job);
+      const found = await placeStep(parts, client, step, placed, resolve, job);
       if (found instanceof Refusal) failures.push({ edit, part, name, refusal: found });
       else placed.push({ index: placed.length, edit, part, name, step, accepted: own, notes: [], ...found });
     }
@@ -91,6 +93,26 @@ export async function placeSteps(
 }
 
 type Resolve = (named: Pick<Edit, 'path' | 'uri'>) => FileRef | Refusal;
+
+/** It may give another `step`: one of `uses` reaches further than the file that it names. */
+async function placeStep(
+  parts: SearchParts,
+  client: Client,
+  given: Step,
+  earlier: readonly PlacedStep[],
+  resolve: Resolve,
+  job: Job,
+): Promise<(Pick<PlacedStep, 'places'> & Partial<PlacedStep>) | Refusal> {
+  const undeclared = given.declaredIn && (await checkDeclaredIn(parts, client, given));
+  if (undeclared) return undeclared;
+  const rename =
+    isRename(given) && (await placeRename(parts, client, given, earlier.flatMap(allPlaces), job));
+  if (rename) return rename;
+  const step = withReach(client, given);
+  const found =
+    step.glob === undefined ? placesOf(step, resolve) : await globPlaces(parts, client, step, earlier, job);
+  return found instanceof Refusal ? found : { ...found, step };
+}
 
 /** An edit's steps, each with what the request gives for all its edits. */
 function requestedSteps(edit: Edit, params: Params<'stet/edit'>, resolve: Resolve): Step[] | Refusal {
@@ -157,12 +179,19 @@ async function globPlaces(
   const other = step.from && client.resolve(step.from);
   if (other instanceof Refusal) return other;
   const places = new Map<string, FileRef>();
-  const outcome = await search(parts, client, { files, step, editing: true }, job, ({ place, matches }) => {
-    if (matches.length > 0) places.set(place.real, place);
-  });
+  const passedOver = new PassedOver();
+  const outcome = await search(
+    parts,
+    client,
+    { files, step, passedOver, editing: true },
+    job,
+    ({ place, matches }) => {
+      if (matches.length > 0) places.set(place.real, place);
+    },
+  );
   if (outcome instanceof Refusal) return outcome;
   // With `sequential`, a file may match only once an earlier edit has changed it.
   for (const place of earlier.flatMap(allPlaces))
     if (files.includes(place.real) && !places.has(place.real)) places.set(place.real, place);
-  return { places: [...places.values()], other, notes: outcome.notes };
+  return { places: [...places.values()], other, notes: [...passedOver.notes, ...outcome.notes] };
 }

@@ -1,0 +1,5 @@
+; The facts of a language that states none of its own.
+; name: [\p{L}_][\p{L}\p{N}\p{M}_]*
+; identifiers: *identifier
+; import-text: ^[ \t]*(?:import|from|use|using|require\w*|include|source|#[ \t]*include)\b.*
+; export-text: ^(?!import|from|use|using|package|return)(?:[a-z]+ +)+\**([A-Za-z_]\w*)

@@ -1,0 +1,103 @@
+// Decides what a rename takes, over all its files together, or why it must be refused.
+import { field, filePath, joined, phrase, say, type Message } from '../../protocol/message.ts';
+import { spellPath } from '../../syntax/code/declarations.ts';
+import type { Source } from '../../syntax/source.ts';
+import { declarationNamedAt } from '../../syntax/uses/identifiers.ts';
+import { identifierOf } from '../../syntax/uses/name.ts';
+import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { counted } from '../../text/plural.ts';
+import { clip } from '../listing.ts';
+import { Refusal } from '../refusal.ts';
+import type { Step } from '../target.ts';
+import { refuseTakenName } from './taken.ts';
+import type { UseMatch } from './target.ts';
+
+export interface FileUses {
+  readonly source: Source;
+  readonly uses: readonly UseMatch[];
+}
+
+const LISTED_FILES = 20;
+const LISTED_LINES = 12;
+
+/** For each file, the uses to rename. `neighbours` are the files that share a scope with the declaration's. */
+export function selectRenames(
+  files: readonly FileUses[],
+  neighbours: readonly Source[],
+  step: Step,
+): UseMatch[][] | Refusal {
+  for (const { source } of files) {
+    const invalid = checkNewName(source, step.rename!);
+    if (invalid) return invalid;
+  }
+  const taken = step.force ? undefined : refuseTakenName(files, neighbours, step);
+  const refusal = taken ?? refuseUncertain(files, step);
+  if (refusal) return refusal;
+  // If any `.save` is renamed, the key in `{save}` may be what it reads, and must follow.
+  const keysChange = files.some(({ source, uses }) => uses.some((use) => isKey(source, use)));
+  return files.map(({ uses }) =>
+    uses.map((use) =>
+      use.shorthand && use.role !== 'import' && !keysChange ? { ...use, keepsKey: true } : use,
+    ),
+  );
+}
+
+export function checkNewName(source: Source, newName: string): Refusal | undefined {
+  const { name, reserved, sigil } = useRulesOf(source);
+  const bare = newName.replace(sigil, '');
+  if (name.test(bare) && !reserved.has(bare)) return undefined;
+  const why = reserved.has(bare) ? 'a reserved word' : 'no identifier';
+  return new Refusal(
+    'invalid-params',
+    say`${field('rename', clip(newName, 60))} is ${why} in ${source.language.id}.`,
+    { advice: 'Send the new name alone, with no qualifier.' },
+  );
+}
+
+/** Whether a use names a member or a key, and no variable. `module::save` names the same thing as `save`. */
+function isKey(source: Source, use: UseMatch): boolean {
+  if (use.role === 'import' || !use.member) return false;
+  return source.text.slice(use.from - 2, use.from) !== '::';
+}
+
+function refuseUncertain(files: readonly FileUses[], step: Step): Refusal | undefined {
+  const { all, count } = step;
+  const uses = files.flatMap((file) => file.uses);
+  const first = files[0]!.source;
+  const name = identifierOf(first, step.uses!);
+  const found = `${counted(uses.length, 'identifier')} in ${counted(files.length, 'file')}`;
+  const subject = `${found} ${uses.length === 1 ? 'is' : 'are'} named ${name}`;
+  if (count !== undefined && count !== uses.length) {
+    const expected = phrase('expectedCount', say`and ${field('count')} is ${count}`, { count });
+    return new Refusal(
+      uses.length < count ? 'not-found' : 'ambiguous',
+      say`${subject}, ${expected}:\n${byFile(files)}`,
+    );
+  }
+  if (all || uses.every(({ certain }) => certain)) return undefined;
+  return new Refusal(
+    'ambiguous',
+    say`${subject}, and syntax alone cannot tell if all mean this symbol:\n${byFile(files)}`,
+    { advice: say`To rename every one, add ${field('all', true)}. ${field('glob')} limits the files.` },
+  );
+}
+
+function byFile(files: readonly FileUses[]): Message {
+  const rows = files.slice(0, LISTED_FILES).map(({ source, uses }) => {
+    const places = [...new Set(uses.map((use) => placeOf(source, use)))];
+    const more = places.length > LISTED_LINES && ` and ${places.length - LISTED_LINES} more lines`;
+    return say`${filePath(source.path)}: ${places.slice(0, LISTED_LINES).join(', ')}${more}`;
+  });
+  const unlisted = files.length - rows.length;
+  const rest =
+    unlisted > 0 && say`[${counted(unlisted, 'more file')}: locate with ${field('uses')} lists them]`;
+  return joined([...rows, rest], '\n');
+}
+
+/** A second declaration is the sign of another symbol, so declarations are named. */
+function placeOf(source: Source, use: UseMatch): string {
+  const line = source.lines.numberAt(use.from);
+  if (use.role !== 'declaration') return String(line);
+  const declaration = declarationNamedAt(source, use);
+  return `${line} (declares ${declaration ? spellPath(source, declaration) : 'a local'})`;
+}

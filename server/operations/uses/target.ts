@@ -1,0 +1,103 @@
+// The `uses` target: every identifier of a symbol's name, or with `pattern` the code that starts at one.
+import { field, filePath, say, type Message } from '../../protocol/message.ts';
+import type { Role } from '../../protocol/results.ts';
+import { isFileKind } from '../../syntax/language.ts';
+import type { Source } from '../../syntax/source.ts';
+import { occurrencesOf, type Identifier } from '../../syntax/uses/identifiers.ts';
+import { identifierOf } from '../../syntax/uses/name.ts';
+import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { contains, type Span } from '../../text/lines.ts';
+import { counted } from '../../text/plural.ts';
+import { lastWord } from '../code/lookup.ts';
+import { clip, lineRange } from '../listing.ts';
+import { Refusal } from '../refusal.ts';
+import { splice } from '../splice.ts';
+import { each, type Match, type Plan, type Search, type Step, type TargetKind } from '../target.ts';
+
+export interface UseMatch extends Match, Identifier {
+  readonly role: Role;
+  readonly certain: boolean;
+  /** Set by a rename on a shorthand whose key is to stay: `{save}` becomes `{save: store}`. */
+  readonly keepsKey?: boolean;
+}
+
+/** The one place where uses are found. Syntax cannot tell two symbols of one name apart, so none is certain. */
+export function findUses(source: Source, symbol: string, scope: Span): UseMatch[] {
+  const { identifiers } = occurrencesOf(source, identifierOf(source, symbol));
+  return identifiers.filter((use) => contains(scope, use)).map((use) => ({ ...use, certain: false }));
+}
+
+/** The word that any text with a use must hold. */
+function wordOfUses({ uses = '' }: Step): string {
+  return lastWord(uses.trim().replace(/(?<=.)\([^()]*\)$/s, ''));
+}
+
+function checkUses({ uses = '' }: Step): Refusal | undefined {
+  if (wordOfUses({ uses }) !== '') return undefined;
+  return new Refusal('invalid-params', say`${field('uses')} takes a name, and got "${clip(uses, 40)}".`, {
+    advice: say`Send one such as ${field('uses', 'Cart.add')}.`,
+  });
+}
+
+function find(source: Source, step: Step, { scope, passedOver }: Search): UseMatch[] | Refusal {
+  const wrong = checkUses(step);
+  if (wrong) return wrong;
+  const name = identifierOf(source, step.uses!);
+  const uses = findUses(source, step.uses!, scope);
+  const isUnread =
+    !source.language.wasm &&
+    ['code', 'text'].includes(source.language.format) &&
+    !isFileKind(source, 'prose');
+  for (const mention of occurrencesOf(source, name).mentions.filter((each) => contains(scope, each))) {
+    const sentence =
+      (where: string) =>
+      (count: number): Message => {
+        const place = say`${filePath(source.path)}:${source.lines.numberAt(mention.from)}`;
+        return say`Passed over ${counted(count, 'mention')} ${where}, such as ${place}.`;
+      };
+    if (isUnread) passedOver?.add('unread', sentence('in files with no grammar, which may be code'));
+    else passedOver?.add('mention', sentence('in strings, comments or prose'));
+  }
+  if (uses.length > 0 && name !== step.uses!.trim())
+    passedOver?.add(
+      'namesakes',
+      () => `By syntax alone, these are all the identifiers named ${name}, whatever they belong to.`,
+    );
+  return uses;
+}
+
+function explain(source: Source, { uses }: Step): Refusal {
+  const name = identifierOf(source, uses!);
+  const { length } = occurrencesOf(source, name).mentions;
+  const where = source.language.wasm ? 'in strings or comments' : 'in a file that stet has no grammar for';
+  return new Refusal('not-found', `No identifier is named ${name}.`, {
+    advice:
+      length > 0
+        ? say`The word stands ${counted(length, 'time')} ${where}: edit that by ${field('oldText')}.`
+        : undefined,
+  });
+}
+
+function change(source: Source, match: UseMatch, step: Step): Plan | Refusal {
+  const { from, to, shorthand, keepsKey } = match;
+  const newName = step.rename === undefined ? undefined : identifierOf(source, step.rename);
+  const plan =
+    newName === undefined ? splice(source, match, step) : { changes: [{ from, to, insert: newName }] };
+  if (!shorthand || plan instanceof Refusal || step.delete) return plan;
+  const key = source.text.slice(from, to);
+  const place = lineRange(source.lines.covering(match));
+  if (!keepsKey)
+    return { ...plan, notes: [`On ${place}, the shorthand ${key} is also a key, which changed too.`] };
+  const insert = useRulesOf(source).longhand!.replace(/\{\{(key|value)\}\}/g, (_, part) =>
+    part === 'key' ? key : newName!,
+  );
+  return { changes: [{ ...shorthand, insert }], notes: [`On ${place}, the key stays: ${insert}.`] };
+}
+
+export const usesTarget: TargetKind<UseMatch> = {
+  actions: ['newText', 'at', 'delete', 'rename'],
+  find,
+  explain,
+  change: each(change),
+  requires: (step) => [wordOfUses(step)],
+};

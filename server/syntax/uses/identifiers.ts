@@ -1,0 +1,154 @@
+// Every identifier of one name in a source, with its role. It goes by syntax alone, and never resolves a name.
+// The lexer says what is code, so that macro bodies and broken code count. The tree adds what only a parser knows.
+import type { Node, QueryCapture } from 'web-tree-sitter';
+import type { Role } from '../../protocol/results.ts';
+import { BoundedMap } from '../../text/bounded-map.ts';
+import { contains, type Span } from '../../text/lines.ts';
+import { runsWhere } from '../../text/lists.ts';
+import { spanOf } from '../code/captures.ts';
+import { declarationsAt, type Declaration } from '../code/declarations.ts';
+import type { LexemeReader } from '../lexer/reader.ts';
+import type { Analysis, Source } from '../source.ts';
+import { readSource } from '../tokens.ts';
+import { useRulesOf } from './rules.ts';
+import { matchesAt, wholeWords } from './words.ts';
+
+export interface Identifier extends Span {
+  readonly role: Role;
+  /** It follows a qualifier, or is a key or a label, and so is looked up in no scope: `a.save`, `{save: 1}`. */
+  readonly member: boolean;
+  /** Set when it is a key and a variable at once, as in `{save}`: the text that its longhand replaces. */
+  readonly shorthand?: Span;
+}
+
+export interface Occurrences {
+  readonly identifiers: readonly Identifier[];
+  /** The name as a whole word in strings, comments and prose, or anywhere in a file with no grammar. */
+  readonly mentions: readonly Span[];
+}
+
+interface Captured extends Span {
+  readonly name: string;
+}
+
+/** Words this near to one another, in characters, share one run of the query. */
+const QUERY_GAP = 400;
+/** So many words at most, since each is compared with all the run's captures. */
+const QUERY_WORDS = 50;
+const REMEMBERED_NAMES = 8;
+
+const remembered: Analysis<Map<string, Occurrences>> = { compute: () => new BoundedMap(REMEMBERED_NAMES) };
+
+export function occurrencesOf(source: Source, name: string): Occurrences {
+  const known = source.get(remembered);
+  if (!known.has(name)) known.set(name, findOccurrences(source, name));
+  return known.get(name)!;
+}
+
+function findOccurrences(source: Source, name: string): Occurrences {
+  const words = wholeWords(source.text, name);
+  if (words.length === 0 || !source.language.wasm) return { identifiers: [], mentions: words };
+  const reader = readSource(source);
+  const identifiers: Identifier[] = [];
+  const mentions: Span[] = [];
+  for (const run of runsWhere(words, (a, b) => b.from - a.to < QUERY_GAP)) {
+    for (let start = 0; start < run.length; start += QUERY_WORDS) {
+      const batch = run.slice(start, start + QUERY_WORDS);
+      const captures = capturesIn(source, { from: batch[0]!.from, to: batch.at(-1)!.to });
+      for (const word of batch) {
+        const around = captures.filter((capture) => contains(capture, word));
+        const kind = kindOfWord(source, reader, word, around);
+        if (kind === 'identifier') identifiers.push(identifierAt(source, reader, word, around));
+        else if (kind === 'mention') mentions.push(word);
+      }
+    }
+  }
+  return { identifiers, mentions };
+}
+
+/** Whether a span, such as a module's name in a string, lies in an import. */
+export function isInImport(source: Source, span: Span): boolean {
+  return capturesIn(source, span).some((capture) => capture.name === 'import' && contains(capture, span));
+}
+
+function capturesIn(source: Source, { from, to }: Span): Captured[] {
+  const { tree } = source;
+  const query = tree && useRulesOf(source).query;
+  if (!query) return [];
+  const range = { startPosition: source.pointAt(from), endPosition: source.pointAt(to) };
+  const plain = ({ name, node }: QueryCapture): Captured => ({ name, ...spanOf(node) });
+  return query.matches(tree.rootNode, range).flatMap(({ captures }) => captures.map(plain));
+}
+
+/** `other` is a keyword, or a part of a longer name such as `$save` or `save-all`. */
+function kindOfWord(
+  source: Source,
+  reader: LexemeReader,
+  word: Span,
+  around: readonly Captured[],
+): 'identifier' | 'mention' | 'other' {
+  const { text, tree } = source;
+  const rules = useRulesOf(source);
+  const name = text.slice(word.from, word.to);
+  const spellsName = (written: string): boolean =>
+    written === name || written.replace(rules.sigil, '') === name;
+  const isCaptured = (capture: string): boolean => around.some((each) => each.name === capture);
+  const leaf = tree?.rootNode.descendantForIndex(word.from, word.to);
+  const lexeme = reader.at(word.from)!;
+  const isCode = lexeme.kind === 'word' && !lexeme.prose;
+  if (leaf && rules.identifiers.test(leaf.type) && spellsName(text.slice(leaf.startIndex, leaf.endIndex))) {
+    // Recovering from an error, the parser may read the inside of a string as code.
+    if (isCode || !isInError(leaf)) return 'identifier';
+  }
+  if (isCaptured('identifier')) return 'identifier';
+  if (isCaptured('format') && matchesAt(rules.formatted, text, word.from)) return 'identifier';
+  if (!isCode || isCaptured('mention')) return 'mention';
+  if (!spellsName(lexeme.text)) return 'other';
+  return leaf && isKeyword(leaf, rules.tokenLists) ? 'other' : 'identifier';
+}
+
+function isInError({ parent }: Node): boolean {
+  return parent?.isError ?? false;
+}
+
+function isKeyword(leaf: Node, tokenLists: RegExp): boolean {
+  return !leaf.isNamed && !isInError(leaf) && !tokenLists.test(leaf.parent?.type ?? '');
+}
+
+function identifierAt(
+  source: Source,
+  reader: LexemeReader,
+  word: Span,
+  around: readonly Captured[],
+): Identifier {
+  // A capture names a word when it ends there, so that `a.b.save` may be captured whole.
+  const isNamed = (capture: string): boolean =>
+    around.some(({ name, to }) => name === capture && to === word.to);
+  const shorthand = around.find(({ name }) => name === 'shorthand');
+  const roleOf = (): Role => {
+    if (around.some(({ name }) => name === 'import')) return 'import';
+    if (isNamed('declaration') || declarationNamedAt(source, word)) return 'declaration';
+    return isNamed('call') || source.text[word.to] === '(' ? 'call' : 'reference';
+  };
+  return {
+    ...word,
+    role: roleOf(),
+    member: !shorthand && (isNamed('member') || isQualified(reader, word)),
+    shorthand: shorthand && { from: shorthand.from, to: shorthand.to },
+  };
+}
+
+export function isQualified(reader: LexemeReader, { from }: Span): boolean {
+  const before = reader.previousCode(from);
+  return (
+    before !== undefined && (reader.language.lexicon.calls?.members.split(' ').includes(before.text) ?? false)
+  );
+}
+
+/** The outline's declaration whose name ends with this word. */
+export function declarationNamedAt(source: Source, word: Span): Declaration | undefined {
+  return declarationsAt(source, word.from).findLast(
+    ({ name, nameAt, extends: extended }) =>
+      !extended && nameAt <= word.from && name.endsWith(source.text.slice(nameAt, word.to)),
+  );
+}

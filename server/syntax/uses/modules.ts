@@ -1,0 +1,17 @@
+// What other files call a file when they import it.
+import type { UseRules } from './rules.ts';
+
+export function folderOf(path: string): string {
+  return path.slice(0, Math.max(0, path.lastIndexOf('/')));
+}
+
+/** `url` for `src/url.d.ts`. */
+export function stemOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1).replace(/(?<=.)\..*/, '');
+}
+
+/** A file's stem, or its folder's name for a file such as `index.ts`. */
+export function moduleNameOf(path: string, { folderFiles }: UseRules): string {
+  const stem = stemOf(path);
+  return folderFiles.has(stem) ? stemOf(folderOf(path)) : stem;
+}
