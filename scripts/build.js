@@ -47,6 +47,7 @@ const fronts = {
   stet: 'server/cli/main.ts',
   daemon: 'server/daemon/main.ts',
   server: 'server/daemon/index.ts',
+  'data-thread': 'server/daemon/data-thread.ts',
   mcp: 'server/mcp/index.ts',
 };
 const results = await Promise.all([

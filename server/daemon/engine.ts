@@ -1,5 +1,6 @@
 // V8's settings. Given on the daemon's command line, they would make V8 refuse the stored compiled code.
 import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 
 let loadsRunning = 0;
 
@@ -23,4 +24,9 @@ export async function withoutOptimising(load: () => Promise<void>): Promise<void
 /** On a machine with much memory, V8 lets garbage grow to several times what is in use. */
 export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=100');
+}
+
+export function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  (runInNewContext('gc') as () => void)();
 }

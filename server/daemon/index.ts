@@ -11,6 +11,7 @@ import { serve } from '../lsp/serve.ts';
 import { addressOf, type Address } from '../install/address.ts';
 import { withTimeout } from '../workspace/jobs.ts';
 import { keepHeapSmall } from './engine.ts';
+import { keepMemorySmall } from './memory.ts';
 import { openWorkspace } from './open.ts';
 
 /** With no client for this long, the daemon exits. `STET_IDLE_MS` sets another time. */
@@ -30,6 +31,7 @@ export async function runDaemon(root: string): Promise<void> {
   const inode = inodeOfSocket();
   keepHeapSmall();
   const workspace = openWorkspace(root);
+  keepMemorySmall(workspace);
   const sockets = new Set<Socket>();
   const working = new Set<Promise<unknown>>();
   const idleMs = Number(process.env.STET_IDLE_MS) || IDLE_MS;

@@ -4,6 +4,7 @@ import { SymbolKind, type DocumentSymbol, type SymbolInformation } from 'vscode-
 import { Refusal } from '../operations/refusal.ts';
 import type { Source } from '../syntax/source.ts';
 import { outline } from '../syntax/structure.ts';
+import { yielding } from '../syntax/yielding.ts';
 import type { Item } from '../syntax/items.ts';
 import { openDocument, type OpenParts } from '../workspace/requests/open.ts';
 import {
@@ -69,8 +70,9 @@ export function serveSymbols(session: Session, parts: OpenParts & SymbolParts & 
         const flatOnly =
           session.initialization?.capabilities?.textDocument?.documentSymbol
             ?.hierarchicalDocumentSymbolSupport === false;
-        if (!flatOnly) return nested(source, outline(source));
-        return flatten(outline(source)).map((symbol) => information(source, uri, symbol));
+        const items = await yielding(() => outline(source));
+        if (!flatOnly) return nested(source, items);
+        return flatten(items).map((symbol) => information(source, uri, symbol));
       }),
   );
 

@@ -1,5 +1,4 @@
 // Parses code with tree-sitter, within limits, so that one text's failure costs no other text its tree.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Query, Tree } from 'web-tree-sitter';
 import { OutOfTime } from '../text/deadline.ts';
 import { limits } from '../text/limits.ts';
@@ -7,7 +6,7 @@ import { splitsCharacter } from '../text/lines.ts';
 import type { Language } from './language.ts';
 import { isTrap, Runtime, type ReadAsset } from './runtime.ts';
 import type { ParseFailure } from './source.ts';
-import { finished, mayWait, runFor, waitFor } from './yielding.ts';
+import { finished, finishInSlices, mayWait, runFor, waitFor } from './yielding.ts';
 
 /** An incremental parse reads at scattered offsets, and each read copies a chunk into wasm memory, so chunks are small. */
 const CHUNK = 256;
@@ -111,11 +110,11 @@ export class Parsers {
     text: string,
     begun: Iterator<void, Outcome> | undefined,
   ): Promise<Tree | ParseFailure> {
-    let outcome = begun ? await toEnd(begun) : 'interrupted';
+    let outcome = begun ? await finishInSlices(begun) : 'interrupted';
     for (let restarts = 0; outcome === 'interrupted'; restarts++) {
       if (restarts === RESTARTS) return 'out-of-memory';
       await this.ready;
-      outcome = await toEnd(this.slices(this.runtime!, language, text));
+      outcome = await finishInSlices(this.slices(this.runtime!, language, text));
     }
     // The caller goes on to parse other texts.
     await this.ready;
@@ -184,12 +183,4 @@ export class Parsers {
 function limitPassed(steps: number, spentMs: number): ParseFailure | undefined {
   if (steps > limits.parseSteps) return 'too-large';
   return spentMs > limits.parseMs ? 'too-slow' : undefined;
-}
-
-async function toEnd<T>(slices: Iterator<void, T>): Promise<T> {
-  for (;;) {
-    await nextTurn();
-    const slice = slices.next();
-    if (slice.done) return slice.value;
-  }
 }

@@ -16,13 +16,6 @@ function structureOf({ language: { format } }: Source): Structure {
   return format === 'markdown' ? markdownStructure : dataStructure;
 }
 
-/** Whether a Markdown or data file is too deep or too slow to parse, so that it shows no items and no errors. */
-export function isBeyondLimits(source: Source): boolean {
-  const { format } = source.language;
-  if (format === 'text' || format === 'code') return false;
-  return format === 'markdown' ? isUnparsed(source) : typeof dataTree(source).fault === 'string';
-}
-
 const FAILURES: Record<ParseFailure | 'too-deep', string> = {
   'too-large': 'The file is too large to parse',
   'too-slow': 'The file takes too long to parse',

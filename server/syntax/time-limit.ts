@@ -8,26 +8,37 @@ const HARMLESS = 2000;
 
 let runner: { script: Script; context: Context } | undefined;
 
-/** Runs the steps of one parse, each over `size` characters. It throws `OutOfTime` past `limits.parseMs` in all. */
+/**
+ * Runs the steps of one parse, each over `size` characters. It throws `OutOfTime` past `limits.parseMs` in all.
+ * The time between steps belongs to other requests, and does not count.
+ */
 export type Timed = <T>(size: number, step: () => T) => T;
 
 export function timeLimit(): Timed {
-  const end = performance.now() + limits.parseMs;
-  const late = (): Error => new OutOfTime(`Parsing took over ${limits.parseMs} ms`);
+  let left: number = limits.parseMs;
   return (size, step) => {
-    const timeout = Math.ceil(end - performance.now());
-    if (timeout <= 0) throw late();
-    if (size <= HARMLESS) return step();
-    const { script, context } = (runner ??= { script: new Script('step()'), context: createContext() });
-    context.step = step;
+    if (left <= 0) throw late();
+    const start = performance.now();
     try {
-      return script.runInContext(context, { timeout });
-    } catch (error) {
-      throw (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? late() : error;
+      return size <= HARMLESS ? step() : watched(step, Math.ceil(left));
     } finally {
-      context.step = undefined;
+      left -= performance.now() - start;
     }
   };
+}
+
+const late = (): Error => new OutOfTime(`Parsing took over ${limits.parseMs} ms`);
+
+function watched<T>(step: () => T, timeout: number): T {
+  const { script, context } = (runner ??= { script: new Script('step()'), context: createContext() });
+  context.step = step;
+  try {
+    return script.runInContext(context, { timeout });
+  } catch (error) {
+    throw (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? late() : error;
+  } finally {
+    context.step = undefined;
+  }
 }
 
 /** Whether a text whose parse timed out has since become enough shorter to try again. */

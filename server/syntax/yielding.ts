@@ -113,13 +113,16 @@ export function inSlices<T>(kind: object, text: string, begin: () => Iterator<vo
   const steps = begin();
   const first = runFor(current ? 3 * SLICE_MS : Infinity, steps);
   if (first.done) return first.value;
-  return waitFor(kind, text, async () => {
-    for (;;) {
-      await nextTurn();
-      const step = runFor(SLICE_MS, steps);
-      if (step.done) return step.value;
-    }
-  });
+  return waitFor(kind, text, () => finishInSlices(steps));
+}
+
+/** Runs steps to their end, and lets other requests in every few milliseconds. */
+export async function finishInSlices<T>(steps: Iterator<void, T>): Promise<T> {
+  for (;;) {
+    await nextTurn();
+    const step = runFor(SLICE_MS, steps);
+    if (step.done) return step.value;
+  }
 }
 
 /** Runs steps to their end, or for about `ms`. */

@@ -17,6 +17,8 @@ export const limits = {
   treeCharacters: 8_000_000,
   /** Steps of tree-sitter in one parse. Ordinary code takes one for each character, and a table of numbers five. */
   parseSteps: 16_000_000,
+  /** Keys, items and elements in one data file. Each takes some 250 bytes. */
+  dataValues: 2_000_000,
   /** All trees of code together. wasm has 2 GB, and fails badly at the end of them. */
   parserBytes: 1024 * 1024 * 1024,
 } as const;

@@ -12,6 +12,7 @@ import { addTo } from '../../text/lists.ts';
 import { briefOutline } from '../brief-outline.ts';
 import { clip } from '../listing.ts';
 import { bestScoring, nameSimilarity } from '../names.ts';
+import { whyUnparsed } from '../../syntax/structure.ts';
 import { Refusal } from '../refusal.ts';
 import { indentAt } from '../indent/reindent.ts';
 import { distinct, lastWord } from './lookup.ts';
@@ -80,8 +81,8 @@ function declaredAlike(source: Source, word: string, scope: Span): Declaration[]
   return distinct(found);
 }
 
-export function withoutTree({ language }: Source, reason: Refusal['reason']): Refusal {
-  const why = language.wasm ? 'The parser failed on this file' : 'There is no grammar for this kind of file';
+export function withoutTree(source: Source, reason: Refusal['reason']): Refusal {
+  const why = whyUnparsed(source) ?? 'There is no grammar for this kind of file';
   return new Refusal(reason, `${why}, so it has no symbols and no tree.`, {
     advice: say`Use ${field('oldText')} or ${field('pattern')}.`,
   });

@@ -12,7 +12,7 @@ import { DataDraft } from './draft.ts';
 import { draftStep, type Notes } from './draft-step.ts';
 import { formatRules } from './formats.ts';
 import type { KeyMatch } from './match.ts';
-import { namesakeNotes, tooDeep, tooSlow } from './miss.ts';
+import { namesakeNotes, tooDeep, tooLarge, tooSlow } from './miss.ts';
 import { findMovedComments, leaveUnplacedComments } from './comments.ts';
 import { sameValue } from './values.ts';
 import type { Splice } from './writer.ts';
@@ -150,6 +150,7 @@ function readBack(draft: DataDraft, text: string): Refusal | undefined {
   const { tree } = draft;
   const { roots, fault, problems } = parseAhead(tree, text);
   if (fault === 'too-deep') return tooDeep('The result');
+  if (fault === 'too-large') return tooLarge('The result');
   if (fault === 'too-slow') return tooSlow('The result');
   const wanted = draft.outcome();
   const closesFrontMatter = tree.fenced && formatSyntax[tree.format].fence!.test(text);

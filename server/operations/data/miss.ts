@@ -27,6 +27,12 @@ export function tooSlow(what: string): Refusal {
   });
 }
 
+export function tooLarge(what: string): Refusal {
+  return new Refusal('too-large', `${what} is too large to parse.`, {
+    advice: say`Edit it by ${field('oldText')}.`,
+  });
+}
+
 /** Why no key of this file can be addressed, if that is so. */
 export function unaddressable(
   { lines }: Source,
@@ -34,6 +40,7 @@ export function unaddressable(
 ): Refusal | undefined {
   if (!fault) return undefined;
   if (fault === 'too-deep') return tooDeep('The file');
+  if (fault === 'too-large') return tooLarge('The file');
   if (fault === 'too-slow') return tooSlow('The file');
   const line = Math.min(lines.numberAt(fault.from + offset), Math.max(1, lines.count));
   const shown = clip(lines.line(line), 120, fault.from + offset - lines.start(line));

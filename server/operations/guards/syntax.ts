@@ -1,7 +1,7 @@
 // The syntax guard: refuses an edit that adds an error. It never blames an edit for errors that were there.
 import { realProblems, treeProblems } from '../../syntax/code/problems.ts';
 import type { Source } from '../../syntax/source.ts';
-import { isBeyondLimits, problems } from '../../syntax/structure.ts';
+import { problems, whyUnparsed } from '../../syntax/structure.ts';
 import type { Problem } from '../../syntax/items.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
@@ -24,8 +24,7 @@ export function checkSyntax(before: Source, after: Source, changes: ChangeSet): 
 
 function checkCode(before: Source, after: Source, changes: ChangeSet): Refusal | string[] {
   after.follow(before, changes);
-  if (!after.tree)
-    return after.language.wasm ? ['The parser failed on this file, so its syntax was not checked.'] : [];
+  if (!after.tree) return uncheckedNotes(after);
   const fences = addedFences(before, after, changes);
   if (fences.length > 0) return refuse(after, changes, fences);
   const misindented = addedIndentFaults(before, after, changes);
@@ -45,6 +44,11 @@ function checkCode(before: Source, after: Source, changes: ChangeSet): Refusal |
     regions.flatMap((region) => treeProblems(source, region[side]));
   const now = near(after, 'new');
   return now.length > 0 && now.length > near(before, 'old').length ? [possibleErrorNote(after, now[0]!)] : [];
+}
+
+function uncheckedNotes(source: Source): string[] {
+  const why = whyUnparsed(source);
+  return why ? [`${why}, so its syntax was not checked.`] : [];
 }
 
 /** A shell's grammar takes a stray `done` or `}` for a command, and shows no error. */
@@ -79,7 +83,8 @@ function addedFences(before: Source, after: Source, changes: ChangeSet): Problem
 }
 
 function checkData(before: Source, after: Source, changes: ChangeSet): Refusal | string[] {
-  if (isBeyondLimits(after)) return ['The parser gave up on this file, so its syntax was not checked.'];
+  const unchecked = uncheckedNotes(after);
+  if (unchecked.length > 0) return unchecked;
   const now = problems(after);
   if (now.length === 0) return [];
   // An empty file is no valid JSON or XML, but does not count as one that already had errors.

@@ -11,6 +11,8 @@ export interface FormatSyntax {
   parse(text: string): Parsed;
   /** An incremental parse of `text`, which `changes` made of `old`. Nothing, when only a full parse is safe. */
   update?(earlier: Parsed, old: string, text: string, changes: ChangeSet): Parsed | undefined;
+  /** The parser needs some 30 ms for this many characters. A longer text goes to another thread. */
+  readonly quickLength: number;
   /** On a longer text, the parser would fill the memory before its time ran out. */
   readonly maxLength?: number;
   readonly comments: { readonly line?: string; readonly block?: readonly [open: string, close: string] };
@@ -23,15 +25,22 @@ export interface FormatSyntax {
 }
 
 export const formatSyntax: Readonly<Record<DataFormat, FormatSyntax>> = {
-  json: { parse: parseJson, comments: { line: '//', block: ['/*', '*/'] } },
+  json: { parse: parseJson, quickLength: 500_000, comments: { line: '//', block: ['/*', '*/'] } },
   yaml: {
     parse: parseYaml,
     update: updateYaml,
+    quickLength: 40_000,
     maxLength: 8_000_000,
     comments: { line: '#' },
     fence: /^---[ \t]*$/m,
     mergeKeys: true,
   },
-  toml: { parse: parseToml, maxLength: 8_000_000, comments: { line: '#' }, fence: /^\+\+\+[ \t]*$/m },
-  xml: { parse: parseXml, comments: { block: ['<!--', '-->'] }, namedRoot: true },
+  toml: {
+    parse: parseToml,
+    quickLength: 50_000,
+    maxLength: 8_000_000,
+    comments: { line: '#' },
+    fence: /^\+\+\+[ \t]*$/m,
+  },
+  xml: { parse: parseXml, quickLength: 200_000, comments: { block: ['<!--', '-->'] }, namedRoot: true },
 };

@@ -62,8 +62,8 @@ export interface Parsed {
   readonly roots: readonly DataNode[];
   readonly problems: readonly Problem[];
   /** Set when the nodes cannot be trusted for an edit. */
-  readonly fault?: Problem | 'too-deep' | 'too-slow';
-  /** With `too-slow`: the length of the text on which parsing gave up. */
+  readonly fault?: Problem | 'too-deep' | 'too-slow' | 'too-large';
+  /** With `too-slow` and `too-large`: the length of the text on which parsing gave up. */
   readonly failedLength?: number;
   /** JSON's comments and trailing commas. */
   readonly extras?: readonly Problem[];

@@ -1,12 +1,14 @@
 // The parsed form of a data file, or of a Markdown file's front matter. Each source is parsed once.
 import type { ChangeSet } from '../../text/changes.ts';
 import { OutOfTime } from '../../text/deadline.ts';
+import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { isFileKind } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
 import { formatSyntax } from './formats.ts';
-import { TooDeep, type DataFormat, type Parsed } from './node.ts';
+import { descendants, TooDeep, type DataFormat, type Parsed } from './node.ts';
 import { timeLimit, worthRetrying } from '../time-limit.ts';
+import { finished, mayWait, waitFor } from '../yielding.ts';
 
 export interface DataTree extends Parsed {
   readonly format: DataFormat;
@@ -20,17 +22,38 @@ export interface DataTree extends Parsed {
   readonly strict?: boolean;
 }
 
-export function parseData(format: DataFormat, text: string): Parsed {
-  return withinLimits(format, text, () => formatSyntax[format].parse(text));
+type ParseElsewhere = (format: DataFormat, text: string) => Promise<Parsed>;
+
+let parseElsewhere: ParseElsewhere | undefined;
+
+/** Sets how long texts are parsed off this thread, which only the program around this folder can arrange. */
+export function parseLongDataWith(parse: ParseElsewhere): void {
+  parseElsewhere = parse;
 }
 
-function withinLimits(format: DataFormat, text: string, parse: () => Parsed): Parsed {
-  const slow: Parsed = { roots: [], problems: [], fault: 'too-slow', failedLength: text.length };
-  if (text.length > (formatSyntax[format].maxLength ?? Infinity)) return slow;
+export function parseData(format: DataFormat, text: string): Parsed {
+  const syntax = formatSyntax[format];
+  if (text.length > (syntax.maxLength ?? Infinity)) return unparsed('too-large', text);
+  if (parseElsewhere && text.length > syntax.quickLength) {
+    const known = finished<Parsed>(syntax, text);
+    if (known) return known.value;
+    if (mayWait()) waitFor(syntax, text, () => parseElsewhere!(format, text));
+  }
+  const parsed = withinLimits(text, () => syntax.parse(text));
+  // Every value takes a character at least, so a short text need not be counted.
+  const tooMany = text.length > limits.dataValues && descendants(parsed.roots).length > limits.dataValues;
+  return tooMany ? unparsed('too-large', text) : parsed;
+}
+
+export function unparsed(fault: 'too-slow' | 'too-large', text: string): Parsed {
+  return { roots: [], problems: [], fault, failedLength: text.length };
+}
+
+function withinLimits<T>(text: string, parse: () => T): T | Parsed {
   try {
     return timeLimit()(text.length, parse);
   } catch (error) {
-    if (error instanceof OutOfTime) return slow;
+    if (error instanceof OutOfTime) return unparsed('too-slow', text);
     // The libraries recurse, so very deep input can exhaust the stack before a node is counted.
     if (error instanceof TooDeep || error instanceof RangeError)
       return { roots: [], problems: [], fault: 'too-deep' };
@@ -58,9 +81,9 @@ function parseAfter(
   const ahead = parsedAhead.get(earlier);
   if (ahead?.text === text) return ahead.parsed;
   if (earlier.failedLength !== undefined && !worthRetrying(earlier.failedLength, text)) return earlier;
-  const { parse, update } = formatSyntax[format];
+  const { update } = formatSyntax[format];
   if (!update || !changes?.length) return parseData(format, text);
-  return withinLimits(format, text, () => update(earlier, earlier.text, text, changes) ?? parse(text));
+  return withinLimits(text, () => update(earlier, earlier.text, text, changes)) ?? parseData(format, text);
 }
 
 /** For each format that has a fence: the fence as a text's first line, and as any later line. */

@@ -8,6 +8,9 @@ import { parseYaml } from './yaml.ts';
 /** Anchors, aliases, explicit keys, directives and document marks reach beyond their entry. */
 const FAR_REACHING = /(?<![\w/&*])[&*][^\s&]|^[ \t]*[?:]|^(?:---|\.\.\.|%)/m;
 
+/** A longer entry is left to the full parse, which holds up nobody. */
+const MAX_ENTRY_LENGTH = 40_000;
+
 /** A key of a block map, with its lines up to the next entry. */
 interface KeyLines extends Span {
   readonly node: DataNode;
@@ -26,6 +29,7 @@ export function updateYaml(
   if (!entry) return undefined;
   const { node, from, to } = entry;
   const lines = text.slice(from, to + text.length - old.length);
+  if (lines.length > MAX_ENTRY_LENGTH) return undefined;
   if (FAR_REACHING.test(lines) || FAR_REACHING.test(old.slice(from, to))) return undefined;
   if (to < old.length && !lines.endsWith('\n')) return undefined;
   const piece = parseYaml(lines);

@@ -4,6 +4,7 @@ import { OutOfTime } from '../../text/deadline.ts';
 import { lineEnd, type Span } from '../../text/lines.ts';
 import { timeLimit, worthRetrying, type Timed } from '../time-limit.ts';
 import type { Analysis, Source } from '../source.ts';
+import { inSlices, runFor } from '../yielding.ts';
 import { runsFrom } from './excerpt.ts';
 import { readRuns, type Mark } from './marks.ts';
 import { scanBlock } from './scan.ts';
@@ -39,19 +40,21 @@ export function isUnparsed(source: Source): boolean {
 }
 
 function attempt(text: string, known: readonly Block[]): Attempt {
-  try {
-    return { blocks: cut(text, bodyStart(text), known) };
-  } catch (error) {
-    // remark recurses, so endless nesting may exhaust the stack before the time.
-    if (error instanceof OutOfTime || error instanceof RangeError)
-      return { blocks: [], failedLength: text.length };
-    throw error;
-  }
+  return inSlices(attempts, text, function* () {
+    try {
+      return { blocks: yield* cut(text, bodyStart(text), known) };
+    } catch (error) {
+      // remark recurses, so endless nesting may exhaust the stack before the time.
+      if (error instanceof OutOfTime || error instanceof RangeError)
+        return { blocks: [], failedLength: text.length };
+      throw error;
+    }
+  });
 }
 
 /** The marks of a piece of Markdown that has no front matter. */
 export function marksOf(text: string): Mark[] {
-  return placedMarks(cut(text, 0, []));
+  return placedMarks(runFor(Infinity, cut(text, 0, [])).value!);
 }
 
 /** The marks of some blocks, with offsets from the start of the text. */
@@ -83,7 +86,8 @@ function untouched(text: string, earlier: readonly Block[], changes: ChangeSet):
   return kept;
 }
 
-function cut(text: string, start: number, known: readonly Block[]): Block[] {
+/** It yields after each block that it has to read. */
+function* cut(text: string, start: number, known: readonly Block[]): Generator<void, Block[]> {
   const all: Block[] = [];
   const timed = timeLimit();
   let unsure = text.includes('\r') ? Infinity : start;
@@ -101,6 +105,7 @@ function cut(text: string, start: number, known: readonly Block[]): Block[] {
       const expected = Math.min(known[next]?.from ?? Infinity, unsure);
       for (const block of readBlocks(text, at, expected, timed)) all.push(block);
     }
+    yield;
   }
   return all;
 }

@@ -25,6 +25,7 @@ export interface Budgets {
 }
 
 const BUDGETS: Budgets = { memory: 64 * 1024 * 1024, trees: 1_500_000 };
+const LARGE_CHARACTERS = 100_000;
 /** A search trusts what it learnt of a folder's `.editorconfig` for this long. */
 const SETTINGS_MS = 1000;
 
@@ -182,6 +183,17 @@ export class Documents {
       this.transactions--;
       this.sweepSoon();
     }
+  }
+
+  get isInTransaction(): boolean {
+    return this.transactions > 0;
+  }
+
+  /** Forgets what was parsed of the large documents, which can be parsed again. */
+  dropLargeAnalyses(): void {
+    for (const { state } of [...this.used.values(), ...this.scanned.values()])
+      for (const document of [state.document, state.disk])
+        if (document && document.source.text.length > LARGE_CHARACTERS) document.source.dropAnalyses();
   }
 
   close(): void {

@@ -17,6 +17,7 @@ import {
 } from '../../protocol/message.ts';
 import type { CandidateData, RefusalData } from '../../protocol/refusals.ts';
 import { enclosing } from '../../syntax/structure.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import type { FileRef } from '../access.ts';
 import type { Offer, Offered } from '../history/shown.ts';
 import type { Document } from '../document.ts';
@@ -92,6 +93,12 @@ export function refuse(
     data: malformed ? undefined : dataOf(described, text),
   }));
   return new RefusalReport(message, data, messageParts);
+}
+
+/** Parses the documents in which `refuse` names the candidates' symbols, so that it holds up nobody. */
+export async function prepareRefusal(failures: readonly Failure[]): Promise<void> {
+  for (const candidate of failures.slice(0, LISTED_FAILURES).flatMap(candidatesOf))
+    await yielding(() => candidate.label ?? enclosing(candidate.document.source, candidate));
 }
 
 /** A failure's data, with its messages still in parts. */

@@ -1,6 +1,6 @@
 // `stet/read`.
 import { clip } from '../../operations/listing.ts';
-import { hasTarget, kindOf } from '../../operations/kinds.ts';
+import { addressingOf, hasTarget, kindOf } from '../../operations/kinds.ts';
 import { locateMeant } from '../../operations/locate.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { checkTarget, withPlainTexts } from '../../operations/check-edit.ts';
@@ -12,17 +12,21 @@ import type { Params } from '../../protocol/requests.ts';
 import type { ReadResult } from '../../protocol/results.ts';
 import type { Source } from '../../syntax/source.ts';
 import { enclosing } from '../../syntax/structure.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import { isBlank } from '../../text/indent.ts';
 import type { Client } from '../access.ts';
 import { difference, type Document } from '../document.ts';
 import { cutAt, MatchList } from './match-list.ts';
-import { refuse, type RefusalReport } from '../refusals/report.ts';
+import { prepareRefusal, refuse, type RefusalReport } from '../refusals/report.ts';
 import { runRegex } from '../documents/regex-runner.ts';
 import type { Parts } from '../parts.ts';
 import { openDocument, type OpenParts } from './open.ts';
 
 /** Default budgets, in tokens. A named part of a file is read whole, since it may be written back. */
 const budgets = { file: 25_000, part: 500_000, difference: 4000 };
+
+const NAMED_CHARACTERS = 100_000;
+const NO_SYMBOL = 'The enclosing symbol is not looked up in a file this large.';
 
 /** What every answer says of its document. */
 type About = Pick<ReadResult, 'path' | 'version' | 'lineCount' | 'notes'>;
@@ -37,9 +41,10 @@ export async function read(
   const step = withPlainTexts(params);
   const opened = checkTarget(step) ?? (await openDocument(parts, client, step));
   if (opened instanceof Refusal) return opened;
-  const { place, document, notes } = opened;
+  const { place, document } = opened;
   const { source, content } = document;
   const targeted = isTargeted(step);
+  const notes = skipsParse(source, step) ? [...opened.notes, NO_SYMBOL] : opened.notes;
   const about = withCatalog((text): About => ({
     path: place.path,
     version: content.version,
@@ -55,7 +60,11 @@ export async function read(
     return readSince(parts, about, document, params.since, params.budget);
   }
   const matches = await locateMeant(source, step, { runRegex });
-  if (matches instanceof Refusal) return refuse(parts, [{ refusal: matches, place, document }]);
+  if (matches instanceof Refusal) {
+    const failures = [{ refusal: matches, place, document }];
+    await prepareRefusal(failures);
+    return refuse(parts, failures);
+  }
   const [first] = matches;
   if (!first) return { ...about, text: '', lines: [1, 1], matches: [] };
   const room =
@@ -69,7 +78,7 @@ export async function read(
     const text = listed.matches.map((match) => match.text).join('\n');
     return merged({ ...about, text, lines }, listed);
   }
-  return withCatalog((text) => ({ ...about, ...readMatch(source, step, first, room, text) }));
+  return yielding(() => withCatalog((text) => ({ ...about, ...readMatch(source, step, first, room, text) })));
 }
 
 /** How the document differs from an earlier version. */
@@ -100,7 +109,7 @@ function readMatch(
   text: ToText,
 ): Omit<ReadResult, keyof About> {
   const extras = kindOf(source, step).read?.(source, match) ?? {};
-  const symbol = isTargeted(step) ? enclosing(source, match) : undefined;
+  const symbol = isTargeted(step) && !skipsParse(source, step) ? enclosing(source, match) : undefined;
   const to = cutAt(source.text, match, room);
   const lines = source.lines.covering({ from: match.from, to });
   const lead = source.text.slice(source.lines.start(lines[0]), match.from);
@@ -123,6 +132,12 @@ function readMatch(
     rows: extras.rows?.slice(0, Math.max(0, lines[1] - lines[0] - 1)),
     omitted: text(say`The text stops in line ${lines[1]}: ${rest}, or raise ${field('budget')}.`),
   };
+}
+
+/** Reading by position never waits for a long parse, which would only be to name the enclosing symbol. */
+function skipsParse({ text, language }: Source, step: Step): boolean {
+  const hasSymbols = language.format !== 'text';
+  return hasSymbols && text.length > NAMED_CHARACTERS && !step.within && addressingOf(step) === 'position';
 }
 
 function isTargeted(step: Step): boolean {

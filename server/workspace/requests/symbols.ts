@@ -2,6 +2,7 @@
 import type { Item } from '../../syntax/items.ts';
 import type { Source } from '../../syntax/source.ts';
 import { outline } from '../../syntax/structure.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import type { Client } from '../access.ts';
 import type { Job } from '../jobs.ts';
 import { filesBelow } from '../search/globs.ts';
@@ -46,7 +47,7 @@ export async function findSymbols(
   for await (const { place, document } of scan(parts, client, files, job, { words, ignoreCase: true })) {
     const { source } = document;
     if (!source.text.toLowerCase().includes(wanted)) continue;
-    for (const symbol of flatten(outline(source))) {
+    for (const symbol of flatten(await yielding(() => outline(source)))) {
       if (nameOf(symbol.item).toLowerCase().includes(wanted))
         found.push({ ...symbol, real: place.real, source });
       if (found.length === MAX_SYMBOLS) return found;

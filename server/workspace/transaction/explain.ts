@@ -4,7 +4,7 @@ import { field, say } from '../../protocol/message.ts';
 import type { Refusal } from '../../operations/refusal.ts';
 import type { Job } from '../jobs.ts';
 import { withHints } from '../refusals/elsewhere.ts';
-import type { Failure } from '../refusals/report.ts';
+import { prepareRefusal, type Failure } from '../refusals/report.ts';
 import { planTransaction } from './plan.ts';
 import { Planning } from './planning.ts';
 import type { PlacedStep } from './steps.ts';
@@ -44,6 +44,7 @@ export async function explainFailures(
       explained.push({ ...failure, refusal: withHint });
     } else explained.push(failure);
   }
+  await prepareRefusal(explained);
   return explained;
 }
 

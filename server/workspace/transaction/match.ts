@@ -178,6 +178,7 @@ async function matchInGlob(
   const found: (Elsewhere & { draft: Draft; match: Match })[] = [];
   const searched = new Set<Draft>();
   for (const place of placed.places) {
+    await planning.pace();
     const draft = await openDraft(planning, place, step);
     if (draft instanceof Refusal) {
       if (draft.reason === 'no-such-file' || draft.reason === 'binary') continue;

@@ -1,14 +1,13 @@
 // Plans a whole transaction in drafts, round by round, and has its end result judged.
 import { isFileEdit } from '../../operations/check-edit.ts';
-import { checkResult } from '../../operations/plan.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Failure } from '../refusals/report.ts';
-import type { Draft } from './drafts.ts';
 import { planFileEdits } from './file-edits.ts';
 import type { Planning } from './planning.ts';
 import type { PlacedStep } from './steps.ts';
 import { planTextEdits } from './text-edits.ts';
+import { verdictOn } from './verdict.ts';
 
 /** Fills `planning.drafts`. They may be committed if this gives no failure. */
 export async function planTransaction(
@@ -26,7 +25,7 @@ export async function planTransaction(
   }
   const failures: Failure[] = [];
   for (const draft of drafts.touched) {
-    const verdict = checkDraft(draft, params.force ?? false);
+    const verdict = await verdictOn(draft, params.force);
     if (verdict instanceof Refusal)
       failures.push({ refusal: verdict, edit: draft.lastEdit, place: draft.place });
     else draft.note(...verdict);
@@ -59,12 +58,4 @@ async function planRound(planning: Planning, round: readonly PlacedStep[]): Prom
     (draft) => draft.document !== (earlier.has(draft) ? earlier.get(draft) : draft.base),
   );
   return [...failures, ...(await planFileEdits(planning, fileSteps, new Set(changed)))];
-}
-
-function checkDraft({ document, base, changes }: Draft, force: boolean): readonly string[] | Refusal {
-  if (!document || document.link || document.content.binary) return [];
-  const { source } = document;
-  if (!base)
-    return checkResult(source.withText(''), source, [{ from: 0, to: 0, insert: source.text }], force);
-  return changes.length > 0 ? checkResult(base.source, source, changes, force) : [];
 }

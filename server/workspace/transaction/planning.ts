@@ -3,6 +3,7 @@ import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Client } from '../access.ts';
 import type { Document } from '../document.ts';
+import { pacer } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import { Drafts, type Draft } from './drafts.ts';
 
@@ -12,6 +13,8 @@ export class Planning {
   readonly drafts: Drafts;
   /** The tier of each match that was planned, for `stet/status`. */
   readonly tiers: string[] = [];
+  /** For loops over many steps or files to await. */
+  readonly pace = pacer({});
   /** The version that the client last saw of each file, by real path. */
   private readonly seen = new Map<string, string>();
   private readonly recalled = new Map<string, Document | undefined>();

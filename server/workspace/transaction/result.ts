@@ -2,10 +2,12 @@
 import { view } from '../../operations/view.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { withCatalog, type ToText } from '../../protocol/catalog.ts';
-import { aside, field, filePath, say, type Message } from '../../protocol/message.ts';
+import { aside, field, filePath, render, say, type Message } from '../../protocol/message.ts';
 import type { EditedDocument, EditResult } from '../../protocol/results.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import { counted } from '../../text/plural.ts';
 import { unifiedDiff } from '../../text/unified.ts';
+import { pacer } from '../jobs.ts';
 import type { Draft } from './drafts.ts';
 
 /** In tokens: for one document, and for all together. */
@@ -15,6 +17,22 @@ const ANSWER_BUDGET = 3000;
 const DIFF_BUDGET = 100_000;
 const MAX_NOTES = 8;
 
+/** Each draft's view, and whether the budget left its lines out. */
+const views = new WeakMap<Draft, { readonly message: Message; readonly brief: boolean }>();
+
+/** Works out what `answer` shows. A view names symbols, for which a file may have to be parsed. */
+export async function prepareAnswer(drafts: readonly Draft[], dryRun: boolean): Promise<void> {
+  const pace = pacer({});
+  let left = ANSWER_BUDGET;
+  for (const draft of drafts) {
+    const message = await yielding(() => viewOf(draft, Math.min(left, DOCUMENT_BUDGET), dryRun));
+    views.set(draft, { message, brief: left <= 0 });
+    left -= render(message).length / CHARACTERS_PER_TOKEN;
+    await pace();
+  }
+}
+
+/** `prepareAnswer` must have been given the drafts. */
 export function answer(drafts: readonly Draft[], transaction: string | null, dryRun: boolean): EditResult {
   return withCatalog((text) => resultOf(drafts, transaction, dryRun, text));
 }
@@ -25,13 +43,10 @@ function resultOf(
   dryRun: boolean,
   text: ToText,
 ): EditResult {
-  let left = ANSWER_BUDGET;
   let diffLeft = DIFF_BUDGET;
-  let brief = 0;
+  const brief = drafts.filter((draft) => views.get(draft)!.brief).length;
   const documents = drafts.map((draft): EditedDocument => {
-    const shown = text(viewOf(draft, Math.min(left, DOCUMENT_BUDGET), dryRun));
-    if (left <= 0) brief++;
-    left -= shown.length / CHARACTERS_PER_TOKEN;
+    const shown = text(views.get(draft)!.message);
     const diff = dryRun ? text(diffOf(draft, diffLeft)) : undefined;
     diffLeft -= diff?.length ?? 0;
     const notes = draft.notes.map((note) => text(note));

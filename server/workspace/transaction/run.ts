@@ -6,7 +6,7 @@ import { Refusal } from '../../operations/refusal.ts';
 import { field, SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
-import { answer } from './result.ts';
+import { answer, prepareAnswer } from './result.ts';
 import { randomId } from '../history/shown.ts';
 import { FLUSH_MS } from '../editors/buffers.ts';
 import type { Drafts } from './drafts.ts';
@@ -86,6 +86,7 @@ export function transact(
         return refusal ? [{ refusal, edit: draft.lastEdit ?? 0 }] : [];
       });
       if (forbidden.length > 0) return forbidden;
+      await prepareAnswer(touched, dryRun);
       if (dryRun || !touched.some((draft) => draft.isChanged)) {
         for (const { place, before } of touched)
           if (before.document) parts.shown.show(place.real, before.document);

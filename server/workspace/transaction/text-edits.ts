@@ -3,6 +3,7 @@ import { lineRange } from '../../operations/listing.ts';
 import { planDocument, type MatchPlan, type PlanFailure } from '../../operations/plan.ts';
 import type { Refusal } from '../../operations/refusal.ts';
 import { phrase, say } from '../../protocol/message.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import { addTo } from '../../text/lists.ts';
 import type { Failure } from '../refusals/report.ts';
 import type { Draft } from './drafts.ts';
@@ -10,6 +11,7 @@ import { matchStep, type DraftMatches } from './match.ts';
 import type { Planning } from './planning.ts';
 import { stale } from './stale.ts';
 import { failureOf, type PlacedStep } from './steps.ts';
+import { verdictOn } from './verdict.ts';
 
 /** Gives the first failure of each step that has one. */
 export async function planTextEdits(planning: Planning, steps: readonly PlacedStep[]): Promise<Failure[]> {
@@ -17,6 +19,7 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
   const byDraft = new Map<Draft, DraftMatches[]>();
   let last: DraftMatches | undefined;
   for (const placed of steps) {
+    await planning.pace();
     const previous = last && continuesPatch(placed, last) ? last.matches[0] : undefined;
     const found = await matchStep(planning, placed, previous);
     if (!Array.isArray(found)) {
@@ -31,10 +34,13 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
     last?.draft.note(...placed.notes);
   }
   for (const [draft, matched] of byDraft) {
-    for (const failure of planDraft(draft, matched, planning.tiers)) {
+    await planning.pace();
+    for (const failure of await planDraft(draft, matched, planning.tiers)) {
       const { placed } = failure.owner;
       if (!failures.has(placed)) failures.set(placed, reported(failure));
     }
+    // Now, while its trees are at hand: among many files they are freed before the last is planned.
+    if (!planning.params.sequential && failures.size === 0) await verdictOn(draft, planning.params.force);
   }
   return [...failures.values()];
 }
@@ -44,13 +50,15 @@ function continuesPatch({ step, edit, places }: PlacedStep, last: DraftMatches):
   return step.hunk !== undefined && last.placed.edit === edit && last.draft.place.real === places[0]!.real;
 }
 
-function planDraft(
+async function planDraft(
   draft: Draft,
   matched: readonly DraftMatches[],
   tiers: string[],
-): readonly PlanFailure<DraftMatches>[] {
-  const { changes, plans, failures, tried } = planDocument(draft.document!.source, matched);
-  const refusal = changes && draft.change(changes, tried);
+): Promise<readonly PlanFailure<DraftMatches>[]> {
+  const { changes, plans, failures, tried } = await yielding(() =>
+    planDocument(draft.document!.source, matched),
+  );
+  const refusal = changes && (await yielding(() => draft.change(changes, tried)));
   for (const { notes = [], match } of plans) {
     draft.note(...notes);
     if (match.tier) tiers.push(match.tier);
