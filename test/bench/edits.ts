@@ -7,9 +7,9 @@ import { astGrep, filesystemClient } from './peers.ts';
 
 export async function* oneLine(): AsyncGenerator<Row> {
   for (const [lines, most] of [
-    [1000, 2],
-    [10_000, 1.5],
-    [100_000, 1],
+    [1000, 1.3],
+    [10_000, 0.7],
+    [100_000, 0.4],
   ]) {
     yield await inSandbox(
       { 'ours/a.ts': typescript(lines), 'theirs/a.ts': typescript(lines) },

@@ -6,6 +6,7 @@ import { growth } from './growth.ts';
 import { count, times, type Row } from './measure.ts';
 import { filesystemServer } from './peers.ts';
 import { memory, search, startUp } from './search.ts';
+import { codemod, stalls } from './stalls.ts';
 import { tokens } from './tokens.ts';
 import { large, longRun } from './workspace.ts';
 
@@ -30,6 +31,8 @@ const parts = {
   memory,
   longRun,
   large,
+  stalls,
+  codemod,
   growth,
   accuracy,
   tokens: tokenRows,
