@@ -13,6 +13,7 @@ import { planTransaction } from '../transaction/plan.ts';
 import { Planning, type PlanningParts } from '../transaction/planning.ts';
 import { earlierAnswer, requestKey, transact, type TransactParts } from '../transaction/run.ts';
 import { filesOf, placeSteps } from '../transaction/steps.ts';
+import { noteRemainingUses } from '../transaction/still-used.ts';
 
 export type EditParts = TransactParts & PlanningParts & SearchParts & ExplainParts & Pick<Parts, 'counts'>;
 
@@ -37,8 +38,10 @@ export async function edit(
     const planning = new Planning(parts, client, params);
     const failures = await planTransaction(planning, steps, job);
     tiers = planning.tiers;
-    if (failures.length + unplaced.length === 0) return planning.drafts;
-    return [...unplaced, ...(await explainFailures(parts, planning, steps, failures, job))];
+    if (failures.length + unplaced.length > 0)
+      return [...unplaced, ...(await explainFailures(parts, planning, steps, failures, job))];
+    await noteRemainingUses(parts, planning, steps, job);
+    return planning.drafts;
   });
   if (Array.isArray(outcome)) return refuse(parts, outcome, request);
   if (outcome.transaction) for (const tier of tiers) parts.counts.add('edits', tier);

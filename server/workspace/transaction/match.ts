@@ -18,6 +18,7 @@ import type { Elsewhere, Failure } from '../refusals/report.ts';
 import { ORIGIN_LEVEL } from './accept.ts';
 import type { Draft } from './drafts.ts';
 import type { Planning } from './planning.ts';
+import { chooseRenames } from './rename.ts';
 import { checkSeen, stale, staleVersion, unversioned } from './stale.ts';
 import { failureOf, type PlacedStep } from './steps.ts';
 
@@ -47,6 +48,9 @@ export async function matchStep(
     step = carrying;
     if (step.move) removals.push(origin);
   }
+  const anchor = placed.rename?.anchor;
+  const declared = anchor && (await matchInFile(planning, placed, anchor.step, anchor.place, 0));
+  if (declared && 'refusal' in declared) return declared;
   if (step.glob !== undefined) {
     const found = await matchInGlob(planning, placed, step);
     return Array.isArray(found) ? [...found, ...removals] : found;
@@ -209,9 +213,16 @@ async function matchInGlob(
       }),
     );
   }
-  const chosen = selectMatches(found, step, (candidate) => candidate);
+  const rename = found.length > 0 ? placed.rename : undefined;
+  const meant = rename ? found : selectMatches(found, step, (candidate) => candidate);
+  if (meant instanceof Refusal) return failureOf(placed, meant);
+  const chosen = rename ? await chooseRenames(byDraft(meant), step, rename) : byDraft(meant);
   if (chosen instanceof Refusal) return failureOf(placed, chosen);
-  const byDraft = new Map<Draft, Match[]>();
-  for (const { draft, match } of chosen) addTo(byDraft, draft, match);
-  return [...byDraft].map(([draft, matches]) => draftMatches(placed, step, draft, draft.document!, matches));
+  return [...chosen].map(([draft, matches]) => draftMatches(placed, step, draft, draft.document!, matches));
+}
+
+function byDraft(found: readonly { draft: Draft; match: Match }[]): Map<Draft, Match[]> {
+  const groups = new Map<Draft, Match[]>();
+  for (const { draft, match } of found) addTo(groups, draft, match);
+  return groups;
 }

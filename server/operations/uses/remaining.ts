@@ -1,0 +1,99 @@
+// Where a symbol or a file that has been removed may still be used, in one other file. It goes by names alone.
+import { allDeclarations } from '../../syntax/code/declarations.ts';
+import type { Source } from '../../syntax/source.ts';
+import { declarationNamedAt, isInImport, occurrencesOf } from '../../syntax/uses/identifiers.ts';
+import { folderOf, moduleNameOf } from '../../syntax/uses/modules.ts';
+import { identifierOf } from '../../syntax/uses/name.ts';
+import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { wholeWords } from '../../syntax/uses/words.ts';
+import type { Span } from '../../text/lines.ts';
+
+/** Something that a transaction takes from its place. */
+export interface Removal {
+  /** What a note calls it. */
+  readonly title: string;
+  /** A file that uses it holds one of these. */
+  readonly words: readonly string[];
+  usesIn(source: Source): readonly Span[];
+}
+
+/** So many of a file's names are looked for. */
+const MAX_NAMES = 20;
+
+/** `destination` is the path of the file that it moves to, if it is not deleted. */
+export function removedSymbol(origin: Source, symbol: string, destination?: string): Removal | undefined {
+  if (destination !== undefined && staysInScope(origin, destination)) return undefined;
+  const name = identifierOf(origin, symbol);
+  return {
+    title: name,
+    words: [name],
+    usesIn(source) {
+      if (source.path === destination || !isKin(source, origin)) return [];
+      const uses = usesOfName(source, name);
+      // An import that names the new place has been brought up to date.
+      const moved = destination !== undefined && importsOf(source, destination, origin).length > 0;
+      return moved && importsOf(source, origin.path, origin).length === 0 ? [] : uses;
+    },
+  };
+}
+
+export function removedFile(origin: Source, destination?: string): Removal {
+  const rules = useRulesOf(origin);
+  const isSeenByName = rules.folderScope && !(destination !== undefined && staysInScope(origin, destination));
+  const declared = isSeenByName ? allDeclarations(origin).filter(({ parent }) => !parent) : [];
+  const names = [...new Set(declared.map(({ name }) => identifierOf(origin, name)))].slice(0, MAX_NAMES);
+  return {
+    title: origin.path,
+    words: [moduleNameOf(origin.path, rules), ...names].filter(Boolean),
+    usesIn(source) {
+      if (source.path === destination || !isKin(source, origin)) return [];
+      return [
+        ...importsOf(source, origin.path, origin),
+        ...names.flatMap((name) => usesOfName(source, name)),
+      ];
+    },
+  };
+}
+
+function staysInScope(origin: Source, destination: string): boolean {
+  return useRulesOf(origin).folderScope && folderOf(destination) === folderOf(origin.path);
+}
+
+/** Languages that share a lexicon may use one another's code, as C and C++ do. */
+function isKin(a: Source, b: Source): boolean {
+  return a.language.lexicon === b.language.lexicon;
+}
+
+/** A file that declares the name itself means its own, unless it also imports it. */
+function usesOfName(source: Source, name: string): readonly Span[] {
+  const { identifiers } = occurrencesOf(source, name);
+  const declarations = identifiers.filter(({ role }) => role === 'declaration');
+  const uses = identifiers.filter(({ role }) => role !== 'declaration');
+  if (declarations.length === 0 || uses.some(({ role }) => role === 'import')) return uses;
+  const hasOwn = declarations.some((each) => declarationNamedAt(source, each));
+  return hasOwn ? [] : uses.filter(({ member, role }) => member || role === 'call');
+}
+
+/** The imports that name the file at `path`, which is in the language of `like`. */
+function importsOf(source: Source, path: string, like: Source): Span[] {
+  const module = moduleNameOf(path, useRulesOf(like));
+  return wholeWords(source.text, module).filter(
+    (word) => mayLeadTo(source, word, path, module) && isInImport(source, word),
+  );
+}
+
+/** In a quoted path, the module must come last. A relative one must also lead to the file. */
+function mayLeadTo({ text, path: own }: Source, { from, to }: Span, path: string, module: string): boolean {
+  const before = /["']([\w@./-]*)$/.exec(text.slice(Math.max(0, from - 200), from))?.[1];
+  if (before === undefined) return true;
+  const endsPath = /^(?:\/\w+(?=[."']))?(?:\.\w+)*\/?["']/.test(text.slice(to, to + 40));
+  if (!endsPath || !/(?:^|[/.])$/.test(before)) return false;
+  if (!before.startsWith('.')) return true;
+  const steps = folderOf(own).split('/').filter(Boolean);
+  for (const step of before.split('/')) {
+    if (step === '..') steps.pop();
+    else if (step !== '.' && step !== '') steps.push(step);
+  }
+  const reached = [...steps, module].join('/');
+  return path.startsWith(`${reached}.`) || folderOf(path) === reached;
+}

@@ -1,0 +1,23 @@
+// Picks the uses that a rename takes, from those that were found in all its files.
+import { Refusal } from '../../operations/refusal.ts';
+import type { Match, Step } from '../../operations/target.ts';
+import { selectRenames } from '../../operations/uses/rename.ts';
+import type { UseMatch } from '../../operations/uses/target.ts';
+import { yielding } from '../../syntax/yielding.ts';
+import type { Rename } from '../uses/rename.ts';
+import type { Draft } from './drafts.ts';
+
+/** `found` are the matches of `step`, which is one of `uses`. */
+export async function chooseRenames(
+  found: ReadonlyMap<Draft, readonly Match[]>,
+  step: Step,
+  { neighbours }: Rename,
+): Promise<Map<Draft, Match[]> | Refusal> {
+  const drafts = [...found.keys()];
+  const files = drafts.map((draft) => ({
+    source: draft.document!.source,
+    uses: found.get(draft) as UseMatch[],
+  }));
+  const chosen = await yielding(() => selectRenames(files, neighbours, step));
+  return chosen instanceof Refusal ? chosen : new Map(drafts.map((draft, i) => [draft, chosen[i]!]));
+}
