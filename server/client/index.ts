@@ -2,6 +2,7 @@
 export { StetError } from './error.ts';
 export type { ConnectOptions } from './connection/options.ts';
 export { connect, Stet, type RequestOptions } from './stet.ts';
+export type { EditorsResult, EditorState } from '../protocol/editors.ts';
 export type * from '../protocol/refusals.ts';
 export type { Method, Params, Results } from '../protocol/requests.ts';
 export type * from '../protocol/results.ts';

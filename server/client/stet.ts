@@ -30,6 +30,7 @@ export class Stet {
   /** Keeps the process alive while anyone is subscribed. */
   private listening: ReturnType<typeof setInterval> | undefined;
   private requests = 0;
+  private readonly notices: string[] = [];
 
   constructor(private readonly options: ConnectOptions = {}) {
     this.root = findRoot(options.cwd ?? process.cwd(), options.root);
@@ -62,6 +63,16 @@ export class Stet {
 
   changes(params: Params<'stet/changes'> = {}, options?: RequestOptions): Promise<Results['stet/changes']> {
     return this.request('stet/changes', params, options);
+  }
+
+  /** The cursor, the selection, the open files and the diagnostics of each connected editor. */
+  editors(): Promise<Results['stet/editors']> {
+    return this.request('stet/editors', {});
+  }
+
+  /** Sentences that came with the answers since the last call, such as that a person has reverted an edit. */
+  takeNotices(): string[] {
+    return this.notices.splice(0);
   }
 
   status(): Promise<Results['stet/status']> {
@@ -191,6 +202,8 @@ export class Stet {
     if (method === '$/progress') {
       const { token, value } = params as { token: unknown; value: { message?: string } };
       if (value.message) this.progress.get(token)?.(value.message);
+    } else if (method === 'stet/notices') {
+      this.notices.push(...(params as { notices: string[] }).notices);
     } else if (method === 'stet/didChange') {
       for (const change of (params as { changes: FeedChange[] }).changes)
         for (const listener of this.subscribers) listener(change);

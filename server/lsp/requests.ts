@@ -4,13 +4,20 @@ import { methods } from '../protocol/methods.ts';
 import { joined, render, UNWRITTEN } from '../protocol/message.ts';
 import type { Method } from '../protocol/requests.ts';
 import { validate } from '../protocol/validate.ts';
+import { reportBlocked } from '../workspace/editors/blocked.ts';
+import type { Parts } from '../workspace/parts.ts';
 import type { Job } from '../workspace/jobs.ts';
 import { RefusalReport } from '../workspace/refusals/report.ts';
 import type { Caller, Handlers } from '../workspace/requests/index.ts';
 import { errorOf, respond, type RespondParts } from './respond.ts';
 import type { Host, Session } from './session.ts';
 
-export function serveRequests(session: Session, host: Host, handlers: Handlers, parts: RespondParts): void {
+export function serveRequests(
+  session: Session,
+  host: Host,
+  handlers: Handlers,
+  parts: RespondParts & Pick<Parts, 'buffers' | 'notices'>,
+): void {
   const { connection } = session;
   const callerFor = (job: Job): Caller => ({
     client: session.client,
@@ -18,6 +25,11 @@ export function serveRequests(session: Session, host: Host, handlers: Handlers, 
     subscribe: (on) => session.subscribe(on),
     stopServer: () => host.stop(),
   });
+  // A notification goes with a refusal as well as with a result.
+  const sendNotices = (): void => {
+    const notices = parts.notices.take(session.client);
+    if (notices.length > 0) void connection.sendNotification('stet/notices', { notices });
+  };
   const register = <M extends Method>(method: M): void => {
     connection.onRequest(method, (...given: unknown[]) => {
       const token = given.pop() as CancellationToken;
@@ -29,9 +41,13 @@ export function serveRequests(session: Session, host: Host, handlers: Handlers, 
       }
       const { workDoneToken } = checked.params as { workDoneToken?: ProgressToken };
       return host.track(
-        respond(parts, session, { token, workDoneToken, writing }, async (job) =>
-          handlers[method](callerFor(job), checked.params),
-        ),
+        respond(parts, session, { token, workDoneToken, writing }, async (job) => {
+          const answer = await handlers[method](callerFor(job), checked.params);
+          if (writing && answer instanceof RefusalReport && answer.data)
+            reportBlocked(parts.buffers, session.client, answer.data);
+          if (method !== 'stet/status') sendNotices();
+          return answer;
+        }),
       );
     });
   };

@@ -1,16 +1,11 @@
 // Serves one client's connection. This folder speaks LSP and holds no editing logic.
 import type { Duplex } from 'node:stream';
-import {
-  createConnection,
-  createProtocolConnection,
-  ErrorCodes,
-  ResponseError,
-  TextDocumentSyncKind,
-} from 'vscode-languageserver';
+import { createConnection, createProtocolConnection, ErrorCodes, ResponseError } from 'vscode-languageserver';
 import { clientOptions } from '../protocol/requests.ts';
 import { Client } from '../workspace/access.ts';
 import type { Parts } from '../workspace/parts.ts';
 import { handlersFor } from '../workspace/requests/index.ts';
+import { syncKindFor } from './editor.ts';
 import { serveRequests } from './requests.ts';
 import type { Host, Session } from './session.ts';
 import { serveSymbols } from './symbols.ts';
@@ -75,7 +70,7 @@ export function serve(parts: Parts, socket: Duplex, host: Host): void {
       serverInfo: { name: 'stet' },
       capabilities: {
         positionEncoding: 'utf-16',
-        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Full, save: true },
+        textDocumentSync: { openClose: true, change: syncKindFor(params), save: true },
         documentSymbolProvider: true,
         workspaceSymbolProvider: { workDoneProgress: true },
         experimental: { stet: { root: parts.root } },
@@ -83,7 +78,7 @@ export function serve(parts: Parts, socket: Duplex, host: Host): void {
     };
   });
   serveRequests(session, host, handlersFor(parts), parts);
-  serveSync(session, parts);
+  serveSync(session, host, parts);
   serveSymbols(session, parts);
 
   socket.on('error', () => socket.destroy());

@@ -1,32 +1,53 @@
 // Document sync: a client's open buffers become overlays, and get syntax diagnostics.
-import { DiagnosticSeverity, type InitializeParams } from 'vscode-languageserver';
-import { TextDocument } from 'vscode-languageserver-textdocument';
+import { DiagnosticSeverity } from 'vscode-languageserver';
+import { TextDocument, type TextDocumentContentChangeEvent } from 'vscode-languageserver-textdocument';
 import { Refusal } from '../operations/refusal.ts';
-import type { ApplyResult, FlushResult } from '../protocol/editors.ts';
 import { problems } from '../syntax/structure.ts';
-import { Overlay, type Editor } from '../workspace/editors/overlay.ts';
+import { Lines } from '../text/lines.ts';
+import { Overlay, PARSED_LENGTH, type Editor } from '../workspace/editors/overlay.ts';
 import type { Parts } from '../workspace/parts.ts';
-import type { Session } from './session.ts';
+import { editorOf, pluginOf } from './editor.ts';
+import { serveReview } from './review.ts';
+import type { Host, Session } from './session.ts';
 
 /** A buffer is checked, for changes and syntax errors, after a pause this long in the typing. */
 const PAUSE_MS = 150;
 const MAX_DIAGNOSTICS = 100;
 
-export function serveSync(
-  session: Session,
-  { buffers, documents }: Pick<Parts, 'buffers' | 'documents'>,
-): void {
+export function serveSync(session: Session, host: Host, parts: Parts): void {
+  const { buffers, documents } = parts;
   const { connection, signal } = session;
-  const open = new Map<string, { overlay: Overlay; timer?: NodeJS.Timeout }>();
+  const open = new Map<string, { overlay: Overlay; mirror: TextDocument; timer?: NodeJS.Timeout }>();
   let editor: Editor | undefined;
+  let resendHunks: ((real: string) => void) | undefined;
+
+  /** A client is an editor once it declares the plugin, or opens a buffer. */
+  const asEditor = (): Editor => {
+    if (editor) return editor;
+    editor = editorOf(session);
+    const pid = session.initialization?.processId;
+    buffers.roster.add(editor, editor.plugin && Number.isInteger(pid) ? pid! : undefined);
+    if (editor.plugin?.reviews) resendHunks = serveReview(session, host, parts, editor);
+    return editor;
+  };
+
+  connection.onInitialized(() => {
+    if (!pluginOf(session.initialization)) return;
+    const joined = asEditor();
+    // A plugin sends its buffers right after `initialized`, so they are all here once it has answered something.
+    const markReady = (): void => buffers.roster.markReady(joined);
+    if (buffers.roster.returning) void joined.plugin!.flush([]).then(markReady, markReady);
+  });
 
   const check = async (overlay: Overlay): Promise<void> => {
     const state = await documents.load(overlay.real);
     if (state instanceof Refusal || !state.document || overlay.closed) return;
+    resendHunks?.(overlay.real);
     const { source } = state.document;
     const shown = source.text === overlay.text ? source : source.withText(overlay.text);
     // A weak grammar's errors are mostly its own.
-    const found = shown.language.weak ? [] : problems(shown).slice(0, MAX_DIAGNOSTICS);
+    const isChecked = !shown.language.weak && shown.text.length <= PARSED_LENGTH;
+    const found = isChecked ? problems(shown).slice(0, MAX_DIAGNOSTICS) : [];
     const diagnostics = found.map((problem) => ({
       range: shown.lines.rangeOf(problem),
       message: problem.message,
@@ -58,8 +79,8 @@ export function serveSync(
     const place = session.client.resolve({ uri });
     // A buffer outranks the disk, so a client that may not write a file may not lay one over it.
     if (place instanceof Refusal || session.client.readOnly || typeof text !== 'string') return;
-    const overlay = new Overlay((editor ??= editorOf(session)), uri, place.real, text, version);
-    open.set(uri, { overlay });
+    const overlay = new Overlay(asEditor(), uri, place.real, text, version);
+    open.set(uri, { overlay, mirror: TextDocument.create(uri, '', version, text) });
     buffers.add(overlay);
     checkNow(overlay);
   });
@@ -68,14 +89,8 @@ export function serveSync(
     const buffer = open.get(uri);
     if (!buffer) return;
     const { overlay } = buffer;
-    overlay.change(
-      TextDocument.update(
-        TextDocument.create(uri, '', overlay.version, overlay.raw),
-        contentChanges,
-        version,
-      ).getText(),
-      version,
-    );
+    for (const change of contentChanges) update(buffer.mirror, change, version, !!editor?.plugin);
+    overlay.change(buffer.mirror.getText(), version);
     buffer.timer = buffer.timer?.refresh() ?? setTimeout(() => checkNow(overlay), PAUSE_MS).unref();
   });
 
@@ -90,32 +105,24 @@ export function serveSync(
     close(uri);
   });
 
-  signal.addEventListener('abort', () => [...open.keys()].forEach(close));
+  signal.addEventListener('abort', () => {
+    [...open.keys()].forEach(close);
+    if (editor) buffers.roster.remove(editor);
+  });
 }
 
-function editorOf({ connection, client, initialization }: Session): Editor {
-  const { capabilities, clientInfo } = (initialization ?? {}) as Partial<InitializeParams>;
-  const { name } = client;
-  if ((capabilities?.experimental as { stet?: unknown } | undefined)?.stet) {
-    const plugin: Editor['plugin'] = {
-      flush: async (uris) => connection.sendRequest<FlushResult>('stet/flush', { uris }),
-      apply: async (params) => connection.sendRequest<ApplyResult>('stet/apply', params),
-      reload: (params) => void connection.sendNotification('stet/reload', params),
-    };
-    return { name, plugin };
-  }
-  // Eglot does not count typing that it has yet to send, so its version check passes on the wrong text.
-  if (!capabilities?.workspace?.applyEdit || /eglot/i.test(clientInfo?.name ?? '')) return { name };
-  // Neovim skips the check at version 0.
-  const isNeovim = /neovim/i.test(clientInfo?.name ?? '');
-  const least = isNeovim ? 1 : -Infinity;
-  return {
-    name,
-    fixedFinalNewline: isNeovim,
-    applyEdit: async (uri, version, edits, label) =>
-      connection.workspace.applyEdit({
-        label,
-        edit: { documentChanges: [{ textDocument: { uri, version: Math.max(version, least) }, edits }] },
-      }),
-  };
+/** TextDocument ends a line at a lone CR. Editors that keep one in a buffer of LF lines show it as a character. */
+function update(
+  mirror: TextDocument,
+  change: TextDocumentContentChangeEvent,
+  version: number,
+  isPlugin: boolean,
+): void {
+  const raw = mirror.getText();
+  if (!('range' in change) || !change.range || !raw.includes('\r') || !(isPlugin || raw.includes('\n')))
+    return void TextDocument.update(mirror, [change], version);
+  const lines = new Lines(raw);
+  const { start, end } = change.range;
+  const text = raw.slice(0, lines.offsetAt(start)) + change.text + raw.slice(lines.offsetAt(end));
+  TextDocument.update(mirror, [{ text }], version);
 }

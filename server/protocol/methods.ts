@@ -22,6 +22,7 @@ export const methods: Readonly<Record<Method, MethodRow>> = {
   'stet/undo': { example: '{}', writes: true, progress: false },
   'stet/history': { example: '{"limit": 10}', writes: false, progress: false },
   'stet/changes': { example: '{"waitMs": 1000}', writes: false, progress: false },
+  'stet/editors': { example: '{}', writes: false, progress: false },
   'stet/status': { example: '{}', writes: false, progress: false },
   'stet/stop': { example: '{}', writes: false, progress: false },
 };

@@ -1,6 +1,7 @@
 // One schema for each request: the source of its type, its validation and its JSON Schema.
 // This folder imports nothing of ours.
 import * as z from 'zod';
+import type { EditorsResult } from './editors.ts';
 import type {
   ChangesResult,
   EditResult,
@@ -68,6 +69,7 @@ export const requests = {
     /** Turns this client's `stet/didChange` notifications on or off. */
     subscribe: z.boolean().optional(),
   }),
+  'stet/editors': z.strictObject({}),
   'stet/status': z.strictObject({}),
   'stet/stop': z.strictObject({}),
 };
@@ -83,6 +85,7 @@ export interface Results {
   'stet/undo': EditResult;
   'stet/history': HistoryResult;
   'stet/changes': ChangesResult;
+  'stet/editors': EditorsResult;
   'stet/status': StatusResult;
   'stet/stop': { pid: number };
 }

@@ -1,7 +1,7 @@
 // Finds what differs between two texts, in bounded time. At worst the differences are larger than need be.
 import { diffArrays } from 'diff';
 import type { Change, ChangeSet } from './changes.ts';
-import { Lines, splitLines, splitsCharacter } from './lines.ts';
+import { Lines, lineStart, splitLines, splitsCharacter } from './lines.ts';
 import { countWhile } from './lists.ts';
 
 /** Items `[aFrom, aTo)` of one list were replaced by items `[bFrom, bTo)` of the other. */
@@ -16,6 +16,10 @@ export interface Difference {
 const MAX_EDITS = 400;
 /** Stretches longer than this are first cut at the items that each side holds just once. */
 const ANCHOR_ABOVE = 64;
+/** In characters. A longer text is cut at the stretches that are equal, before it is split into lines. */
+const CUT_ABOVE = 50_000;
+/** In characters: how much is compared at a time. */
+const BLOCK = 1024;
 
 /** The runs in which two lists differ, in order. */
 export function diffLists(a: readonly string[], b: readonly string[]): Difference[] {
@@ -86,6 +90,54 @@ function betweenAnchors(a: readonly string[], b: readonly string[], whole: Diffe
 /** The whole-line changes that turn one text into another. */
 export function diffLines(before: string, after: string): ChangeSet {
   if (before === after) return [];
+  return Math.min(before.length, after.length) > CUT_ABOVE
+    ? diffLong(before, after)
+    : diffShort(before, after);
+}
+
+/** Leaves out the equal start and end, and halves the rest at a block of lines that each side holds just once. */
+function diffLong(before: string, after: string): ChangeSet {
+  const most = Math.min(before.length, after.length);
+  let head = 0;
+  while (head + BLOCK <= most && before.slice(head, head + BLOCK) === after.slice(head, head + BLOCK))
+    head += BLOCK;
+  head = lineStart(before, head);
+  const blockBefore = (text: string, tail: number): string =>
+    text.slice(text.length - tail - BLOCK, text.length - tail);
+  let tail = 0;
+  // The last block is left to `diffShort`, which sees how far the equal start really goes.
+  while (head + tail + 3 * BLOCK <= most && blockBefore(before, tail) === blockBefore(after, tail))
+    tail += BLOCK;
+  tail = before.length - (before.indexOf('\n', before.length - tail) + 1 || before.length);
+  const old = before.slice(head, before.length - tail);
+  const fresh = after.slice(head, after.length - tail);
+  const cut = Math.min(old.length, fresh.length) > CUT_ABOVE ? middleOf(old, fresh) : undefined;
+  if (!cut) return shifted(diffShort(old, fresh), head);
+  return [
+    ...shifted(diffLines(old.slice(0, cut.old), fresh.slice(0, cut.fresh)), head),
+    ...shifted(diffLines(old.slice(cut.old), fresh.slice(cut.fresh)), head + cut.old),
+  ];
+}
+
+/** A line start in the middle of one text, and the same place in the other. A block that has moved far is no guide. */
+function middleOf(old: string, fresh: string): { old: number; fresh: number } | undefined {
+  const at = old.indexOf('\n', old.length >> 1);
+  if (at < 0 || at + BLOCK > old.length) return undefined;
+  const block = old.slice(at, at + BLOCK);
+  const found = fresh.indexOf(block);
+  const isUnique =
+    found >= 0 &&
+    !fresh.includes(block, found + 1) &&
+    old.indexOf(block) === at &&
+    !old.includes(block, at + 1);
+  return isUnique && Math.abs(found - at) < old.length / 16 ? { old: at + 1, fresh: found + 1 } : undefined;
+}
+
+function shifted(changes: ChangeSet, by: number): ChangeSet {
+  return changes.map(({ from, to, insert }) => ({ from: from + by, to: to + by, insert }));
+}
+
+function diffShort(before: string, after: string): ChangeSet {
   const old = splitLines(before);
   const fresh = splitLines(after);
   const lines = new Lines(before);

@@ -12,6 +12,8 @@ import type { Feed } from './feed/feed.ts';
 import type { FeedFollower } from './feed/follower.ts';
 import type { ShownVersions } from './history/shown.ts';
 import type { History } from './history/transactions.ts';
+import type { Notices } from './review/notices.ts';
+import type { Review } from './review/review.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 export interface Parts {
@@ -31,5 +33,7 @@ export interface Parts {
   readonly history: History;
   readonly shown: ShownVersions;
   readonly writes: WriteQueue;
+  readonly review: Review;
+  readonly notices: Notices;
   readonly counts: Counts;
 }

@@ -16,6 +16,9 @@ import { ChangeDetector } from './documents/detector.ts';
 import { Documents } from './documents/store.ts';
 import { History } from './history/transactions.ts';
 import { Counts } from './counts.ts';
+import { keepPlainBuffersCurrent } from './editors/catch-up.ts';
+import { Notices } from './review/notices.ts';
+import { Review } from './review/review.ts';
 import { WriteQueue } from './write-queue.ts';
 
 export interface WorkspaceOptions {
@@ -42,12 +45,15 @@ export function createWorkspace({ root, grammars, build, stateFolders }: Workspa
   const detector = new ChangeDetector(documents, watcher, writes);
   const feed = new Feed();
   const follower = new FeedFollower({ root, feed, documents, watcher, history, shown });
+  const clients = new Set<Client>();
+  const review = new Review({ root, documents, history, roster: buffers.roster });
+  keepPlainBuffersCurrent(buffers, documents);
   const counts = new Counts();
   return {
     root,
     build,
     grammars,
-    clients: new Set<Client>(),
+    clients,
     buffers,
     watcher,
     settings,
@@ -58,6 +64,8 @@ export function createWorkspace({ root, grammars, build, stateFolders }: Workspa
     history,
     shown,
     writes,
+    review,
+    notices: new Notices(clients),
     counts,
     close() {
       for (const part of [follower, detector, watcher, documents]) part.close();

@@ -120,7 +120,8 @@ test.each([true, false])('history, undo and the feed cover a buffer (plugin: %s)
   await editor.type(path, '1\n-\nab\n');
   await agent.undo();
   expect(editor.text(path)).toBe('one\n-\nab\n');
-  expect((await agent.history({ path })).transactions).toMatchObject([
+  const { transactions } = await agent.history({ path });
+  expect(transactions.filter(({ author }) => author === 'agent')).toMatchObject([
     { undoes: transaction },
     { undone: true },
   ]);

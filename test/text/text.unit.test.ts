@@ -8,7 +8,6 @@ import { codecNamed } from '../../server/text/codecs.ts';
 import { Content, versionOf } from '../../server/text/content.ts';
 import { diffLines, tighten } from '../../server/text/diff.ts';
 import { Lines, splitsCharacter } from '../../server/text/lines.ts';
-import { mergeLines } from '../../server/text/merge.ts';
 import { unifiedDiff } from '../../server/text/unified.ts';
 
 const check = (property) => fc.assert(property, { seed: 7, numRuns: 1500 });
@@ -103,10 +102,25 @@ describe('diffs', () => {
       }),
     ));
 
-  test('changes to different lines merge, and changes to one line conflict', () => {
-    expect(mergeLines('a\nb\nc\n', 'A\nb\nc\n', 'a\nB\nc\nd\n')).toEqual({ text: 'A\nB\nc\nd\n' });
-    expect(mergeLines('a\nb\n', 'a\nx\n', 'z\na\ny\n')).toEqual({ conflict: { from: 4, to: 6 } });
-    expect(mergeLines('a\n', 'a\nb', 'a\nc\n')).toHaveProperty('conflict');
+  test('a long text, which is first cut at its equal stretches, gives the same changes', () => {
+    const lines = Array.from({ length: 30_000 }, (_, i) => `line ${i}\n`);
+    const before = lines.join('');
+    const edit = fc.tuple(fc.nat(2999), fc.constantFrom('', 'new\n', 'a\nb\n'), fc.nat(2));
+    for (const edits of fc.sample(fc.uniqueArray(edit, { selector: ([at]) => at }), {
+      seed: 7,
+      numRuns: 30,
+    })) {
+      const index = new Lines(before);
+      const changes = edits
+        .map(([at, insert, count]) => ({
+          from: index.start(at * 10 + 1),
+          to: index.start(at * 10 + 1 + count),
+          insert,
+        }))
+        .filter(({ from, to, insert }) => from < to || insert)
+        .sort((a, b) => a.from - b.from);
+      expect(diffLines(before, applyChanges(before, changes))).toEqual(changes);
+    }
   });
 });
 

@@ -2,6 +2,7 @@
 import { addTo } from '../../text/lists.ts';
 import type { Document } from '../document.ts';
 import type { Editor, Overlay } from './overlay.ts';
+import { Roster } from './roster.ts';
 import { withTimeout } from '../jobs.ts';
 
 export const FLUSH_MS = 2000;
@@ -16,6 +17,7 @@ export interface Ownership {
 }
 
 export class Buffers {
+  readonly roster = new Roster();
   private readonly byFile = new Map<string, Overlay[]>();
   /** Each plugin's clock minus this process's, in milliseconds. */
   private readonly skews = new WeakMap<Editor, number>();
@@ -40,6 +42,10 @@ export class Buffers {
 
   files(): string[] {
     return [...this.byFile.keys()];
+  }
+
+  heldBy(editor: Editor): Overlay[] {
+    return [...this.byFile.values()].flat().filter((overlay) => overlay.editor === editor);
   }
 
   ownership(real: string, disk: Document | undefined): Ownership {
@@ -83,6 +89,7 @@ export class Buffers {
    * A read passes `waitForOverdue: false`, so that a hung editor delays only the first.
    */
   async flush(reals: readonly string[], waitForOverdue: boolean): Promise<Overlay[]> {
+    if (this.roster.returning) await this.roster.returning;
     if (this.byFile.size === 0) return [];
     const silent = await Promise.all(
       [...this.byPlugin(reals)].map(async ([editor, overlays]) => {
@@ -108,6 +115,7 @@ export class Buffers {
     const answer = await editor.plugin!.flush(overlays.map(({ uri }) => uri)).catch(() => undefined);
     this.overdue.delete(editor);
     if (typeof answer?.now === 'number') this.skews.set(editor, answer.now - Date.now());
+    if (answer) editor.plugin!.leavesSavingToDaemon = answer.save === 'edit';
     const reports = Array.isArray(answer?.documents) ? answer.documents : [];
     for (const { real, uri } of overlays) {
       // A reload during the flush may have closed and reopened the buffer.

@@ -3,14 +3,14 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { bytesOf } from '../../disk/files.ts';
+import { mergeLines } from '../../operations/merge.ts';
 import { Refusal } from '../../operations/refusal.ts';
-import type { ApplyResult } from '../../protocol/editors.ts';
+import type { ApplyParams, ApplyResult } from '../../protocol/editors.ts';
 import { withoutBom } from '../../text/bom.ts';
 import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import { withLf, type Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import { Lines, type Span } from '../../text/lines.ts';
-import { mergeLines } from '../../text/merge.ts';
 import type { Buffers } from './buffers.ts';
 import { edited, type Document } from '../document.ts';
 import { showsCr, type Editor, type Overlay, type TextEdits } from './overlay.ts';
@@ -24,6 +24,9 @@ export const PATIENCE_MS = EXPIRY_MS + 1500;
 const BUSY_MS = 50;
 /** How long a plain client may take to send its text, once it has accepted an edit, or declined it. */
 const ECHO_MS = { applied: 10_000, declined: 500 };
+
+/** In a longer buffer, a plugin that can do so hashes only the edited lines, and this many on each side. */
+const HASHED = { length: 200_000, margin: 50 };
 
 /** One buffer's part in a transaction. */
 export interface BufferEdit {
@@ -41,6 +44,8 @@ interface About {
   readonly id: string;
   readonly author: string;
   readonly label?: string;
+  /** `false` when the daemon writes the files itself. */
+  readonly save?: boolean;
 }
 
 /** Settles only when the outcome is known, which for a hung editor may be never. */
@@ -98,9 +103,8 @@ function changesBetween(before: string, after: string): ChangeSet {
   return tighten(new Lines(before), diffLines(before, after));
 }
 
-function textEdits(before: string, after: string): TextEdits {
-  const lines = new Lines(before);
-  return changesBetween(before, after).map((change) => ({
+function textEdits(lines: Lines, after: string): TextEdits {
+  return tighten(lines, diffLines(lines.text, after)).map((change) => ({
     range: lines.rangeOf(change),
     newText: change.insert,
   }));
@@ -110,21 +114,31 @@ export function isOnDisk({ overlay, after }: BufferEdit): boolean {
   return bytesOf(overlay.real)?.equals(after.content.bytes) ?? false;
 }
 
+function documentOf(bufferEdit: BufferEdit): ApplyParams['documents'][number] {
+  const { overlay, raw, version } = bufferEdit;
+  const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+  const lines = new Lines(raw);
+  const edits = textEdits(lines, wantedText(bufferEdit));
+  if (!overlay.editor.plugin!.partialHash || raw.length <= HASHED.length)
+    return { uri: overlay.uri, hash: hashOf(raw), edits };
+  const from = Math.max(0, (edits[0]?.range.start.line ?? 0) - HASHED.margin);
+  const to = (edits.at(-1)?.range.end.line ?? 0) + HASHED.margin;
+  const hash = hashOf(raw.slice(lines.start(from + 1), lines.start(to + 1)));
+  return { uri: overlay.uri, hash, lines: [from, to], version, edits };
+}
+
 async function toPlugin(
   buffers: Buffers,
   editor: Editor,
   bufferEdits: readonly BufferEdit[],
   about: About,
 ): Promise<Outcome> {
-  const documents = bufferEdits.map((bufferEdit) => ({
-    uri: bufferEdit.overlay.uri,
-    hash: createHash('sha256').update(bufferEdit.raw).digest('hex'),
-    edits: textEdits(bufferEdit.raw, wantedText(bufferEdit)),
-  }));
-  const files = bufferEdits.map(({ overlay }) => bytesOf(overlay.real));
+  const { save = true } = about;
+  const documents = bufferEdits.map(documentOf);
+  const files = save ? bufferEdits.map(({ overlay }) => bytesOf(overlay.real)) : [];
   let answer: ApplyResult;
   try {
-    const params = { ...about, expires: buffers.timeAt(editor) + EXPIRY_MS, save: true, documents };
+    const params = { ...about, expires: buffers.timeAt(editor) + EXPIRY_MS, save, documents };
     answer = await editor.plugin!.apply(params);
     while (answer?.reason === 'busy' && buffers.timeAt(editor) + 2 * BUSY_MS < params.expires) {
       await sleep(BUSY_MS);
@@ -140,7 +154,7 @@ async function toPlugin(
     // and the disk's text would replace the edit.
     const written = (bufferEdit: BufferEdit, i: number): boolean =>
       isOnDisk(bufferEdit) || !isDeepStrictEqual(bytesOf(bufferEdit.overlay.real), files[i]);
-    return { saved: answer.saved === true && bufferEdits.every(written), message: answer.message };
+    return { saved: save && answer.saved === true && bufferEdits.every(written), message: answer.message };
   }
   const more = answer.message ? ` ${answer.message}` : '';
   if (answer.reason === 'read-only')
@@ -200,7 +214,7 @@ async function toPlainClient(
     );
   // Neovim adds a blank line for an edit that reaches past the final newline.
   const end = before.endsWith('\n') && wanted.endsWith('\n') ? -1 : undefined;
-  const edits = textEdits(before.slice(0, end), wanted.slice(0, end));
+  const edits = textEdits(new Lines(before.slice(0, end)), wanted.slice(0, end));
   const answer = await editor.applyEdit!(overlay.uri, version, edits, label ?? `stet: ${author}`).catch(
     (error: Error) => ({ applied: false, failureReason: error.message }),
   );
@@ -265,7 +279,7 @@ function leavesAlone(then: string, now: string, spans: readonly Span[]): boolean
 
 /** The edit that takes an applied edit back out of its buffer, unless someone has typed in those very lines since. */
 export function revertOf({ overlay, after }: BufferEdit, before: Document): BufferEdit | undefined {
-  const merged = mergeLines(after.source.text, before.source.text, overlay.text);
+  const merged = mergeLines(after.source, before.source.text, after.source.withText(overlay.text));
   const result = 'conflict' in merged ? undefined : edited(after, diffLines(after.source.text, merged.text));
   return result && !(result instanceof Refusal)
     ? { overlay, raw: overlay.raw, version: overlay.version, after: result.document }

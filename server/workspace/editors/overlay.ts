@@ -1,18 +1,36 @@
 // One editor's buffer, laid over one file.
-import type { ApplyParams, ApplyResult, FlushResult, ReloadParams } from '../../protocol/editors.ts';
+import type {
+  ApplyParams,
+  ApplyResult,
+  ContextResult,
+  DidWriteParams,
+  FlushResult,
+  ReloadParams,
+} from '../../protocol/editors.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { withoutBom } from '../../text/bom.ts';
 import { Content, withLf } from '../../text/content.ts';
 import { diffLines } from '../../text/diff.ts';
 import { edited, withContent, type Document } from '../document.ts';
 
+/** A longer buffer is not parsed unless a request needs that: it would take seconds at each pause in the typing. */
+export const PARSED_LENGTH = 500_000;
+
 export type TextEdits = ApplyParams['documents'][number]['edits'];
 
 /** A connected client, as far as its buffers go. A request to it rejects when it leaves. */
 export interface Editor {
   readonly name: string;
+  /** Shows the person a line. */
+  show(message: string): void;
   /** Present when it runs stet's plugin. */
   readonly plugin?: {
+    readonly partialHash?: boolean;
+    readonly reviews?: boolean;
+    /** Whether its `save` option was `edit` at the last flush. */
+    leavesSavingToDaemon?: boolean;
+    didWrite(params: DidWriteParams): Promise<unknown>;
+    context(): Promise<ContextResult | null>;
     flush(uris: string[]): Promise<FlushResult>;
     apply(params: ApplyParams): Promise<ApplyResult>;
     reload(params: ReloadParams): void;
@@ -26,6 +44,8 @@ export interface Editor {
   ) => Promise<{ applied: boolean; failureReason?: string }>;
   /** Set for a plain client that gets it wrong when an edit adds or removes the final newline. */
   readonly fixedFinalNewline?: boolean;
+  /** Set for a plain client that reloads a clean buffer as soon as its file changes. */
+  readonly reloadsItself?: boolean;
 }
 
 /** `outdated`: only the disk has changed. `dirty`: only the buffer has. `diverged`: both have. */
@@ -53,6 +73,8 @@ export class Overlay {
   private synced: string | undefined;
   /** Whether the plugin last said that the file has changed since the buffer read or wrote it. */
   private diskChanged = false;
+  /** A disk version that the buffer has been sent, and has yet to show. */
+  private expected: { version: string; text: string } | undefined;
   private cached: { raw: string; disk: Document | undefined; document: Document } | undefined;
 
   constructor(
@@ -85,6 +107,15 @@ export class Overlay {
     this.diskChanged = false;
   }
 
+  /** Notes that the buffer is being sent this disk version. Gives the function to call with whether it took it. */
+  expect({ content: { version, text } }: Document): (isTaken: boolean) => void {
+    this.expected = { version, text };
+    return (isTaken) => {
+      if (isTaken) this.base = { version, text };
+      this.expected = undefined;
+    };
+  }
+
   status(disk: Document | undefined): BufferStatus {
     // Whatever an editor shows for a binary, it is not the file's text.
     if (disk?.content.binary) return 'outdated';
@@ -95,6 +126,7 @@ export class Overlay {
       this.base = { version, text: this.text };
       return 'clean';
     }
+    if (this.text === this.expected?.text) this.base = this.expected;
     const base = this.base!;
     if (this.text === base.text || this.report?.modified === false) return 'outdated';
     return base.version === version && !(base.assumed && this.diskChanged) ? 'dirty' : 'diverged';

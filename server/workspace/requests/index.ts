@@ -7,6 +7,7 @@ import type { Parts } from '../parts.ts';
 import type { RefusalReport } from '../refusals/report.ts';
 import { changes } from './changes.ts';
 import { edit } from './edit.ts';
+import { editors } from './editors.ts';
 import { history } from './history.ts';
 import { locate } from './locate.ts';
 import { outline } from './outline.ts';
@@ -44,6 +45,7 @@ export function handlersFor(parts: Parts): Handlers {
       changes(parts, caller.client, params, caller.job).finally(() => {
         if (params.subscribe !== undefined) caller.subscribe(params.subscribe);
       }),
+    'stet/editors': ({ client }) => editors(parts, client),
     'stet/status': () => status(parts),
     'stet/stop': (caller) => {
       caller.stopServer();

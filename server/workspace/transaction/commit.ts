@@ -3,9 +3,10 @@
 //   stage files ─→ deliver to each editor ─→ rename files ─→ record ─→ announce      the result
 //                   ├ its buffer has moved on ─→ take back                           'overtaken'
 //                   ├ it refuses ─→ take back                                        a refusal
-//                   ├ it died with files unsaved: stage those too, and start again   'editor-lost'
+//                   ├ it died with files unsaved: stage those too, and start again   'restage'
 //                   └ 'timed-out': its late answer starts the commit again           "outcome-unknown"
 //
+// An editor whose `save` is `edit` only edits its buffers. Their files are staged and renamed with the others.
 // A file that changed on the disk is 'overtaken' too. Starting again never sends an editor its edit twice.
 import { Commit, missingFolders, Overtaken, type Write } from '../../disk/commit.ts';
 import { Refusal } from '../../operations/refusal.ts';
@@ -22,7 +23,8 @@ import {
   type Outcome,
   type BufferEdit,
 } from '../editors/delivery.ts';
-import { entryOf } from '../document.ts';
+import { reportWrites, withoutTyping } from '../editors/saves.ts';
+import { entryOf, type Document } from '../document.ts';
 import type { Draft } from './drafts.ts';
 import type { CommitRecord, RecordedFile, RequestKey, Transaction } from '../history/transactions.ts';
 import type { Editor } from '../editors/overlay.ts';
@@ -46,6 +48,8 @@ interface EditorBatch {
   readonly editor: Editor;
   drafts: Draft[];
   edits: BufferEdit[];
+  /** Set when the daemon writes these files: what each is to hold, or why it stays behind its buffer. */
+  readonly writes?: Map<Draft, Document | string>;
   /** Unset until the editor has answered. */
   outcome?: Outcome;
 }
@@ -74,7 +78,8 @@ export async function commit(parts: CommitParts, pending: PendingCommit): Promis
     ...(before.document ? [{ content: entryOf(before.document) }] : []),
     ...(document ? [{ content: entryOf(document), base: base && entryOf(base) }] : []),
   ]);
-  if (!parts.history.keep(contents)) changed[0]!.note(NO_UNDO);
+  const overwritten = mayOverwrite(batches).map(({ before }) => ({ content: entryOf(before.disk!) }));
+  if (!parts.history.keep([...overwritten, ...contents])) changed[0]!.note(NO_UNDO);
   return finish(parts, pending, batches);
 }
 
@@ -85,12 +90,28 @@ function batchByEditor(changed: readonly Draft[]): EditorBatch[] {
     if (!owner || !draft.document || draft.movedFrom) continue;
     // New endings or a new encoding reach a clean buffer by the disk and a reload.
     if (!unsaved && !canCarry(owner, disk!.content, draft.document.content)) continue;
-    if (!byEditor.has(owner.editor))
-      byEditor.set(owner.editor, { editor: owner.editor, drafts: [], edits: [] });
-    byEditor.get(owner.editor)!.drafts.push(draft);
-    byEditor.get(owner.editor)!.edits.push({ overlay: owner, ...synced!, after: draft.document });
+    const { editor } = owner;
+    const writes = editor.plugin?.leavesSavingToDaemon ? new Map() : undefined;
+    const batch: EditorBatch = byEditor.get(editor) ?? { editor, drafts: [], edits: [], writes };
+    byEditor.set(editor, batch);
+    batch.drafts.push(draft);
+    batch.edits.push({ overlay: owner, ...synced!, after: draft.document });
+    batch.writes?.set(draft, withoutTyping(disk, draft.before.document!, draft.document));
   }
   return [...byEditor.values()];
+}
+
+/** The files that the daemon writes for these editors. */
+function writesFor(batches: readonly EditorBatch[]): Map<Draft, Document> {
+  const all = batches.flatMap(({ writes }) => [...(writes ?? [])]);
+  return new Map(all.filter((write): write is [Draft, Document] => typeof write[1] !== 'string'));
+}
+
+/** The files that an editor's save would give the person's unsaved text. */
+function mayOverwrite(batches: readonly EditorBatch[]): Draft[] {
+  return batches
+    .flatMap(({ editor, drafts, writes }) => (editor.plugin && !writes ? drafts : []))
+    .filter(({ before }) => before.unsaved && before.disk);
 }
 
 /** Commits all that is not committed yet. It runs a second time when an editor answers late. */
@@ -100,25 +121,29 @@ async function finish(
   batches: readonly EditorBatch[],
 ): Promise<CommitOutcome> {
   const outcome = await attempt(parts, pending, batches);
-  return outcome === 'editor-lost' ? finish(parts, pending, batches) : outcome;
+  return outcome === 'restage' ? finish(parts, pending, batches) : outcome;
 }
 
-/** `editor-lost`: an editor died between two saves, and the disk must take over its other files. */
+/** `restage`: the disk must take over the files of an editor that died, or leave one that an editor has saved. */
 async function attempt(
   parts: CommitParts,
   pending: PendingCommit,
   batches: readonly EditorBatch[],
-): Promise<CommitOutcome | 'editor-lost'> {
+): Promise<CommitOutcome | 'restage'> {
   const { documents, buffers } = parts;
   const inEditors = batches.flatMap(({ drafts }) => drafts);
   const onDisk = pending.drafts.filter((draft) => draft.isChanged && !inEditors.includes(draft));
   const folders = missingFolders(onDisk.filter(({ document }) => document).map(({ place }) => place.real));
   let record = recordOf(parts, pending, folders);
-  const elsewhere = inEditors.map(({ place, document }) => ({
-    path: place.real,
-    after: document!.content.version,
-  }));
-  const diskCommit = new Commit(parts.writes.journalFolder, pending.about.id, onDisk.map(writeOf), {
+  const forEditors = writesFor(batches);
+  const elsewhere = batches
+    .flatMap(({ drafts, writes }) => (writes ? [] : drafts))
+    .map(({ place, document }) => ({ path: place.real, after: document!.content.version }));
+  const writes = [
+    ...onDisk.map(writeOf),
+    ...[...forEditors].map(([draft, after]) => ({ ...writeOf(draft), after: entryOf(after) })),
+  ];
+  const diskCommit = new Commit(parts.writes.journalFolder, pending.about.id, writes, {
     record: record.stored,
     folders,
     elsewhere,
@@ -134,10 +159,15 @@ async function attempt(
         if (stuck) return stuck;
         return outcome === 'again' ? 'overtaken' : outcome.with({ path: batch.drafts[0]!.place.path });
       }
-      if (dropClosedBuffers(batch)) return 'editor-lost';
+      if (dropClosedBuffers(batch)) return 'restage';
     }
+    if (dropSavedFiles(batches)) return 'restage';
     diskCommit.apply();
-    if (batches.length > 0) record = recordOf(parts, pending, folders, noteSaves(batches));
+    if (batches.length > 0) {
+      const saves = noteSaves(batches);
+      recordOverwrites(parts, pending, batches, saves);
+      record = recordOf(parts, pending, folders, saves);
+    }
     if (!parts.history.add(record.stored))
       record.result.documents[0]!.notes = [...new Set([...record.result.documents[0]!.notes, NO_UNDO])];
     announce(parts, pending, batches);
@@ -146,6 +176,7 @@ async function attempt(
       pending.about.author,
       batches.flatMap(({ edits }) => edits.map(({ overlay }) => overlay)),
     );
+    await Promise.all(batches.map((batch) => reportFiles(batch, forEditors)));
     return record.result;
   } catch (error) {
     const stuck = await takeBack(parts, pending, batches);
@@ -160,10 +191,57 @@ async function attempt(
 
 /** Takes from a batch the files whose buffers were closed unsaved. True if there were any. */
 function dropClosedBuffers(batch: EditorBatch): boolean {
+  if (batch.writes) return false;
   const kept = batch.edits.map((edit) => !edit.overlay.closed || isOnDisk(edit));
   batch.drafts = batch.drafts.filter((_, i) => kept[i]);
   batch.edits = batch.edits.filter((_, i) => kept[i]);
   return kept.includes(false);
+}
+
+/** Gives up the write of each file that the editor has saved since it took the edit, as an auto-save does. */
+function dropSavedFiles(batches: readonly EditorBatch[]): boolean {
+  let dropped = false;
+  for (const { drafts, edits, writes } of batches) {
+    for (const [i, draft] of drafts.entries())
+      if (typeof writes?.get(draft) === 'object' && isOnDisk(edits[i]!)) dropped = writes.delete(draft);
+  }
+  return dropped;
+}
+
+/** `files` has what each file holds now, for those that the editor is to take for its own saves. */
+async function reportFiles(
+  { editor, drafts, edits, writes }: EditorBatch,
+  files: ReadonlyMap<Draft, Document | undefined>,
+): Promise<void> {
+  if (!writes) return;
+  const known = drafts.flatMap((draft, i) => {
+    const disk = files.get(draft);
+    return disk ? [{ overlay: edits[i]!.overlay, disk }] : [];
+  });
+  await reportWrites(editor, known);
+}
+
+/** Unsaved text that was saved with an edit is a transaction of the editor's, so that it can be undone too. */
+function recordOverwrites(
+  { root, history }: Pick<Parts, 'root' | 'history'>,
+  { about }: PendingCommit,
+  batches: readonly EditorBatch[],
+  saves: ReadonlyMap<Draft, boolean>,
+): void {
+  for (const [i, batch] of batches.entries()) {
+    const files = mayOverwrite([batch])
+      .filter((draft) => saves.get(draft))
+      .map(({ place, before }) => ({
+        path: shownPath(root, place.real),
+        before: before.disk!.content.version,
+        after: before.document!.content.version,
+      }));
+    if (files.length === 0) continue;
+    const label = `unsaved text, saved with an edit by ${about.author}`;
+    history.add({
+      transaction: { id: `${about.id}-${i}`, time: Date.now(), author: batch.editor.name, label, files },
+    });
+  }
 }
 
 /** After `timed-out`, the editor's late answer finishes or takes back the rest. */
@@ -174,7 +252,12 @@ async function send(
   batch: EditorBatch,
 ): Promise<Outcome | 'timed-out'> {
   const { id, author, label } = pending.about;
-  const settled = deliver(parts.buffers, batch.editor, batch.edits, { id, author, label });
+  const settled = deliver(parts.buffers, batch.editor, batch.edits, {
+    id,
+    author,
+    label,
+    save: !batch.writes,
+  });
   batch.outcome = await withTimeout(PATIENCE_MS, settled);
   if (batch.outcome !== undefined) return batch.outcome;
   const files = pending.drafts.map(({ place }) => place.real);
@@ -226,11 +309,17 @@ async function takeBack(
         tries < TAKE_BACK_TRIES && back.every((edit) => edit !== undefined)
           ? await withTimeout(
               PATIENCE_MS,
-              deliver(buffers, editor, back, { id: `${about.id}-back`, author: about.author }),
+              deliver(buffers, editor, back, {
+                id: `${about.id}-back`,
+                author: about.author,
+                save: !batch.writes,
+              }),
             )
           : undefined;
-      if (isApplied(outcome)) batch.outcome = 'again';
-      else if (outcome !== 'again') {
+      if (isApplied(outcome)) {
+        batch.outcome = 'again';
+        await reportFiles(batch, new Map(drafts.map((draft) => [draft, draft.before.disk])));
+      } else if (outcome !== 'again') {
         const paths = drafts.map(({ place }) => place.path).join(', ');
         return new Refusal(
           'outcome-unknown',
@@ -246,15 +335,18 @@ async function takeBack(
 /** Whether each editor's documents are on the disk now. Those that are not get a note. */
 function noteSaves(batches: readonly EditorBatch[]): Map<Draft, boolean> {
   const saves = new Map<Draft, boolean>();
-  for (const { editor, drafts, edits, outcome } of batches) {
+  for (const { editor, drafts, edits, writes, outcome } of batches) {
     drafts.forEach((draft, i) => {
-      const exact = isOnDisk(edits[i]!);
+      const written = writes?.get(draft);
+      const why = typeof written === 'string' ? written : isApplied(outcome) && outcome.message;
+      const exact = typeof written === 'object' || isOnDisk(edits[i]!);
       const saved = exact || (isApplied(outcome) && outcome.saved);
       saves.set(draft, saved);
-      if (saved) edits[i]!.overlay.saved(draft.document!.content.text);
+      if (saved)
+        edits[i]!.overlay.saved((typeof written === 'object' ? written : draft.document!).content.text);
       else
         draft.note(
-          `The edit is in ${editor.name}'s buffer, which is not saved, so the disk is behind.${isApplied(outcome) && outcome.message ? ` ${outcome.message}` : ''}`,
+          `The edit is in ${editor.name}'s buffer, which is not saved, so the disk is behind.${why ? ` ${why}` : ''}`,
         );
       if (saved && !exact)
         draft.note(`${editor.name} saved other bytes than stet planned, so the version has moved on.`);
@@ -310,6 +402,7 @@ function announce(
   { about, drafts }: PendingCommit,
   batches: readonly EditorBatch[],
 ): void {
+  const written = writesFor(batches);
   for (const draft of drafts.filter((draft) => draft.isChanged)) {
     const { place, before, document, base, changes } = draft;
     const inEditor = batches.some((batch) => batch.drafts.includes(draft));
@@ -323,7 +416,7 @@ function announce(
         changes: base === before.document ? changes : undefined,
         movedFrom: draft.movedFrom?.place.real,
       },
-      !inEditor,
+      !inEditor || written.get(draft) === document,
     );
     for (const version of [before.document, document])
       if (version) shown.note(place.real, version.content.version);

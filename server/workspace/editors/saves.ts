@@ -1,0 +1,69 @@
+// What reaches the disk when an edit goes to a buffer. With `save = 'edit'` the daemon writes the edit itself, and
+// leaves the person's unsaved typing out. With the other values the editor saves the whole buffer, or nothing.
+import { holds, statOf } from '../../disk/files.ts';
+import { mergeLines } from '../../operations/merge.ts';
+import { Refusal } from '../../operations/refusal.ts';
+import type { DidWriteParams } from '../../protocol/editors.ts';
+import { problems } from '../../syntax/structure.ts';
+import { applyChanges, mapOffset } from '../../text/changes.ts';
+import { diffLines } from '../../text/diff.ts';
+import { edited, type Document } from '../document.ts';
+import { withTimeout } from '../jobs.ts';
+import { FLUSH_MS } from './buffers.ts';
+import { PARSED_LENGTH, type Editor, type Overlay } from './overlay.ts';
+
+/** The file with an edit of its buffer, from `before` to `after`, and none of the typing. Or why there is none. */
+export function withoutTyping(
+  disk: Document | undefined,
+  before: Document,
+  after: Document,
+): Document | string {
+  if (disk?.content.version === before.content.version) return after;
+  if (!disk) return 'The person has not saved this file yet.';
+  const merged = mergeApart(disk, before, after) ?? mergeLines(before.source, after.source.text, disk.source);
+  if ('conflict' in merged) return 'It touches lines that the person has changed and not saved.';
+  if (merged.text === after.source.text) return after;
+  const result = edited(disk, diffLines(disk.source.text, merged.text));
+  if (result instanceof Refusal) return "The file's encoding cannot hold it.";
+  // An edit may close a bracket that the typing opened.
+  const breaks = hasErrors(result.document) && !hasErrors(disk);
+  return breaks ? "Without the person's unsaved typing, it would break the file's syntax." : result.document;
+}
+
+/** An edit that is all above or below the typing has only one place on the disk, which takes no parse to find. */
+function mergeApart(disk: Document, before: Document, after: Document): { text: string } | undefined {
+  const typing = diffLines(before.source.text, disk.source.text);
+  const edit = diffLines(before.source.text, after.source.text);
+  if (!edit.every(({ from, to }) => to < (typing[0]?.from ?? Infinity) || from > typing.at(-1)!.to))
+    return undefined;
+  const changes = edit.map(({ from, to, insert }) => ({
+    from: mapOffset(typing, from),
+    to: mapOffset(typing, to),
+    insert,
+  }));
+  return { text: applyChanges(disk.source.text, changes) };
+}
+
+function hasErrors({ source }: Document): boolean {
+  return source.text.length <= PARSED_LENGTH && !source.language.weak && problems(source).length > 0;
+}
+
+/** Tells a plugin what its buffers' files hold, so that it takes them for its own saves. */
+export async function reportWrites(
+  editor: Editor,
+  files: readonly { overlay: Overlay; disk: Document }[],
+): Promise<void> {
+  const documents: DidWriteParams['documents'] = [];
+  for (const { overlay, disk } of files) {
+    const stats = statOf(overlay.real);
+    if (!stats || overlay.closed || !holds(overlay.real, disk.content.bytes)) continue;
+    const version = overlay.text === disk.content.text ? overlay.version : undefined;
+    documents.push({ uri: overlay.uri, size: stats.size, mtime: Math.floor(stats.mtimeMs), version });
+  }
+  if (documents.length === 0) return;
+  // The edit has landed whatever the editor says. At worst, its next save asks.
+  await withTimeout(
+    FLUSH_MS,
+    editor.plugin!.didWrite({ documents }).catch(() => {}),
+  );
+}

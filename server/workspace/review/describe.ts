@@ -1,0 +1,87 @@
+// Unreviewed changes and transactions, as one editor is told of them.
+import { pathToFileURL } from 'node:url';
+import { clip } from '../../operations/listing.ts';
+import type { DidEditParams, UnreviewedFile, UnreviewedHunk } from '../../protocol/editors.ts';
+import { diffLines } from '../../text/diff.ts';
+import { Lines, splitLines } from '../../text/lines.ts';
+import { counted } from '../../text/plural.ts';
+import { shownPath } from '../access.ts';
+import type { DocumentChange } from '../documents/change.ts';
+import type { Editor, Overlay } from '../editors/overlay.ts';
+import type { Parts } from '../parts.ts';
+import type { Committed, FileChange, ReviewedFile } from './review.ts';
+
+type DescribeParts = Pick<Parts, 'root' | 'buffers' | 'review' | 'documents'>;
+
+const SUMMARY_LENGTH = 80;
+
+function bufferOf({ buffers }: DescribeParts, editor: Editor, real: string): Overlay | undefined {
+  return buffers.of(real).find((overlay) => overlay.editor === editor);
+}
+
+/** An editor knows a file by the name that it opened, which may lead through a link. */
+function uriOf(parts: DescribeParts, editor: Editor, real: string): string {
+  return bufferOf(parts, editor, real)?.uri ?? pathToFileURL(real).href;
+}
+
+export function describeFile(parts: DescribeParts, editor: Editor, real: string): UnreviewedFile {
+  const file = parts.review.files.get(real);
+  const buffer = bufferOf(parts, editor, real);
+  return {
+    uri: uriOf(parts, editor, real),
+    path: shownPath(parts.root, real),
+    version: buffer && buffer.text === file?.text ? buffer.version : undefined,
+    hunks: file ? [...(file.whole ? [wholeHunk(parts, file, file.whole)] : []), ...textHunks(file)] : [],
+  };
+}
+
+function linesOf(text: string): string[] {
+  return splitLines(text.toWellFormed()).map((line) => line.replace(/\n$/, ''));
+}
+
+function wholeHunk({ root }: DescribeParts, { text }: ReviewedFile, whole: FileChange): UnreviewedHunk {
+  const { id, kind, from, author, label } = whole;
+  const { count } = new Lines(text);
+  const summary =
+    kind === 'moved' ? `moved from ${shownPath(root, from!)}` : `${kind}, ${counted(count, 'line')}`;
+  const old = kind === 'deleted' ? linesOf(text) : [];
+  return { id, line: 1, count: kind === 'created' ? count : 0, old, summary, author, label };
+}
+
+function textHunks({ text, version, hunks }: ReviewedFile): UnreviewedHunk[] {
+  if (version === null) return [];
+  let line = 1;
+  let next = text.indexOf('\n');
+  return hunks.map(({ id, from, to, author, label, ...hunk }) => {
+    for (; next >= 0 && next < from; next = text.indexOf('\n', next + 1)) line++;
+    const fresh = linesOf(text.slice(from, to));
+    const old = linesOf(hunk.old);
+    const sample = [...fresh, ...old].find((each) => each.trim() !== '')?.trim() ?? '';
+    const summary = `-${old.length} +${fresh.length} ${clip(sample, SUMMARY_LENGTH)}`.toWellFormed();
+    return { id, line, count: fresh.length, old, summary, author, label };
+  });
+}
+
+export function describeEdit(
+  parts: DescribeParts,
+  editor: Editor,
+  { transaction: { id, author, label }, byAgent, changes }: Committed,
+): DidEditParams {
+  const movedAway = new Set(changes.map(({ movedFrom }) => movedFrom));
+  const files = changes
+    .filter(({ real, after }) => after !== undefined || !movedAway.has(real))
+    .map((change) => ({
+      uri: uriOf(parts, editor, change.real),
+      path: shownPath(parts.root, change.real),
+      kind: change.kind,
+      line: firstLine(change),
+      from: change.movedFrom && uriOf(parts, editor, change.movedFrom),
+    }));
+  return { transaction: id, author, label, agent: byAgent, files };
+}
+
+function firstLine({ before, after, changes }: DocumentChange): number {
+  if (!before || !after) return 1;
+  const [first] = changes ?? diffLines(before.source.text, after.source.text);
+  return after.source.lines.numberAt(first?.from ?? 0);
+}
