@@ -31,6 +31,7 @@ export async function runDaemon(root: string): Promise<void> {
   const inode = inodeOfSocket();
   keepHeapSmall();
   const workspace = openWorkspace(root);
+  workspace.buffers.roster.keepIn(join(address.folder, `${address.name}.editors`));
   keepMemorySmall(workspace);
   const sockets = new Set<Socket>();
   const working = new Set<Promise<unknown>>();

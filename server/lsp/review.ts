@@ -6,7 +6,7 @@ import type { Editor } from '../workspace/editors/overlay.ts';
 import type { Parts } from '../workspace/parts.ts';
 import { refuse } from '../workspace/refusals/report.ts';
 import { describeEdit, describeFile } from '../workspace/review/describe.ts';
-import { revertChanges } from '../workspace/review/revert.ts';
+import { revertChanges } from '../workspace/requests/review.ts';
 import { respond } from './respond.ts';
 import type { Host, Session } from './session.ts';
 

@@ -16,7 +16,7 @@ import { ChangeDetector } from './documents/detector.ts';
 import { Documents } from './documents/store.ts';
 import { History } from './history/transactions.ts';
 import { Counts } from './counts.ts';
-import { keepPlainBuffersCurrent } from './editors/catch-up.ts';
+import { keepPlainBuffersCurrent } from './plain-buffers.ts';
 import { Notices } from './review/notices.ts';
 import { Review } from './review/review.ts';
 import { WriteQueue } from './write-queue.ts';

@@ -8,10 +8,14 @@ import { counted } from '../../text/plural.ts';
 import { shownPath } from '../access.ts';
 import type { DocumentChange } from '../documents/change.ts';
 import type { Editor, Overlay } from '../editors/overlay.ts';
-import type { Parts } from '../parts.ts';
-import type { Committed, FileChange, ReviewedFile } from './review.ts';
+import type { Buffers } from '../editors/buffers.ts';
+import type { Committed, FileChange, Review, ReviewedFile } from './review.ts';
 
-type DescribeParts = Pick<Parts, 'root' | 'buffers' | 'review' | 'documents'>;
+interface DescribeParts {
+  readonly root: string;
+  readonly buffers: Buffers;
+  readonly review: Review;
+}
 
 const SUMMARY_LENGTH = 80;
 
@@ -27,10 +31,11 @@ function uriOf(parts: DescribeParts, editor: Editor, real: string): string {
 export function describeFile(parts: DescribeParts, editor: Editor, real: string): UnreviewedFile {
   const file = parts.review.files.get(real);
   const buffer = bufferOf(parts, editor, real);
+  const text = file?.version === null ? '' : file?.text;
   return {
     uri: uriOf(parts, editor, real),
     path: shownPath(parts.root, real),
-    version: buffer && buffer.text === file?.text ? buffer.version : undefined,
+    version: buffer && buffer.text === text ? buffer.version : undefined,
     hunks: file ? [...(file.whole ? [wholeHunk(parts, file, file.whole)] : []), ...textHunks(file)] : [],
   };
 }

@@ -11,7 +11,7 @@ import type { Parts } from '../parts.ts';
 import type { Failure } from '../refusals/report.ts';
 import { Drafts, type Draft } from '../transaction/drafts.ts';
 import { transact, type TransactParts } from '../transaction/run.ts';
-import type { FileChange, ReviewedFile } from './review.ts';
+import type { FileChange, ReviewedFile } from '../review/review.ts';
 
 export type RevertParts = TransactParts & Pick<Parts, 'review' | 'notices' | 'grammars'>;
 

@@ -1,9 +1,9 @@
 // A plain client does not notice that its file has changed. So an edit that went to the disk is sent to its clean buffer too.
-import { Refusal } from '../../operations/refusal.ts';
-import type { Documents } from '../documents/store.ts';
-import type { Buffers } from './buffers.ts';
-import { deliver } from './delivery.ts';
-import type { Overlay } from './overlay.ts';
+import { Refusal } from '../operations/refusal.ts';
+import type { Documents } from './documents/store.ts';
+import type { Buffers } from './editors/buffers.ts';
+import { deliver } from './editors/delivery.ts';
+import type { Overlay } from './editors/overlay.ts';
 
 export function keepPlainBuffersCurrent(buffers: Buffers, documents: Documents): void {
   const underWay = new WeakSet<Overlay>();
