@@ -32,6 +32,17 @@ export const bytesOf = (path: string): Buffer | undefined => unlessMissing(() =>
 export const namesIn = (folder: string): string[] => unlessMissing(() => fs.readdirSync(folder)) ?? [];
 export const linkOf = (path: string): Buffer => fs.readlinkSync(path, 'buffer');
 
+/** Runs `create`, and if it finds no `folder`, makes that as a private one and runs it again. */
+export function inFolder<T>(folder: string, create: () => T): T {
+  try {
+    return create();
+  } catch (error) {
+    if (errorCode(error) !== 'ENOENT') throw error;
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return create();
+  }
+}
+
 const scratch = Buffer.allocUnsafeSlow(128 * 1024);
 
 /** Whether a file holds just these bytes. Every edit asks twice, so it reads into one buffer and allocates none. */

@@ -10,6 +10,8 @@ const LOG_FORMAT = 1;
 export interface Retention {
   readonly bytes: number;
   readonly days: number;
+  /** How many files. */
+  readonly volumes?: number;
 }
 
 /** A header, with where its line's data lies. */
@@ -90,8 +92,10 @@ export class Log<H extends object> {
   private pruned = 0;
 
   constructor(
-    private readonly folder: string,
-    private readonly retention: Retention,
+    readonly folder: string,
+    readonly retention: Retention,
+    /** Is given each file that is about to be dropped for want of room. */
+    private readonly beforeDropping?: (volume: Volume<H>) => void,
   ) {}
 
   /** The files, newest first, each read only when it is reached. */
@@ -145,12 +149,14 @@ export class Log<H extends object> {
   private prune(): void {
     this.pruned = Date.now();
     let bytes = 0;
-    for (const [i, { path }] of this.list().toReversed().entries()) {
+    for (const [i, volume] of this.list().toReversed().entries()) {
+      const { path } = volume;
       const stats = statOf(path);
       bytes += stats?.size ?? 0;
       const old = Date.now() - (stats?.mtimeMs ?? 0) > this.retention.days * DAY_MS;
-      if (old || i >= VOLUMES || (i > 0 && bytes > this.retention.bytes))
-        fs.rmSync(path, { force: true, recursive: true });
+      const isOver = i >= (this.retention.volumes ?? VOLUMES) || (i > 0 && bytes > this.retention.bytes);
+      if (isOver && !old) this.beforeDropping?.(volume.catchUp());
+      if (isOver || old) fs.rmSync(path, { force: true, recursive: true });
     }
   }
 }

@@ -1,7 +1,8 @@
 // Contents by version, as lines of a log. A content is stored as its difference from an earlier one
-// in the same file of the log, where there is one.
+// in the same file of the log, where there is one. Large ones are kept apart.
+import { join } from 'node:path';
 import { versionOf } from '../text/content.ts';
-import type { Entry } from './commit.ts';
+import { LargeVersions, type Stored } from './large-versions.ts';
 import type { Line, Log, Volume } from './log.ts';
 
 /** With a `base`, the content is that one's first `head` bytes, the line's data, and its last `tail` bytes. */
@@ -12,6 +13,7 @@ export interface VersionHeader {
   readonly depth?: number;
 }
 
+const LARGE_BYTES = 128 * 1024;
 const MAX_DEPTH = 200;
 const BLOCK = 4096;
 
@@ -20,11 +22,31 @@ const verified = new WeakMap<Volume<VersionHeader>, Set<string>>();
 
 const keyOf = (version: string): string => `version ${version}`;
 
-/** Stores each content that the file lacks. `base` is what it was made from. */
-export function storeVersions(
+export class Versions {
+  private readonly large: LargeVersions;
+
+  constructor(private readonly log: Log<VersionHeader>) {
+    this.large = new LargeVersions(join(log.folder, 'large'), log.retention);
+  }
+
+  /** Stores each content that is not stored yet. */
+  store(contents: readonly Stored[]): void {
+    const isLarge = ({ content }: Stored): boolean => content.bytes.length >= LARGE_BYTES;
+    const small = contents.filter((stored) => !isLarge(stored));
+    if (small.length > 0) storeInLog(this.log, this.log.current(), small);
+    for (const stored of contents.filter(isLarge)) this.large.store(stored);
+  }
+
+  /** The bytes of a version, if they are stored and still hash to it. */
+  load(version: string): Buffer | undefined {
+    return this.large.load(version) ?? loadFromLog(this.log, version);
+  }
+}
+
+function storeInLog(
   log: Log<VersionHeader>,
   volume: Volume<VersionHeader>,
-  contents: readonly { content: Entry; base?: Entry }[],
+  contents: readonly Stored[],
 ): void {
   const added = new Map<string, { key: string; header: VersionHeader; data: Buffer }>();
   const trusted = verified.get(volume) ?? verified.set(volume, new Set()).get(volume)!;
@@ -52,8 +74,7 @@ export function storeVersions(
   for (const version of added.keys()) trusted.add(version);
 }
 
-/** The bytes of a version, if they are stored and still hash to it. */
-export function loadVersion(log: Log<VersionHeader>, version: string): Buffer | undefined {
+function loadFromLog(log: Log<VersionHeader>, version: string): Buffer | undefined {
   for (const volume of log.newestFirst()) {
     const bytes = rebuild(volume, version);
     if (bytes) return bytes;

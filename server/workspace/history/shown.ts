@@ -4,7 +4,7 @@ import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import type { Entry } from '../../disk/commit.ts';
 import { Log, type Retention } from '../../disk/log.ts';
-import { loadVersion, storeVersions, type VersionHeader } from '../../disk/versions.ts';
+import { Versions, type VersionHeader } from '../../disk/versions.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Choice } from '../../operations/locate.ts';
@@ -43,6 +43,7 @@ export function randomId(length: number): string {
 
 export class ShownVersions {
   private readonly log: Log<VersionHeader>;
+  private readonly versions: Versions;
   /** The last few versions shown of each file, newest last. */
   private readonly shown = new BoundedMap<string, string[]>(TRACKED_FILES);
 
@@ -51,16 +52,17 @@ export class ShownVersions {
     private readonly history: History,
   ) {
     this.log = new Log(join(stateFolder, 'shown'), RETENTION);
+    this.versions = new Versions(this.log);
   }
 
   /** Stores a version's bytes, as a difference from `base` if that is stored. */
-  remember(content: Entry, base?: Entry): void {
-    unlessDamaged(() => storeVersions(this.log, this.log.current(), [{ content, base }]), undefined);
+  remember(content: Entry, base?: Entry, path?: string): void {
+    unlessDamaged(() => this.versions.store([{ content, base, path }]), undefined);
   }
 
   /** Stores a version that a client is about to be told of. */
   show(real: string, document: Document): void {
-    this.remember(entryOf(document));
+    this.remember(entryOf(document), undefined, real);
     this.note(real, document.content.version);
   }
 
@@ -86,7 +88,7 @@ export class ShownVersions {
   recall(version: string, now: Document): Document | undefined {
     if (version === now.content.version) return now;
     const bytes =
-      unlessDamaged(() => loadVersion(this.log, version), undefined) ?? this.history.bytesOf(version);
+      unlessDamaged(() => this.versions.load(version), undefined) ?? this.history.bytesOf(version);
     if (!bytes) return undefined;
     const { codec, guessed, bom } = now.content.conventions;
     const legacy = !bom && codec.name !== 'utf-8';

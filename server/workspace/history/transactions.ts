@@ -1,16 +1,18 @@
 // The transactions that were committed, with the bytes to undo them. Trouble here never stops an edit.
 import { join } from 'node:path';
-import type { Entry } from '../../disk/commit.ts';
 import type { Permissions } from '../../disk/durable.ts';
-import { isSystemError } from '../../disk/files.ts';
-import { Log, type Retention } from '../../disk/log.ts';
-import { loadVersion, storeVersions, type VersionHeader } from '../../disk/versions.ts';
+import { isSystemError, statOf } from '../../disk/files.ts';
+import type { Stored } from '../../disk/large-versions.ts';
+import { Log, type Retention, type Volume } from '../../disk/log.ts';
+import { Versions, type VersionHeader } from '../../disk/versions.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
 
 const HISTORY_RETENTION: Retention = { bytes: 256 * 1024 * 1024, days: 30 };
 /** How long a `requestId` is remembered, at the least. */
 const REQUEST_DAYS = 1;
+const DAY_MS = 86_400_000;
+const REQUEST_RETENTION: Retention = { bytes: Infinity, volumes: Infinity, days: REQUEST_DAYS };
 /** A change on the disk is attributed to a transaction at most this old. */
 const RECENT_MS = 5000;
 
@@ -65,16 +67,23 @@ export function unlessDamaged<T>(action: () => T, otherwise: T): T {
 
 export class History {
   private readonly log: Log<Header>;
+  private readonly versions: Versions;
+  /** The answers of the last day that `log` has had to drop. */
+  private readonly requests: Log<Header>;
   /** The answers that could not be stored, so that a retry is still safe while this process lives. */
   private readonly unstored = new BoundedMap<string, NonNullable<CommitRecord['request']>>(1000);
 
   constructor(stateFolder: string) {
-    this.log = new Log(join(stateFolder, 'history'), HISTORY_RETENTION);
+    this.log = new Log(join(stateFolder, 'history'), HISTORY_RETENTION, (volume) =>
+      this.keepRequests(volume),
+    );
+    this.versions = new Versions(this.log);
+    this.requests = new Log(join(stateFolder, 'requests'), REQUEST_RETENTION);
   }
 
   /** Stores contents ahead of their commit. False if the log cannot be written: the edit then has no undo. */
-  keep(contents: readonly { content: Entry; base?: Entry }[]): boolean {
-    return unlessDamaged(() => (storeVersions(this.log, this.log.current(), contents), true), false);
+  keep(contents: readonly Stored[]): boolean {
+    return unlessDamaged(() => (this.versions.store(contents), true), false);
   }
 
   /** Records a commit. False if the log cannot be written. */
@@ -101,13 +110,14 @@ export class History {
   }
 
   bytesOf(version: string): Buffer | undefined {
-    return unlessDamaged(() => loadVersion(this.log, version), undefined);
+    return unlessDamaged(() => this.versions.load(version), undefined);
   }
 
   answerTo(requestId: string): { digest?: string; result: EditResult } | undefined {
+    const key = `request ${requestId}`;
     return (
       unlessDamaged(() => {
-        const line = this.log.find(`request ${requestId}`, REQUEST_DAYS);
+        const line = this.log.find(key, REQUEST_DAYS) ?? this.requests.find(key);
         return (
           line && {
             digest: line.header.digest,
@@ -145,6 +155,14 @@ export class History {
         return file.after === after && (before ?? file.before) === file.before ? transaction : undefined;
     }
     return undefined;
+  }
+
+  private keepRequests(volume: Volume<Header>): void {
+    if (Date.now() - (statOf(volume.path)?.mtimeMs ?? 0) > REQUEST_DAYS * DAY_MS) return;
+    const answers = [...volume.lines]
+      .filter(([key]) => key.startsWith('request '))
+      .map(([key, line]) => ({ key, header: line.header, data: volume.data(line) }));
+    if (answers.length > 0) this.requests.append(this.requests.current(), answers);
   }
 }
 

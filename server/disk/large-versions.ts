@@ -1,0 +1,173 @@
+// Large contents by version, one file each: a line of JSON, then data. A file's first version is a snapshot, and each
+// later one a delta. They have a budget of their own, so that a big file never costs the small ones their undo.
+import fs from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { deflateRaw, inflateRawSync } from 'node:zlib';
+import { BoundedMap } from '../text/bounded-map.ts';
+import { versionOf } from '../text/content.ts';
+import { addTo } from '../text/lists.ts';
+import { applyDelta, deltaOf, type Delta, type Part } from './byte-delta.ts';
+import type { Entry } from './commit.ts';
+import { bytesOf, inFolder, namesIn, statOf } from './files.ts';
+import type { Retention } from './log.ts';
+
+const FORMAT = 2;
+const MAX_DEPTH = 500;
+const DAY_MS = 86_400_000;
+/** A snapshot is written as it is, and compressed this long after, on another thread. */
+const COMPRESS_MS = 1000;
+/** So many deltas are stored between two prunings. */
+const PRUNE_EVERY = 200;
+const HEADER_BYTES = 120;
+
+interface Header {
+  readonly format: number;
+  /** The version that its chain of deltas starts from. A snapshot names itself. */
+  readonly snapshot: string;
+  readonly depth: number;
+  readonly base?: string;
+  readonly parts?: readonly Part[];
+  readonly deflated?: boolean;
+}
+
+export interface Stored {
+  readonly content: Entry;
+  /** What it was made from. */
+  readonly base?: Entry;
+  /** Its file. With no `base`, it is stored as a delta from the last version that was stored of that file. */
+  readonly path?: string;
+}
+
+export class LargeVersions {
+  /** The versions that this process has written or checked. A delta is stored only against one of these. */
+  private readonly verified = new BoundedMap<string, Header>(2000);
+  private sincePruning = 0;
+
+  constructor(
+    private readonly folder: string,
+    private readonly retention: Retention,
+  ) {}
+
+  store({ content, base, path }: Stored): void {
+    if (this.headerOf(content.version)) return;
+    const pointer =
+      path === undefined ? undefined : join(this.folder, `${versionOf(Buffer.from(path))}.last`);
+    const earlier =
+      base && this.headerOf(base.version) ? base : this.entryOf(pointer && bytesOf(pointer)?.toString());
+    if (!earlier || !this.storeDelta(content, earlier)) this.storeSnapshot(content);
+    if (pointer) fs.writeFileSync(pointer, content.version, { mode: 0o600 });
+    if (this.sincePruning++ % PRUNE_EVERY === 0) this.prune();
+  }
+
+  /** The bytes of a version, if they are stored and still hash to it. */
+  load(version: string): Buffer | undefined {
+    const deltas: Delta[] = [];
+    let file = this.read(version);
+    const header = file?.header;
+    for (; file?.header.base && deltas.length <= MAX_DEPTH; file = this.read(file.header.base))
+      deltas.push({ parts: file.header.parts ?? [], data: file.data });
+    if (!file) return undefined;
+    const bytes = Buffer.concat(deltas.reduceRight(applyDelta, [file.data]));
+    if (versionOf(bytes) !== version) return undefined;
+    this.verified.set(version, { ...header!, parts: undefined });
+    return bytes;
+  }
+
+  private entryOf(version: string | undefined): Entry | undefined {
+    const bytes = version === undefined ? undefined : this.load(version);
+    return bytes && { bytes, version: version! };
+  }
+
+  /** Of a version that can be loaded, which this marks as recently used. */
+  private headerOf(version: string): Header | undefined {
+    const path = join(this.folder, version);
+    if (!statOf(path) || (!this.verified.has(version) && !this.load(version))) return undefined;
+    fs.utimesSync(path, new Date(), new Date());
+    return this.verified.get(version);
+  }
+
+  private storeDelta({ bytes, version }: Entry, base: Entry): boolean {
+    const { snapshot, depth } = this.verified.get(base.version)!;
+    const { parts, data } = deltaOf(base.bytes, bytes);
+    if (depth >= MAX_DEPTH || data.length > bytes.length / 2) return false;
+    this.write(version, { format: FORMAT, snapshot, depth: depth + 1, base: base.version, parts }, data);
+    return true;
+  }
+
+  private storeSnapshot({ bytes, version }: Entry): void {
+    const header = { format: FORMAT, snapshot: version, depth: 0 };
+    this.write(version, header, bytes);
+    this.sincePruning = 0;
+    setTimeout(() => void this.compress(header, bytes).catch(() => {}), COMPRESS_MS).unref();
+  }
+
+  private async compress(header: Header, bytes: Buffer): Promise<void> {
+    const path = join(this.folder, header.snapshot);
+    const data = await promisify(deflateRaw)(bytes, { level: 1, chunkSize: 1 << 20 });
+    const temporary = `${path}.${process.pid}`;
+    await fs.promises.writeFile(temporary, [`${JSON.stringify({ ...header, deflated: true })}\n`, data], {
+      mode: 0o600,
+    });
+    if (statOf(path)) await fs.promises.rename(temporary, path);
+    else await fs.promises.unlink(temporary);
+  }
+
+  private write(version: string, header: Header, data: Buffer): void {
+    const fd = inFolder(this.folder, () => fs.openSync(join(this.folder, version), 'w', 0o600));
+    try {
+      for (const piece of [`${JSON.stringify(header)}\n`, data]) fs.writeFileSync(fd, piece);
+    } finally {
+      fs.closeSync(fd);
+    }
+    this.verified.set(version, { ...header, parts: undefined });
+  }
+
+  /** A damaged file, or one of a later format, reads as none. */
+  private read(version: string): { header: Header; data: Buffer } | undefined {
+    const bytes = /^[a-z\d]{10}$/.test(version) ? bytesOf(join(this.folder, version)) : undefined;
+    if (!bytes) return undefined;
+    try {
+      const end = bytes.indexOf(10);
+      const header = JSON.parse(bytes.toString('utf8', 0, end)) as Header;
+      const data = bytes.subarray(end + 1);
+      if (header.format !== FORMAT) return undefined;
+      return { header, data: header.deflated ? inflateRawSync(data, { chunkSize: 1 << 20 }) : data };
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** A snapshot goes together with its deltas, the least recently used first. */
+  private prune(): void {
+    const chains = new Map<string, { path: string; size: number; time: number }[]>();
+    for (const name of namesIn(this.folder)) {
+      const path = join(this.folder, name);
+      const stats = statOf(path);
+      if (stats?.isFile())
+        addTo(chains, snapshotOf(path) ?? name, { path, size: stats.size, time: stats.mtimeMs });
+    }
+    const dated = [...chains.values()].map((files) => ({
+      files,
+      time: Math.max(...files.map(({ time }) => time)),
+    }));
+    let bytes = 0;
+    for (const { files, time } of dated.sort((a, b) => b.time - a.time)) {
+      const isOver = bytes > this.retention.bytes || Date.now() - time > this.retention.days * DAY_MS;
+      for (const { path, size } of files) {
+        bytes += size;
+        if (isOver) fs.rmSync(path, { force: true });
+      }
+    }
+  }
+}
+
+function snapshotOf(path: string): string | undefined {
+  const start = Buffer.alloc(HEADER_BYTES);
+  const fd = fs.openSync(path, 'r');
+  try {
+    return /"snapshot":"(\w+)"/.exec(start.toString('latin1', 0, fs.readSync(fd, start)))?.[1];
+  } finally {
+    fs.closeSync(fd);
+  }
+}
