@@ -5,6 +5,7 @@
 ; reserved: typeof var void while with yield
 ; longhand: {{key}}: {{value}}
 ; folder-files: index
+; bare-packages: yes
 ; import-text: ^(?:import\b|export (?:type )?[{*])[^;'"]*['"].*|^.{0,200}\brequire\(['"].*
 ; export-text: ^export (?:default |declare |abstract |async )*(?:function\*?|class|const|let|var|interface|type|enum) +([\w$]+)
 ; export-text: ^(?:async )?(?:function\*?|class) +([\w$]+)|^(?:module\.)?exports\.([\w$]+) =

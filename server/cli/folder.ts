@@ -18,11 +18,12 @@ export class Folder {
 
   /** A request or an edit, with its paths as the daemon takes them. */
   sent(fields: Fields): Fields {
-    const { path, moveTo, glob, patch, from, edits, seen } = fields;
+    const { path, declaredIn, moveTo, glob, patch, from, edits, seen } = fields;
     const each = (inner: unknown): unknown => (isFields(inner) ? this.sent(inner) : inner);
     return {
       ...fields,
       ...(isText(path) && { path: this.fromRoot(path) }),
+      ...(isText(declaredIn) && { declaredIn: this.fromRoot(declaredIn) }),
       ...(isText(moveTo) && { moveTo: this.fromRoot(moveTo) }),
       ...(isText(glob) && { glob: this.globFromRoot(glob) }),
       // The names in a diff that git made start at the root already.

@@ -46,7 +46,11 @@ export const handlers = {
     await show(session, result, (map) =>
       renderOutline(
         'documents' in map
-          ? { ...map, documents: map.documents.map((each) => folder.showing(each)) }
+          ? {
+              ...map,
+              folders: map.folders?.map((each) => folder.showing(each)),
+              documents: map.documents.map((each) => folder.showing(each)),
+            }
           : folder.showing(map),
       ),
     );
@@ -192,8 +196,9 @@ function send<M extends Method>(
 }
 
 /** With no file named, a search covers the working folder. */
+/** A search starts at the working folder, except one for `uses`, which is worth little unless it is whole. */
 function orHere(fields: Fields, folder: Folder): Fields {
-  const named = ['path', 'uri', 'glob'].some((field) => field in fields);
+  const named = ['path', 'uri', 'glob', 'uses'].some((field) => field in fields);
   return named || !folder.isInRoot ? fields : { ...fields, path: '.' };
 }
 

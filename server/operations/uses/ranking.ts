@@ -1,7 +1,7 @@
 // Ranks files and their names by how many other files use them. A word counts as a use only where something ties
 // it to the file that declares it, so that `get` and `name` earn nothing from files that mean another.
 import { hashOf, holds, pairOf, type Digest } from '../../syntax/uses/digest.ts';
-import { folderOf, moduleNameOf, stemOf } from '../../syntax/uses/modules.ts';
+import { folderOf, moduleNameOf, stemOf, withoutExtension } from '../../syntax/uses/modules.ts';
 import type { UseRules } from '../../syntax/uses/rules.ts';
 import { addTo } from '../../text/lists.ts';
 
@@ -27,6 +27,9 @@ interface Entry extends DigestedFile {
   readonly module: readonly number[];
   /** The last word of each folder above it, by which an import may name its package. */
   readonly packages: readonly number[];
+  /** The paths that a relative import may name it by, and those of the folders above it. */
+  readonly paths: readonly number[];
+  readonly packagePaths: readonly number[];
   readonly names: Map<number, number>;
   users: number;
 }
@@ -55,11 +58,16 @@ export function* rankFiles(files: readonly DigestedFile[]): Generator<undefined,
 function entryOf(file: DigestedFile): Entry {
   const folder = folderOf(file.path);
   const wordsOf = (name: string): number[] => (name.match(/[\w$]+/g) ?? ['']).map(hashOf);
+  const folders = folder.split('/');
+  const { folderFiles } = file.rules;
+  const spellings = (path: string): string[] => [path, ...[...folderFiles].map((name) => `${path}/${name}`)];
   return {
     ...file,
     folder,
     module: wordsOf(moduleNameOf(file.path, file.rules)),
-    packages: folder.split('/').map((name) => wordsOf(stemOf(name)).at(-1)!),
+    packages: folders.map((name) => wordsOf(stemOf(name)).at(-1)!),
+    paths: [withoutExtension(file.path), ...(folderFiles.has(stemOf(file.path)) ? [folder] : [])].map(hashOf),
+    packagePaths: folders.flatMap((_, i) => spellings(folders.slice(0, i + 1).join('/'))).map(hashOf),
     names: new Map(),
     users: 0,
   };
@@ -85,16 +93,20 @@ function credit(user: Entry, declarers: ReadonlyMap<number, readonly Entry[]>): 
 
 function tie(user: Entry, owner: Entry, name: number): number {
   if (user.family !== owner.family) return 0;
-  const { words, imported } = user.digest;
-  const imports = (word: number): boolean => holds(imported, word);
+  const { words, imported, modules, paths } = user.digest;
+  const importsModule = (word: number): boolean => holds(modules, word);
+  const importsPath = (path: number): boolean => holds(paths, path);
+  const isQualifiedBy = (word: number): boolean => holds(words, pairOf(word, name));
   const isPlain = holds(owner.digest.plain, name);
   if (owner.rules.folderScope) {
     if (user.folder === owner.folder) return isPlain ? THROUGH_PACKAGE : DIRECT;
     const ownPackage = owner.packages.at(-1)!;
-    if (imports(ownPackage) && holds(words, pairOf(ownPackage, name))) return DIRECT;
+    if (importsModule(ownPackage) && isQualifiedBy(ownPackage)) return DIRECT;
   }
-  const isSpelt = !isPlain || imports(name);
-  if (owner.module.every(imports) && (isSpelt || holds(words, pairOf(owner.module.at(-1)!, name))))
-    return DIRECT;
-  return isSpelt && owner.packages.some(imports) ? THROUGH_PACKAGE : 0;
+  const isSpelt = !isPlain || holds(imported, name);
+  const importsOwner =
+    owner.paths.some(importsPath) || (!owner.rules.barePackages && owner.module.every(importsModule));
+  if (importsOwner && (isSpelt || isQualifiedBy(owner.module.at(-1)!))) return DIRECT;
+  const importsPackage = owner.packages.some(importsModule) || owner.packagePaths.some(importsPath);
+  return isSpelt && importsPackage ? THROUGH_PACKAGE : 0;
 }

@@ -2,7 +2,7 @@
 import { allDeclarations } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
 import { declarationNamedAt, isInImport, occurrencesOf } from '../../syntax/uses/identifiers.ts';
-import { folderOf, moduleNameOf } from '../../syntax/uses/modules.ts';
+import { folderOf, moduleNameOf, pathFrom } from '../../syntax/uses/modules.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { wholeWords } from '../../syntax/uses/words.ts';
@@ -83,17 +83,13 @@ function importsOf(source: Source, path: string, like: Source): Span[] {
 }
 
 /** In a quoted path, the module must come last. A relative one must also lead to the file. */
-function mayLeadTo({ text, path: own }: Source, { from, to }: Span, path: string, module: string): boolean {
+function mayLeadTo(source: Source, { from, to }: Span, path: string, module: string): boolean {
+  const { text, path: own } = source;
   const before = /["']([\w@./-]*)$/.exec(text.slice(Math.max(0, from - 200), from))?.[1];
   if (before === undefined) return true;
   const endsPath = /^(?:\/\w+(?=[."']))?(?:\.\w+)*\/?["']/.test(text.slice(to, to + 40));
   if (!endsPath || !/(?:^|[/.])$/.test(before)) return false;
-  if (!before.startsWith('.')) return true;
-  const steps = folderOf(own).split('/').filter(Boolean);
-  for (const step of before.split('/')) {
-    if (step === '..') steps.pop();
-    else if (step !== '.' && step !== '') steps.push(step);
-  }
-  const reached = [...steps, module].join('/');
+  if (!before.startsWith('.')) return before !== '' || !useRulesOf(source).barePackages;
+  const reached = pathFrom(own, before + module);
   return path.startsWith(`${reached}.`) || folderOf(path) === reached;
 }

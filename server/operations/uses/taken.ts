@@ -17,12 +17,13 @@ interface Binding {
   readonly owner: string;
   /** Where its name means it with no qualifier. A member may have no such place. */
   readonly reach: Span | undefined;
-  readonly isCallable: boolean;
+  readonly kind: string;
 }
 
 /** Kinds, as the captures `@definition.KIND` name them in every language. */
 const MEMBERS = new Set(['method', 'field', 'variant', 'property']);
-const CALLABLES = new Set(['method', 'function']);
+const FUNCTIONS = new Set(['method', 'function']);
+const VARIABLES = new Set(['field', 'variable']);
 
 export function refuseTakenName(
   files: readonly { source: Source; uses: readonly Identifier[] }[],
@@ -65,23 +66,23 @@ function rivalIn(source: Source, uses: readonly Identifier[], newName: string): 
   if (namesakes.length === 0) return undefined;
   const ours = bindingsAmong(source, uses);
   const theirs = bindingsAmong(source, namesakes);
-  const { bareMembers } = useRulesOf(source);
-  const reaches = ({ reach, isCallable }: Binding, use: Identifier): boolean => {
-    if (!reach || use.member || !contains(reach, use)) return false;
-    // Where members need no qualifier, a method and a variable may share a name.
-    return !bareMembers || use.role === 'reference'
-      ? !(bareMembers && isCallable)
-      : isCallable && use.role === 'call';
-  };
   const twin = theirs.find((their) => ours.some(({ owner }) => owner === their.owner));
-  const hiding = theirs.find((their) => uses.some((use) => reaches(their, use)));
-  const isFree = (namesake: Identifier): boolean =>
-    !theirs.some((their) => their.identifier === namesake || isNearer(their, namesake));
-  const isNearer = (their: Binding, namesake: Identifier): boolean =>
-    reaches(their, namesake) &&
-    !ours.some((our) => reaches(our, namesake) && contains(their.reach!, our.reach!));
-  const hidden = namesakes.find((namesake) => ours.some((our) => reaches(our, namesake)) && isFree(namesake));
-  return (twin ?? hiding)?.identifier ?? hidden;
+  if (twin) return twin.identifier;
+  // After the rename, each use means the nearest binding of either name.
+  const size = ({ reach }: Binding): number => (reach ? reach.to - reach.from : 0);
+  const bindings = [...theirs, ...ours].sort((a, b) => size(a) - size(b));
+  const bindingFor = (use: Identifier): Binding | undefined =>
+    bindings.find(({ identifier }) => identifier === use) ??
+    bindings.find((binding) => reaches(source, binding, use));
+  const hiding = uses.map(bindingFor).find((binding) => binding && theirs.includes(binding));
+  return hiding?.identifier ?? namesakes.find((namesake) => ours.includes(bindingFor(namesake)!));
+}
+
+function reaches(source: Source, { reach, kind }: Binding, use: Identifier): boolean {
+  if (!reach || use.member || !contains(reach, use)) return false;
+  // Where members need no qualifier, a method and a variable may share a name.
+  if (!useRulesOf(source).bareMembers) return true;
+  return use.role === 'call' ? !VARIABLES.has(kind) : !FUNCTIONS.has(kind);
 }
 
 function bindingsAmong(source: Source, identifiers: readonly Identifier[]): Binding[] {
@@ -105,7 +106,7 @@ function bindingOf(source: Source, identifier: Identifier): Binding {
     identifier,
     owner: ownerOf(declaration, holder),
     reach: isReached ? (holder ?? { from: 0, to: source.text.length }) : undefined,
-    isCallable: CALLABLES.has(declaration?.kind ?? ''),
+    kind: declaration?.kind ?? (identifier.role === 'import' ? 'module' : 'variable'),
   };
 }
 

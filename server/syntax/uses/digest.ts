@@ -1,6 +1,7 @@
 // What a file offers and what it mentions, read with no parse, so that thousands of files can be ranked in a second.
 // It only ranks: nothing is shown or edited on its word.
 import { countWhile } from '../../text/lists.ts';
+import { pathFrom, withoutExtension } from './modules.ts';
 import type { UseRules } from './rules.ts';
 
 /** Words are kept as hashes, since a string that is cut from a text keeps the whole text alive. */
@@ -11,6 +12,10 @@ export interface Digest {
   readonly words: Hashes;
   /** The words of its imports. */
   readonly imported: Hashes;
+  /** The words by which its imports name modules and packages. */
+  readonly modules: Hashes;
+  /** The paths from the root, with no extension, that its relative imports lead to. */
+  readonly paths: Hashes;
   /** Those of `declared` that are one plain word, such as `get`, and so may be anything. */
   readonly plain: Hashes;
 }
@@ -19,20 +24,30 @@ export interface Digest {
 export type Hashes = Int32Array;
 
 const WORD = /[\w$]+/g;
-const COMPOUND = /[a-z\d][A-Z_]|[A-Z]_|[A-Z]{2}[a-z]/;
+const QUOTED = /(?<=["'])[\w@#~./-]+(?=["'])/g;
+const COMPOUND = /^[^_].*?(?:(?<=[a-z\d])[A-Z_]|(?<=[A-Z])_|(?<=[A-Z])[A-Z][a-z])/;
 const FNV_START = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;
 /** Hashes stay small integers, which the engine keeps unboxed. */
 const SMALL = 0x3fffffff;
 
-export function digestOf(text: string, { importText, exportText }: UseRules): Digest {
+export function digestOf(
+  path: string,
+  text: string,
+  { importText, exportText, barePackages }: UseRules,
+): Digest {
   const names = [...text.matchAll(exportText)].map((match) => match.slice(1).find(Boolean) ?? '');
   const imports = text.match(importText)?.join('\n') ?? '';
+  const quoted = imports.match(QUOTED) ?? [];
+  const relative = quoted.filter((name) => name.startsWith('.'));
+  const modules = barePackages ? quoted.filter((name) => !name.startsWith('.')).join(' ') : imports;
   return {
     declared: sorted(names.map(hashOf)),
     plain: sorted(names.filter((name) => !COMPOUND.test(name)).map(hashOf)),
     words: wordsIn(text),
     imported: sorted((imports.match(WORD) ?? []).map(hashOf)),
+    modules: sorted((modules.match(WORD) ?? []).map(hashOf)),
+    paths: sorted(relative.map((name) => hashOf(withoutExtension(pathFrom(path, name))))),
   };
 }
 

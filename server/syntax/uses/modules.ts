@@ -15,3 +15,17 @@ export function moduleNameOf(path: string, { folderFiles }: UseRules): string {
   const stem = stemOf(path);
   return folderFiles.has(stem) ? stemOf(folderOf(path)) : stem;
 }
+
+export function withoutExtension(path: string): string {
+  return path.replace(/(?<=[^/.])\.[^/]*$/, '');
+}
+
+/** Where a relative import in the file at `path` leads, from the root. */
+export function pathFrom(path: string, relative: string): string {
+  const steps = folderOf(path).split('/').filter(Boolean);
+  for (const step of relative.split('/')) {
+    if (step === '..') steps.pop();
+    else if (step !== '.' && step !== '') steps.push(step);
+  }
+  return steps.join('/');
+}

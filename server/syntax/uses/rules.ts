@@ -26,6 +26,8 @@ export interface UseRules {
   readonly folderScope: boolean;
   /** The names, without extension, of files that are imported by their folder's name. */
   readonly folderFiles: ReadonlySet<string>;
+  /** An import of a bare name, such as `'url'`, means a package and no file of the project. */
+  readonly barePackages: boolean;
   /** Finds imports in text that has not been parsed. Global. */
   readonly importText: RegExp;
   /** Finds, in text that has not been parsed, what other files may use. The name is the group that matched. Global. */
@@ -78,6 +80,7 @@ function readRules(grammars: LanguageServices, language: Language): UseRules {
     longhand: values('longhand').at(-1),
     bareMembers: values('bare-members').includes('yes'),
     folderScope: values('folder-scope').includes('yes'),
+    barePackages: values('bare-packages').includes('yes'),
     folderFiles: words('folder-files'),
     importText: new RegExp(either('import-text'), 'gm'),
     exportText: new RegExp(either('export-text'), 'gm'),

@@ -46,10 +46,13 @@ export async function mapFolder(
   const map = new FolderMap(parts, budget - costOfPaths(namedFolders), job);
   const isWhole =
     withinBudget(files, depth === 0 ? map.left : map.left * WHOLE_LIST_SHARE).length === files.length;
-  map.addPaths(isWhole ? files : withinBudget(own, map.left * OWN_FILES_SHARE));
+  map.addPaths(isWhole ? files : mainFiles(parts, own, map.left * OWN_FILES_SHARE));
   const { ranked, unread } =
     depth === 0 ? { ranked: [], unread: 0 } : await mostUsed(parts, folder, files, job);
-  await map.addMostUsed(ranked, files);
+  const byPath = new Map(ranked.length > 0 ? files.map((file) => [file.path, file]) : []);
+  const used = new Map(ranked.map((rank) => [byPath.get(rank.path)!, rank]));
+  await map.addMostUsed(used);
+  map.addPaths([...used.keys()]);
   map.addPaths(files);
   const incomplete = depth === 0 ? 0 : await map.addOutlines(depth ?? 1);
 
@@ -59,7 +62,7 @@ export async function mapFolder(
     namedFolders.length < folders.length &&
       `The ${counted(folders.length - namedFolders.length, 'smallest folder')}.`,
     unlisted > 0 &&
-      `${unlisted} of ${files.length} files${ranked.length > 0 ? ': those shown with names are the most used' : ''}.`,
+      `${unlisted} of ${files.length} files${ranked.length > 0 ? ': the most used are shown' : ''}.`,
     incomplete > 0 && `Some or all items of ${counted(incomplete, 'file')}.`,
     unread > 0 && `Uses in the ${unread} deepest files of code were not counted.`,
   ].filter((gap) => gap !== false);
@@ -87,6 +90,14 @@ function topLevel(folder: FileRef, files: readonly FileRef[]): { folders: Folder
   }
   const folders = [...sizes].map(([path, count]) => ({ path, files: count }));
   return { folders: folders.sort((a, b) => b.files - a.files), own };
+}
+
+/** Of a folder's own files, those that say what it is. Code must earn its place by being used. */
+function mainFiles({ grammars }: MapParts, own: readonly FileRef[], budget: number): readonly FileRef[] {
+  if (costOfPaths(own) <= budget) return own;
+  const isMain = ({ path }: FileRef): boolean =>
+    !/(?:^|\/)\.[^/]*$/.test(path) && !grammars.languageOf(path).wasm;
+  return withinBudget(own.filter(isMain), budget);
 }
 
 function costOfPaths(items: readonly { path: string }[]): number {
@@ -130,12 +141,10 @@ class FolderMap {
   }
 
   /** Adds the most used files, each with its most used names. */
-  async addMostUsed(ranked: readonly RankedFile[], files: readonly FileRef[]): Promise<void> {
-    const byPath = new Map(files.map((file) => [file.path, file]));
+  async addMostUsed(used: ReadonlyMap<FileRef, RankedFile>): Promise<void> {
     let unparsed = PARSED_CHARACTERS;
-    for (const rank of ranked) {
+    for (const [file, rank] of used) {
       if (this.left < LEAST_ROOM || unparsed <= 0) return;
-      const file = byPath.get(rank.path)!;
       const source = await this.sourceOf(file);
       if (!source) continue;
       unparsed -= source.text.length;

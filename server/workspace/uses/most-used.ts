@@ -17,7 +17,7 @@ const MAX_BYTES = 40_000_000;
 const MAX_FILE_BYTES = 500_000;
 /** Tests, samples and copies of other projects say little about what a project is made of. */
 const PERIPHERAL =
-  /(?:^|\/)(?:_*(?:tests?|specs?|fixtures?|mocks?|testdata|examples?|bench(?:marks?|es)?)_*|vendor|third_party|site-packages|\.[^/]+)\/|[._-](?:test|spec|min)\.[^/]+$|(?:^|\/)test_[^/]+$/;
+  /(?:^|\/)(?:_*(?:(?:\w+_)?tests?|specs?|fixtures?|mocks?|testdata|examples?|bench(?:marks?|es)?)_*|vendor|third_party|site-packages|\.[^/]+)\/|[._-](?:test|spec|min)\.[^/]+$|(?:^|\/)test_[^/]+$/;
 
 const digests = new BoundedMap<string, { stamp: string; digest: Digest }>(2 * MAX_FILES);
 
@@ -42,13 +42,14 @@ export async function mostUsed(
   const digested: DigestedFile[] = [];
   let bytes = 0;
   let reached = 0;
-  for (const { path, real } of wanted) {
+  for (const file of wanted) {
+    const { path } = file;
     if (reached === MAX_FILES || bytes > MAX_BYTES) break;
     reached++;
     await pace();
     const language = grammars.languageOf(path);
     const rules = useRulesOf({ grammars, language });
-    const read = readDigest(real, rules);
+    const read = readDigest(file, rules);
     if (!read) continue;
     bytes += read.size;
     digested.push({ path, digest: read.digest, rules, family: language.dialect });
@@ -61,14 +62,14 @@ export async function mostUsed(
 }
 
 /** A file that cannot be read is only left unranked. */
-function readDigest(real: string, rules: UseRules): { digest: Digest; size: number } | undefined {
+function readDigest({ path, real }: FileRef, rules: UseRules): { digest: Digest; size: number } | undefined {
   try {
     const stats = statOf(real);
     if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
     const stamp = stampOf(stats);
     const known = digests.get(real);
     if (known && known.stamp === stamp) return { digest: known.digest, size: stats.size };
-    const digest = digestOf(Content.decode(bytesOf(real) ?? Buffer.alloc(0)).text, rules);
+    const digest = digestOf(path, Content.decode(bytesOf(real) ?? Buffer.alloc(0)).text, rules);
     if (stamp) digests.set(real, { stamp, digest });
     return { digest, size: stats.size };
   } catch (error) {

@@ -1,0 +1,194 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openSandbox, refusal, sandbox } from '../../support/sandbox.ts';
+
+const FILES = {
+  'src/url.ts': '/** See merge. */\nexport function merge(a: string) {\n  return a;\n}\n',
+  'src/app.ts': "\ufeffimport { merge } from './url';\r\nconsole.log(`merge ${merge('a')}`);\r\n",
+  'test/url.ts': "import * as url from '../src/url';\nurl.merge('merge');",
+  'README.md': 'Call merge.\n',
+  'data.json': '{"merge": 1}\n',
+};
+const RENAME = { path: 'src/url.ts', symbol: 'merge', rename: 'join' };
+const RENAMED = {
+  ...FILES,
+  'src/url.ts': FILES['src/url.ts'].replace('merge(', 'join('),
+  'src/app.ts': FILES['src/app.ts'].replace('{ merge', '{ join').replace('merge(', 'join('),
+  'test/url.ts': FILES['test/url.ts'].replace('merge(', 'join('),
+};
+
+test('uses that are not certain are listed by file, and all takes them in one transaction', async () => {
+  const box = sandbox(FILES);
+  const refused = await refusal(box.stet.edit(RENAME));
+  expect(refused.reason).toBe('ambiguous');
+  for (const row of [
+    '4 identifiers in 3 files',
+    'src/url.ts: 2 (declares merge)',
+    'src/app.ts: 1, 2',
+    'test/url.ts: 2',
+  ])
+    expect(refused.message).toContain(row);
+  expect((await refusal(box.stet.edit({ ...RENAME, all: true, count: 3 }))).reason).toBe('ambiguous');
+  expect((await refusal(box.stet.edit({ ...RENAME, all: true, count: 5 }))).reason).toBe('not-found');
+  expect(box.tree()).toEqual(FILES);
+
+  const { documents } = await box.stet.edit({ ...RENAME, all: true, count: 4 });
+  expect(box.tree()).toEqual(RENAMED);
+  expect(documents[0].notes.join()).toContain('5 mentions');
+  await box.stet.undo();
+  expect(box.tree()).toEqual(FILES);
+});
+
+test('a glob limits the uses, and the answer says what it left', async () => {
+  const box = sandbox(FILES);
+  const { documents } = await box.stet.edit({ ...RENAME, glob: 'src/**', all: true });
+  expect(box.tree()).toEqual({ ...RENAMED, 'test/url.ts': FILES['test/url.ts'] });
+  expect(documents[0].notes[0]).toContain('1 other file, such as test/url.ts');
+});
+
+test.each([{ uses: 'merge' }, { symbol: 'merge', glob: '**/*.ts' }])(
+  '%j names the symbol too',
+  async (target) => {
+    const box = sandbox(FILES);
+    await box.stet.edit({ ...target, rename: 'join', all: true });
+    expect(box.tree()).toEqual(RENAMED);
+  },
+);
+
+test('a key in data is renamed alone', async () => {
+  const box = sandbox(FILES);
+  await box.stet.edit({ glob: '*.json', symbol: 'merge', rename: 'join' });
+  await box.stet.edit({ path: 'data.json', symbol: 'join', rename: 'a b' });
+  expect(box.tree()).toEqual({ ...FILES, 'data.json': '{"a b": 1}\n' });
+});
+
+test('the declaration must be there, at the version that is named', async () => {
+  const box = sandbox(FILES);
+  const { version } = await box.stet.read({ path: 'src/url.ts' });
+  const missed = await refusal(box.stet.edit({ ...RENAME, symbol: 'marge', all: true }));
+  expect(missed.reason).toBe('not-found');
+  await box.stet.edit({ accept: missed.data!.candidates![0].id });
+  expect(box.tree()).toEqual(RENAMED);
+  const stale = box.stet.edit({ ...RENAME, symbol: 'join', rename: 'merge', version, all: true });
+  expect((await refusal(stale)).reason).toBe('stale');
+});
+
+let shared: ReturnType<typeof openSandbox>;
+beforeAll(() => {
+  shared = openSandbox();
+  return shared.stet.status();
+});
+afterAll(() => shared.dispose());
+
+let folders = 0;
+/** Renames in a folder of its own. Gives the first file's new text with the notes, or the refusal. */
+async function renamed(files: Record<string, string>, symbol: string, rename: string): Promise<any> {
+  const folder = `f${folders++}`;
+  for (const [name, text] of Object.entries(files)) shared.write(`${folder}/${name}`, text);
+  const path = `${folder}/${Object.keys(files)[0]}`;
+  return shared.stet.edit({ path, symbol, rename, glob: `${folder}/**`, all: true }).then(
+    ({ documents }) => ({
+      text: shared.text(path),
+      notes: documents.flatMap(({ notes }) => notes).join(' '),
+    }),
+    (error) => error,
+  );
+}
+
+test.each([
+  ['a.ts', 'function a() {}', ['', '1a', 'b c', 'x.b', 'b()', 'class', '$&']],
+  ['a.py', 'def a(): pass', ['lambda', '$b', 'b-c']],
+  ['a.go', 'package p\nfunc a() {}', ['func']],
+])('in %s, a new name must be an identifier', async (name, text, names) => {
+  for (const rename of names)
+    expect(await renamed({ [name]: text }, 'a', rename)).toMatchObject({
+      code: -32602,
+      message: expect.stringContaining('"rename"'),
+    });
+});
+
+test.each([
+  ['a sibling', { 'a.py': 'def a(): pass\ndef b(): pass\n' }, 'a'],
+  ['a member', { 'a.ts': 'class C {\n  a() {}\n  b() {}\n}\n' }, 'C.a'],
+  ['an import', { 'a.py': 'from x import b\ndef a(): pass\n' }, 'a'],
+  [
+    'a declaration where it is imported',
+    { 'a.py': 'def a(): pass\n', 'c.py': 'from m import a\nb = 1\n' },
+    'a',
+  ],
+  ['a parameter that would hide it', { 'a.js': 'function a() {}\nfunction f(b) { a(b); }\n' }, 'a'],
+  ['a global that it would hide', { 'a.py': 'def a(): pass\nb(1)\n' }, 'a'],
+  [
+    'a local that would hide a field',
+    { 'A.java': 'class A {\n  int a;\n  void f(int b) { a = b; }\n}\n' },
+    'A.a',
+  ],
+  [
+    'another file of the package',
+    { 'a.go': 'package p\nfunc a() {}\n', 'b.go': 'package p\nvar b = 1\n' },
+    'a',
+  ],
+  [
+    'a method in another file',
+    { 'a.go': 'package p\nfunc (t T) a() {}\n', 'b.go': 'package p\nfunc (t *T) b() {}\n' },
+    'T.a',
+  ],
+])('the name is taken by %s', async (_, files, symbol) => {
+  expect(await renamed(files, symbol, 'b')).toMatchObject({ reason: 'exists' });
+});
+
+test.each([
+  ['a member of another class', { 'a.ts': 'class C {\n  a() {}\n}\nclass D {\n  b() {}\n}\n' }, 'C.a'],
+  ['a function, for a method', { 'a.py': 'def b(): pass\nclass C:\n    def a(self): b()\n' }, 'C.a'],
+  ['a local where it is not used', { 'a.js': 'function a() {}\nfunction f(b) { return b + x.b; }\n' }, 'a'],
+  [
+    'a variable, for a method',
+    { 'A.java': 'class A {\n  void a() {}\n  void f(int b) { a(); g(b); }\n}\n' },
+    'A.a',
+  ],
+  ['another module', { 'a.py': 'def a(): pass\n', 'b.py': 'def b(): pass\n' }, 'a'],
+  [
+    'a method of another type',
+    { 'a.go': 'package p\nfunc (t T) a() {}\n', 'b.go': 'package p\nfunc (u U) b() {}\n' },
+    'T.a',
+  ],
+])('the name is not taken by %s', async (_, files, symbol) => {
+  expect((await renamed(files, symbol, 'b')).text).toBe(Object.values(files)[0].replace(/\ba\(/g, 'b('));
+});
+
+test.each([
+  ['a.js', 'const a = 1;\nsend({ a });\n', 'const b = 1;\nsend({ a: b });\n', 'key stays'],
+  [
+    'a.js',
+    'let a;\nfunction f({ a = 1 }) { return a; }\n',
+    'let b;\nfunction f({ a: b = 1 }) { return b; }\n',
+    'key stays',
+  ],
+  ['a.js', 'const a = 1;\nconst o = { a };\no.a;\n', 'const b = 1;\nconst o = { b };\no.b;\n', 'also a key'],
+  [
+    'a.js',
+    'const a = 1;\nmodule.exports = { a };\n',
+    'const b = 1;\nmodule.exports = { b };\n',
+    'also a key',
+  ],
+  [
+    'a.rs',
+    'fn a() {}\nfn f() { S { a }; m::a(); }\n',
+    'fn b() {}\nfn f() { S { a: b }; m::b(); }\n',
+    'key stays',
+  ],
+  [
+    'a.rs',
+    'struct S { a: u8 }\nfn f(a: u8) { S { a }; }\n',
+    'struct S { b: u8 }\nfn f(b: u8) { S { b }; }\n',
+    'also a key',
+  ],
+  ['a.rb', 'def a; end\nf(a:)\n', 'def b; end\nf(a: b)\n', 'key stays'],
+  [
+    'a.cs',
+    'class C {\n  int a;\n  object F() => new { a };\n}\n',
+    'class C {\n  int b;\n  object F() => new { a = b };\n}\n',
+    'key stays',
+  ],
+])('a shorthand in %s: %j', async (name, before, text, note) => {
+  expect(await renamed({ [name]: before }, 'a', 'b')).toEqual({ text, notes: expect.stringContaining(note) });
+});
