@@ -16,6 +16,7 @@ export function openWorkspace(root: string): Workspace {
     root,
     grammars,
     build: buildId(),
+    stateFolderOf: stateFolder,
     stateFolders: [stateFolder(root), join(folder, `${name}.state`)],
   });
 }

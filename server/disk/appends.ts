@@ -3,10 +3,13 @@
 import fs from 'node:fs';
 import { versionOf } from '../text/content.ts';
 import { isSystemError } from './files.ts';
+import { redirectedInodes } from './writers.ts';
 
 /** A replaced file is polled this often, so many times. */
 const POLL_MS = 100;
 const POLLS = 10;
+/** For an empty file, which is what `slow-command > file` leaves until it prints. */
+const POLLS_IF_EMPTY = 600;
 /** Each takes a file descriptor. */
 export const MAX_FOLLOWED = 128;
 
@@ -16,7 +19,9 @@ interface Followed {
   /** What the file held when it was last polled. */
   size: number;
   version: string;
-  polls: number;
+  pollsLeft: number;
+  /** False for a file that stet itself wrote a moment ago. */
+  readonly mayBeRedirected: boolean;
 }
 
 const followed = new Set<Followed>();
@@ -28,7 +33,10 @@ export function startsWith(bytes: Buffer | undefined, start: Buffer): boolean {
 
 /** For a short while, passes on to `path` what is appended to an open file after `known`. It closes the file. */
 export function followAppends(fd: number, known: { bytes: Buffer; version: string }, path: string): void {
-  const file = { fd, path, size: known.bytes.length, version: known.version, polls: 0 };
+  const size = known.bytes.length;
+  const pollsLeft = size === 0 ? POLLS_IF_EMPTY : POLLS;
+  const mayBeRedirected = ![...followed].some((other) => other.path === path);
+  const file = { fd, path, size, version: known.version, pollsLeft, mayBeRedirected };
   followed.add(file);
   poll(file);
   if (followed.size > MAX_FOLLOWED) poll(followed.values().next().value!, true);
@@ -36,7 +44,16 @@ export function followAppends(fd: number, known: { bytes: Buffer; version: strin
 }
 
 function pollAll(): void {
-  for (const file of followed) poll(file, ++file.polls >= POLLS);
+  let redirected: Set<string> | undefined;
+  for (const file of followed) {
+    // A shell's `>> file` stays open for as long as its command runs.
+    if (--file.pollsLeft === 0 && file.mayBeRedirected)
+      unlessFailing(() => {
+        const { dev, ino } = fs.fstatSync(file.fd);
+        if ((redirected ??= redirectedInodes()).has(`${dev} ${ino}`)) file.pollsLeft = POLLS;
+      });
+    poll(file, file.pollsLeft === 0);
+  }
   if (followed.size > 0) return;
   clearInterval(timer);
   timer = undefined;

@@ -1,10 +1,11 @@
-// Writes a set of files whole or not at all. New bytes are staged beside each file and the old
+// Writes a set of files whole or not at all. New bytes are staged on each file's file system and the old
 // kept by a hard link, so that committing and rolling back are renames, which need no free space.
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
-import { rename, syncFolder, unlessForbidden, writeNew, type Permissions } from './durable.ts';
-import { bytesOf, errorCode, holds, lstatOf } from './files.ts';
+import { rename, syncFile, syncFolder, unlessForbidden, writeNew, type Permissions } from './durable.ts';
+import { bytesOf, errorCode, holds, inFolder, lstatOf, statOf } from './files.ts';
+import { inTurns, sideBySide } from './in-turns.ts';
 import {
   clear,
   entryBytes,
@@ -15,6 +16,12 @@ import {
   type Journal,
   type JournalFile,
 } from './journal.ts';
+import { linkAlias, originOf } from './renamed-root.ts';
+import { noteApart, ScratchFolders } from './scratch.ts';
+
+/** A commit with more files or bytes than this waits for the disk on other threads. For less, the trip costs more. */
+const SMALL = { files: 8, bytes: 4 * 1024 * 1024 };
+const SET_GROUP = 0o2000;
 
 export interface Entry {
   /** A file's bytes, or where a link leads. */
@@ -65,21 +72,25 @@ export class Commit {
   private readonly journal: Journal;
   /** The old paths of the files that move unchanged, by a hard link. */
   private readonly moving: ReadonlySet<string | undefined>;
+  private readonly isLarge: boolean;
   private state: 'old' | 'mixed' | 'new' = 'old';
 
   constructor(
     private readonly folder: string,
     id: string,
     private readonly writes: readonly Write[],
-    about: Pick<Journal, 'record' | 'elsewhere' | 'folders'>,
+    { root, ...about }: Pick<Journal, 'record' | 'elsewhere' | 'folders'> & { root: string },
   ) {
     this.moving = new Set(writes.map(({ sameAs }) => sameAs));
     this.path = join(folder, `${id}.json`);
+    const bytes = writes.reduce((sum, { after }) => sum + (after?.bytes.length ?? 0), 0);
+    this.isLarge = writes.length > SMALL.files || bytes > SMALL.bytes;
+    const scratchFolders = new ScratchFolders(folder, id);
     const files = writes.map(({ path, before, after, permissions }, i): JournalFile => {
       // A file that moves here (it has `permissions`) is never written in place: the hard links of the one
       // that it replaces must keep their text.
       const inPlace = !!before && !!after && !before.link && !after.link && !permissions && !canReplace(path);
-      const scratch = join(inPlace ? folder : dirname(path), `.stet-${id}-${i}`);
+      const scratch = join(inPlace ? folder : scratchFolders.of(dirname(path)), `.stet-${id}-${i}`);
       return {
         path,
         before: before?.version ?? null,
@@ -89,22 +100,25 @@ export class Commit {
         inPlace,
       };
     });
-    this.journal = { format: JOURNAL_FORMAT, files, ...about };
+    // One rename is atomic by itself, so its journal need only outlive the process, not the power.
+    const severalSteps = files.length + about.elsewhere.length > 1 || files.some((file) => file.inPlace);
+    const origin = severalSteps ? originOf(root, this.path) : undefined;
+    this.journal = { format: JOURNAL_FORMAT, files, ...about, scratchFolders: scratchFolders.made, origin };
   }
 
   /** Does all that can fail for want of space or permission, and changes no document. */
-  stage(): void {
-    const { files, folders, elsewhere } = this.journal;
-    // One rename is atomic by itself, so its journal need only outlive the process, not the power.
-    const severalSteps = files.length + elsewhere.length > 1 || files.some((file) => file.inPlace);
-    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    writeNew(this.path, Buffer.from(JSON.stringify(this.journal)), { mode: 0o600 }, severalSteps);
-    for (const folder of folders) fs.mkdirSync(folder, { recursive: true });
-    this.writes.forEach((write, i) => stageNew(write, files[i]!));
-    this.writes.forEach((write, i) => keepOld(write, files[i]!));
-    if (!severalSteps) return;
-    syncFolders(files);
-    syncFolder(this.folder);
+  async stage(): Promise<void> {
+    const { files, folders, scratchFolders = [], origin } = this.journal;
+    const { writes, isLarge } = this;
+    const text = Buffer.from(JSON.stringify(this.journal));
+    inFolder(this.folder, () => writeNew(this.path, text, { mode: 0o600 }, !!origin));
+    if (origin) linkAlias(origin);
+    for (const folder of [...folders, ...scratchFolders]) fs.mkdirSync(folder, { recursive: true });
+    await inTurns(writes, (write, i) => stageNew(write, files[i]!, !isLarge));
+    const unsynced = isLarge ? files.filter((_, i) => writes[i]!.after && !writes[i]!.after.link) : [];
+    if (isLarge) await sideBySide(unsynced, ({ staged }) => syncFile(staged));
+    await inTurns(writes, (write, i) => keepOld(write, files[i]!));
+    if (origin) new Set([this.folder, ...files.map(({ staged }) => dirname(staged))]).forEach(syncFolder);
   }
 
   /** Throws, with every file as it was, if one has changed since it was read or cannot be written. */
@@ -144,7 +158,7 @@ export class Commit {
     } catch (error) {
       for (const fd of replaced.keys()) fs.close(fd, () => {});
       this.rollBackStarted(started, finished, error as Error);
-      throw errorCode(error) === 'EEXIST' ? new Overtaken(files[started - 1]!.path) : error;
+      throw asOvertaken(error, files.slice(started - 1));
     }
     for (const [fd, { before, path }] of replaced) followAppends(fd, before!, path);
   }
@@ -185,14 +199,23 @@ export class Commit {
   }
 
   /** Never throws: whatever is left, the next holder of the lock finds by the journal. */
-  close(): void {
+  async close(): Promise<void> {
     if (this.state === 'mixed') return;
     try {
+      if (this.isLarge)
+        await sideBySide(this.journal.files, ({ backup }) => fs.promises.unlink(backup).catch(() => {}));
       clear(this.path, this.journal, this.state === 'new');
     } catch {
       // The journal is still there.
     }
   }
+}
+
+/** The failure to put the first of `rest` in place, as `Overtaken` if another try may succeed. */
+function asOvertaken(error: unknown, rest: readonly JournalFile[]): unknown {
+  const code = errorCode(error);
+  if (code === 'EXDEV') for (const { staged, path } of rest) noteApart(dirname(staged), dirname(path));
+  return code === 'EXDEV' || code === 'EEXIST' ? new Overtaken(rest[0]!.path) : error;
 }
 
 /** Puts the old file back, with whatever has been appended to the new one. */
@@ -238,6 +261,7 @@ function canReplace(path: string): boolean {
 function stageNew(
   { path, before, after, permissions, sameAs }: Write,
   { staged, inPlace }: JournalFile,
+  sync: boolean,
 ): void {
   if (!after) return;
   if (after.link) return fs.symlinkSync(after.bytes, staged);
@@ -246,9 +270,17 @@ function stageNew(
       staged,
       after.bytes,
       inPlace ? { mode: 0o600 } : (permissions ?? (before && !before.link ? lstatOf(path) : undefined)),
+      sync,
     );
   if (sameAs && !inPlace) unlessForbidden(() => fs.linkSync(sameAs, staged), write);
   else write();
+  if (!before && !permissions) takeGroupOfFolder(staged, dirname(path));
+}
+
+/** A new file takes the group of a set-group-ID folder, as it would if it had been made there. */
+function takeGroupOfFolder(staged: string, folder: string): void {
+  const stats = statOf(folder);
+  if (stats && stats.mode & SET_GROUP) unlessForbidden(() => fs.chownSync(staged, -1, stats.gid));
 }
 
 function keepOld({ path, before }: Write, { backup, inPlace }: JournalFile): void {

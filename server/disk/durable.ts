@@ -1,5 +1,6 @@
 // Writes that have reached the disk when they return.
 import fs from 'node:fs';
+import { promisify } from 'node:util';
 import { errorCode } from './files.ts';
 
 export interface Permissions {
@@ -34,6 +35,17 @@ export function writeNew(path: string, bytes: Buffer, like?: Permissions, sync =
     if (like) unlessForbidden(() => fs.fchmodSync(fd, like.mode & 0o7777));
     if (sync) fs.fsyncSync(fd);
   });
+}
+
+/** As `fsync`, on another thread. Files that are synced side by side share the file system's flushes. */
+export async function syncFile(path: string): Promise<void> {
+  // Windows syncs only a file that is open for writing, and elsewhere a staged file may be read-only.
+  const fd = fs.openSync(path, process.platform === 'win32' ? 'r+' : 'r');
+  try {
+    await promisify(fs.fsync)(fd);
+  } finally {
+    fs.closeSync(fd);
+  }
 }
 
 /** Writes from the start without emptying the file first, so a torn write is new bytes followed by old. */

@@ -28,12 +28,18 @@ export interface Journal {
   readonly elsewhere: readonly { path: string; after: string }[];
   /** What the history is to hold once the commit is complete. */
   readonly record: unknown;
+  /** Folders made to hold staged files and backups, outermost first. */
+  readonly scratchFolders?: readonly string[];
+  /** The root, this journal's path, and its second name: see renamed-root.ts. */
+  readonly origin?: { readonly root: string; readonly journal: string; readonly alias: string };
 }
 
 /** Where the records of complete commits are kept. */
 export interface Records {
   has(record: unknown): boolean;
   add(record: unknown): void;
+  /** For a commit that could be neither finished nor rolled back whole, and stands in just these files. */
+  addPart(record: unknown, paths: readonly string[]): void;
 }
 
 /** A file's bytes, a link's target, or nothing. */
@@ -107,11 +113,14 @@ export function removeEmpty(folders: readonly string[]): void {
   }
 }
 
-/** Removes what a commit left beside the files, and last its journal. */
-export function clear(path: string, { files, folders }: Journal, committed: boolean): void {
+/** Removes a commit's scratch files, and last its journal. */
+export function clear(path: string, journal: Journal, committed: boolean): void {
+  const { files, folders, scratchFolders = [], origin } = journal;
   for (const file of files)
     for (const scratch of [file.backup, file.staged]) if (lstatOf(scratch)) unlink(scratch);
+  removeEmpty(scratchFolders);
   if (!committed) removeEmpty(folders);
+  if (origin && lstatOf(origin.alias)) unlink(origin.alias);
   if (lstatOf(path)) unlink(path);
 }
 
@@ -151,11 +160,20 @@ function finishOrRollBack({ files, elsewhere, record }: Journal, records: Record
   if (committed) files.filter((_, i) => !done[i]).forEach(putInPlace);
   else rollBack(files);
   syncFolders(files);
+  // A backup may have been cleaned away, or a folder renamed with the new file in it.
+  const left = committed
+    ? []
+    : files.filter((file, i) => builtOn[i] || ['new', 'torn'].includes(stateOf(file)));
   if (committed) records.add(record);
+  else if (left.length > 0)
+    records.addPart(
+      record,
+      left.map(({ path }) => path),
+    );
   return committed;
 }
 
-function readJournal(path: string): Journal | undefined {
+export function readJournal(path: string): Journal | undefined {
   try {
     const journal = JSON.parse(fs.readFileSync(path, 'utf8')) as Journal;
     // One of a later format is left for the release that wrote it.
@@ -168,7 +186,7 @@ function readJournal(path: string): Journal | undefined {
     ];
     if (paths.every((path) => typeof path === 'string')) return journal;
   } catch (error) {
-    if (errorCode(error) && errorCode(error) !== 'EISDIR') throw error;
+    if (errorCode(error) && !['EISDIR', 'ENOENT'].includes(errorCode(error)!)) throw error;
   }
   // A journal is complete before any file is touched, so a torn one can be removed.
   fs.rmSync(path, { force: true, recursive: true });

@@ -1,43 +1,43 @@
 // A lock between processes that a killed holder cannot leave stuck. Each contender adds a file named
 // for itself and holds the lock if it finds no other living one, so a dead one's file is safe to remove.
 import fs from 'node:fs';
-import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutOfTime } from '../text/deadline.ts';
-import { errorCode, lstatOf } from './files.ts';
+import { errorCode, inFolder } from './files.ts';
+import { HEARTBEAT_MS, isAlive, newEntryName } from './lock-holders.ts';
 
 const WAIT_MS = 30_000;
-/** No lock is held this long, so its pid must have gone to another process. */
-const ABANDONED_MS = 600_000;
+const SHARED = '-shared';
 
-function isAlive(path: string, pid: number): boolean {
-  const age = Date.now() - (lstatOf(path)?.mtimeMs ?? 0);
-  if (!(pid > 0) || age > Math.min(ABANDONED_MS, uptime() * 1000)) return false;
-  try {
-    process.kill(pid, 0);
-    // A killed process whose parent has not yet collected it still takes signals.
-    return process.platform !== 'linux' || !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'latin1'));
-  } catch (error) {
-    return errorCode(error) !== 'ESRCH';
-  }
+/** Those who hold a lock as `shared` wait only for one who holds it as `exclusive`. */
+export type LockMode = 'exclusive' | 'shared';
+
+export interface Held {
+  release(): void;
+  /** Shows that this process lives. Throws if another took it for dead, and so may hold the lock by now. */
+  confirm(): void;
 }
 
 /** Waits for the lock that a folder stands for, and gives the function that frees it. */
 export async function lock(folder: string): Promise<() => void> {
+  return (await acquire(folder, 'exclusive')).release;
+}
+
+async function acquire(folder: string, mode: LockMode): Promise<Held> {
   for (const end = Date.now() + WAIT_MS; ;) {
-    const name = `${process.pid}-${Math.random().toString(36).slice(2)}`;
+    const name = newEntryName() + (mode === 'shared' ? SHARED : '');
+    const path = join(folder, name);
     let holder: string | undefined;
     try {
-      fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
-      fs.closeSync(fs.openSync(join(folder, name), 'w', 0o600));
+      inFolder(folder, () => fs.closeSync(fs.openSync(path, 'w', 0o600)));
       holder = livingRival(folder, name);
     } catch (error) {
-      withdraw(join(folder, name));
+      withdraw(path);
       throw error;
     }
-    if (!holder) return () => withdraw(join(folder, name));
-    withdraw(join(folder, name));
+    if (!holder) return holding(path);
+    withdraw(path);
     if (Date.now() > end)
       throw new OutOfTime(
         `Waiting for the stet process ${parseInt(holder)} took over ${WAIT_MS} ms`,
@@ -47,11 +47,32 @@ export async function lock(folder: string): Promise<() => void> {
   }
 }
 
+function holding(path: string): Held {
+  const heartbeat = setInterval(
+    () => fs.utimes(path, new Date(), new Date(), () => {}),
+    HEARTBEAT_MS,
+  ).unref();
+  return {
+    release() {
+      clearInterval(heartbeat);
+      withdraw(path);
+    },
+    confirm() {
+      try {
+        fs.utimesSync(path, new Date(), new Date());
+      } catch (error) {
+        if (errorCode(error) !== 'ENOENT') throw error;
+        throw new OutOfTime('Another stet process took over the lock', 'Send the request again.');
+      }
+    },
+  };
+}
+
 function livingRival(folder: string, own: string): string | undefined {
   for (const other of fs.readdirSync(folder)) {
     if (other === own) continue;
-    if (isAlive(join(folder, other), parseInt(other))) return other;
-    fs.rmSync(join(folder, other), { force: true, recursive: true });
+    if (!isAlive(folder, other)) fs.rmSync(join(folder, other), { force: true, recursive: true });
+    else if (!own.endsWith(SHARED) || !other.endsWith(SHARED)) return other;
   }
   return undefined;
 }
@@ -61,44 +82,45 @@ function withdraw(path: string): void {
   try {
     fs.unlinkSync(path);
   } catch (error) {
-    if (errorCode(error) !== 'ENOENT' && errorCode(error) !== 'ENOTDIR')
+    if (!['ENOENT', 'ENOTDIR', 'EROFS', 'EACCES'].includes(errorCode(error) ?? ''))
       setTimeout(() => withdraw(path), 20).unref();
   }
 }
 
 /** A lock that all the work of this process holds together, and other processes wait for. */
-export class SharedLock {
+export class ProcessLock {
   private holders = 0;
-  private held: Promise<() => void> | undefined;
+  private taking: Promise<void> | undefined;
+  private held: Held | undefined;
 
   /** `onTaken` runs each time the lock comes to this process, before any work. */
   constructor(
     private readonly folder: string,
-    private readonly onTaken: () => void,
+    private readonly mode: LockMode,
+    private readonly onTaken: () => Promise<void>,
   ) {}
 
   async during<T>(work: () => Promise<T>): Promise<T> {
     this.holders++;
-    let release: (() => void) | undefined;
     try {
-      release = await (this.held ??= this.take());
+      await (this.taking ??= this.take());
       return await work();
     } finally {
       if (--this.holders === 0) {
+        this.held?.release();
         this.held = undefined;
-        release?.();
+        this.taking = undefined;
       }
     }
   }
 
-  private async take(): Promise<() => void> {
-    const release = await lock(this.folder);
-    try {
-      this.onTaken();
-      return release;
-    } catch (error) {
-      release();
-      throw error;
-    }
+  /** See `Held`. It does nothing while the lock is not held. */
+  confirm(): void {
+    this.held?.confirm();
+  }
+
+  private async take(): Promise<void> {
+    this.held = await acquire(this.folder, this.mode);
+    await this.onTaken();
   }
 }

@@ -14,6 +14,7 @@ import type { ShownVersions } from './history/shown.ts';
 import type { History } from './history/transactions.ts';
 import type { Notices } from './review/notices.ts';
 import type { Review } from './review/review.ts';
+import type { Roots } from './roots.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 export interface Parts {
@@ -32,6 +33,7 @@ export interface Parts {
   readonly follower: FeedFollower;
   readonly history: History;
   readonly shown: ShownVersions;
+  readonly roots: Roots;
   readonly writes: WriteQueue;
   readonly review: Review;
   readonly notices: Notices;

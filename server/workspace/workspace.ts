@@ -19,6 +19,7 @@ import { Counts } from './counts.ts';
 import { keepPlainBuffersCurrent } from './plain-buffers.ts';
 import { Notices } from './review/notices.ts';
 import { Review } from './review/review.ts';
+import { Roots } from './roots.ts';
 import { WriteQueue } from './write-queue.ts';
 
 export interface WorkspaceOptions {
@@ -27,13 +28,16 @@ export interface WorkspaceOptions {
   readonly build: string;
   /** Private folders for the history, the journal and the lock. The first that can be used is. */
   readonly stateFolders: readonly string[];
+  /** Where any root keeps its state. */
+  readonly stateFolderOf: (root: string) => string;
 }
 
 export interface Workspace extends Parts {
   close(): void;
 }
 
-export function createWorkspace({ root, grammars, build, stateFolders }: WorkspaceOptions): Workspace {
+export function createWorkspace(options: WorkspaceOptions): Workspace {
+  const { root, grammars, build, stateFolders, stateFolderOf } = options;
   const stateFolder = stateFolders.find(canUse) ?? stateFolders[0]!;
   const buffers = new Buffers();
   const watcher = new Watcher(root);
@@ -41,7 +45,8 @@ export function createWorkspace({ root, grammars, build, stateFolders }: Workspa
   const documents = new Documents({ root, grammars, buffers, watcher, settings });
   const history = new History(stateFolder);
   const shown = new ShownVersions(stateFolder, history);
-  const writes = new WriteQueue(stateFolder, history, documents);
+  const roots = new Roots({ path: root, stateFolder }, stateFolderOf);
+  const writes = new WriteQueue(roots, history, documents);
   const detector = new ChangeDetector(documents, watcher, writes);
   const feed = new Feed();
   const follower = new FeedFollower({ root, feed, documents, watcher, history, shown });
@@ -63,6 +68,7 @@ export function createWorkspace({ root, grammars, build, stateFolders }: Workspa
     follower,
     history,
     shown,
+    roots,
     writes,
     review,
     notices: new Notices(clients),

@@ -1,45 +1,58 @@
-// Whose turn it is to write: one transaction at a time for each file, and one process at a time for the root.
-import { join } from 'node:path';
-import { namesIn } from '../disk/files.ts';
+// Whose turn it is to write: one transaction at a time for each file, and one process at a time, whatever its root.
+//
+// A process takes the lock of its own root, and a share in that of every other root that holds one of its files.
+// Two that reach one file therefore meet at a lock, and two roots side by side in a third do not.
+import { accessSync, constants, mkdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { namesIn, pathBelow } from '../disk/files.ts';
 import { recover } from '../disk/journal.ts';
-import { SharedLock } from '../disk/lock.ts';
+import { lock, ProcessLock, type LockMode } from '../disk/lock.ts';
+import { adoptJournals } from '../disk/renamed-root.ts';
 import type { Documents } from './documents/store.ts';
-import { unlessDamaged, type History, type CommitRecord, type RequestKey } from './history/transactions.ts';
+import { recordsOf } from './history/recovered.ts';
+import { History, unlessDamaged, type RequestKey } from './history/transactions.ts';
 import { Queues } from './jobs.ts';
+import type { Root, Roots } from './roots.ts';
 
 export class WriteQueue {
   readonly journalFolder: string;
   /** Settles once the commits that a dead process left are finished or rolled back. */
   readonly recovered: Promise<void>;
-  private readonly lock: SharedLock;
+  private readonly locks = new Map<string, ProcessLock>();
   private readonly queues = new Queues();
   /** The request ids and files of the edits that an editor has not yet answered. */
   private readonly awaited = new Set<string>();
 
   constructor(
-    stateFolder: string,
-    history: History,
+    private readonly roots: Roots,
+    private readonly history: History,
     private readonly documents: Pick<Documents, 'sparingDrafts'>,
   ) {
-    this.journalFolder = join(stateFolder, 'journal');
-    this.lock = new SharedLock(join(stateFolder, 'lock'), () =>
-      recover(this.journalFolder, {
-        has: (record) => history.has((record as CommitRecord | undefined)?.transaction?.id),
-        add: (record) => history.add((record ?? {}) as CommitRecord),
-      }),
-    );
-    this.recovered = this.afterCommits();
+    this.journalFolder = join(roots.own.stateFolder, 'journal');
+    this.recovered = adoptJournals(roots.own.path, this.journalFolder)
+      .catch(console.error)
+      .then(() => this.afterCommits());
   }
 
-  /** Runs `work` after earlier work on the same keys, while no other process writes. */
-  exclusively<T>(keys: readonly string[], work: () => Promise<T>): Promise<T> {
-    return this.queues.run(keys, () => this.lock.during(() => this.documents.sparingDrafts(work)));
+  /** Runs `work` after earlier work on the same files or request, while no other process writes those files. */
+  exclusively<T>(files: readonly string[], work: () => Promise<T>, requestId?: string): Promise<T> {
+    const keys = requestId === undefined ? files : [...files, `request ${requestId}`];
+    return this.queues.run(keys, () =>
+      holding(this.locksFor(files), () => this.documents.sparingDrafts(work)),
+    );
+  }
+
+  /** Throws if this process was silent so long that another has taken its turn. */
+  confirmTurn(): void {
+    for (const held of this.locks.values()) held.confirm();
   }
 
   /** Waits for another process's commit, if a journal shows one. Taking the lock recovers that of a dead process. */
   async afterCommits(): Promise<void> {
-    const journals = unlessDamaged(() => namesIn(this.journalFolder), []);
-    if (journals.length > 0) await this.lock.during(async () => {}).catch(console.error);
+    if (!unlessDamaged(() => hasJournal(this.roots.own), false)) return;
+    await this.lockOf(this.roots.own, 'exclusive')
+      .during(async () => {})
+      .catch(console.error);
   }
 
   /** Holds off retries, and other edits of these files, until an editor's late answer is dealt with. */
@@ -52,4 +65,52 @@ export class WriteQueue {
   isAwaited(requestIdOrFile: string): boolean {
     return this.awaited.has(requestIdOrFile);
   }
+
+  /** In the order of their folders, so that no two processes wait for each other. */
+  private locksFor(files: readonly string[]): ProcessLock[] {
+    const { own } = this.roots;
+    // The folder of a file that `--allow` reaches counts as a root, so that two who reach it from outside meet.
+    const outside = new Set(files.filter((file) => pathBelow(own.path, file) === undefined).map(dirname));
+    for (const folder of outside)
+      unlessDamaged(
+        () => mkdirSync(join(this.roots.at(folder).stateFolder, 'lock'), { recursive: true, mode: 0o700 }),
+        '',
+      );
+    const others = this.roots.holding(files).filter(isWritable);
+    return [own, ...others]
+      .sort((a, b) => (a.stateFolder < b.stateFolder ? -1 : 1))
+      .map((root) => this.lockOf(root, root === own || outside.has(root.path) ? 'exclusive' : 'shared'));
+  }
+
+  private lockOf(root: Root, mode: LockMode): ProcessLock {
+    const key = `${mode} ${root.stateFolder}`;
+    if (!this.locks.has(key))
+      this.locks.set(key, new ProcessLock(join(root.stateFolder, 'lock'), mode, () => this.recoverIn(root)));
+    return this.locks.get(key)!;
+  }
+
+  /** The root's own process is locked out, so a journal is a dead one's. Others with a share may find it too. */
+  private async recoverIn(root: Root): Promise<void> {
+    if (!hasJournal(root)) return;
+    const history = root === this.roots.own ? this.history : new History(root.stateFolder);
+    const release = await lock(join(root.stateFolder, 'recovery'));
+    try {
+      recover(join(root.stateFolder, 'journal'), recordsOf(root, history));
+    } finally {
+      release();
+    }
+  }
+}
+
+function holding<T>([first, ...rest]: readonly ProcessLock[], work: () => Promise<T>): Promise<T> {
+  return first ? first.during(() => holding(rest, work)) : work();
+}
+
+function hasJournal({ stateFolder }: Root): boolean {
+  return namesIn(join(stateFolder, 'journal')).some((name) => name.endsWith('.json'));
+}
+
+/** A sandbox may show another root's state and not let this process write there. */
+function isWritable({ stateFolder }: Root): boolean {
+  return unlessDamaged(() => (accessSync(stateFolder, constants.W_OK), true), false);
 }

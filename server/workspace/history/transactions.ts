@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import type { Permissions } from '../../disk/durable.ts';
 import { isSystemError, statOf } from '../../disk/files.ts';
+import { inTurns } from '../../disk/in-turns.ts';
 import type { Stored } from '../../disk/large-versions.ts';
 import { Log, type Retention, type Volume } from '../../disk/log.ts';
 import { Versions, type VersionHeader } from '../../disk/versions.ts';
@@ -13,6 +14,8 @@ const HISTORY_RETENTION: Retention = { bytes: 256 * 1024 * 1024, days: 30 };
 const REQUEST_DAYS = 1;
 const DAY_MS = 86_400_000;
 const REQUEST_RETENTION: Retention = { bytes: Infinity, volumes: Infinity, days: REQUEST_DAYS };
+/** How many contents go in one write. */
+const BATCH = 50;
 /** A change on the disk is attributed to a transaction at most this old. */
 const RECENT_MS = 5000;
 
@@ -82,8 +85,16 @@ export class History {
   }
 
   /** Stores contents ahead of their commit. False if the log cannot be written: the edit then has no undo. */
-  keep(contents: readonly Stored[]): boolean {
-    return unlessDamaged(() => (this.versions.store(contents), true), false);
+  async keep(contents: readonly Stored[]): Promise<boolean> {
+    const batches = Array.from({ length: Math.ceil(contents.length / BATCH) }, (_, i) =>
+      contents.slice(i * BATCH, (i + 1) * BATCH),
+    );
+    let kept = true;
+    await inTurns(
+      batches,
+      (batch) => (kept &&= unlessDamaged(() => (this.versions.store(batch), true), false)),
+    );
+    return kept;
   }
 
   /** Records a commit. False if the log cannot be written. */

@@ -29,10 +29,9 @@ export async function edit(
   if ('documents' in request) return request;
   const { params, accepts } = request;
   const { steps, failures: unplaced } = await placeSteps(parts, client, request, job);
-  const intent = { files: filesOf(steps), key, dryRun: params.dryRun, label: params.label, accepts };
+  const intent = { files: filesOf(steps), key, job, dryRun: params.dryRun, label: params.label, accepts };
   let tiers: readonly string[] = [];
   const outcome = await transact(parts, client, intent, async () => {
-    job.signal?.throwIfAborted();
     const settled = checkUnsettled(parts.history, request);
     if (settled) return [{ refusal: settled }];
     const planning = new Planning(parts, client, params);

@@ -39,7 +39,7 @@ export function handlersFor(parts: Parts): Handlers {
     'stet/read': ({ client }, params) => read(parts, client, params),
     'stet/locate': ({ client, job }, params) => locate(parts, client, params, job),
     'stet/edit': ({ client, job }, params) => edit(parts, client, params, job),
-    'stet/undo': ({ client }, params) => undo(parts, client, params),
+    'stet/undo': ({ client, job }, params) => undo(parts, client, params, job),
     'stet/history': ({ client }, params) => history(parts, client, params),
     'stet/changes': (caller, params) =>
       changes(parts, caller.client, params, caller.job).finally(() => {

@@ -1,10 +1,15 @@
 // `stet/status`.
 import type { StatusResult } from '../../protocol/results.ts';
+import { partialNotes } from '../history/recovered.ts';
 import type { Parts } from '../parts.ts';
 
-type StatusParts = Pick<Parts, 'root' | 'build' | 'clients' | 'documents' | 'counts' | 'watcher'>;
+type StatusParts = Pick<
+  Parts,
+  'root' | 'build' | 'clients' | 'documents' | 'counts' | 'watcher' | 'roots' | 'history'
+>;
 
-export function status({ root, build, clients, documents, counts, watcher }: StatusParts): StatusResult {
+export function status(parts: StatusParts): StatusResult {
+  const { root, build, clients, documents, counts, watcher, roots, history } = parts;
   return {
     pid: process.pid,
     root,
@@ -15,6 +20,6 @@ export function status({ root, build, clients, documents, counts, watcher }: Sta
     memory: process.memoryUsage.rss(),
     edits: counts.edits,
     refusals: counts.refusals,
-    notes: watcher.trouble ? [watcher.trouble] : [],
+    notes: [...partialNotes(roots.own, history), ...(watcher.trouble ? [watcher.trouble] : [])],
   };
 }

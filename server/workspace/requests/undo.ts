@@ -8,6 +8,7 @@ import type { EditResult } from '../../protocol/results.ts';
 import type { Client, FileRef } from '../access.ts';
 import { unlessDamaged, type History, type Transaction } from '../history/transactions.ts';
 import { followMoves } from '../history/moves.ts';
+import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import { refuse, type RefusalReport } from '../refusals/report.ts';
 import { Drafts } from '../transaction/drafts.ts';
@@ -20,13 +21,19 @@ export async function undo(
   parts: UndoParts,
   client: Client,
   params: Params<'stet/undo'>,
+  job: Job,
 ): Promise<EditResult | RefusalReport> {
   const key = requestKey('undo', params);
   const transaction = earlierAnswer(parts, key) ?? choose(parts.history, client, params.transaction);
   if (transaction instanceof Refusal) return refuse(parts, [{ refusal: transaction }], {});
   if ('documents' in transaction) return transaction;
   const files = followMoves(parts, transaction);
-  const places = files.map(({ path }) => client.resolve({ path }, false));
+  const pace = pacer(job);
+  const places: (FileRef | Refusal)[] = [];
+  for (const { path } of files) {
+    await pace();
+    places.push(client.resolve({ path }, false));
+  }
   if (!places.every((place): place is FileRef => !(place instanceof Refusal))) {
     return refuse(
       parts,
@@ -37,6 +44,7 @@ export async function undo(
   const intent = {
     files: places.map(({ entry }) => entry),
     key,
+    job,
     dryRun: params.dryRun,
     label: params.label ?? `undo ${transaction.label ?? transaction.id}`.slice(0, 500),
     undoes: transaction.id,
@@ -45,7 +53,7 @@ export async function undo(
     const still = choose(parts.history, client, transaction.id);
     return still instanceof Refusal
       ? [{ refusal: still }]
-      : planRevert(parts, new Drafts(parts, client, params.dryRun ?? false), files, places);
+      : planRevert(parts, new Drafts(parts, client, params.dryRun ?? false), files, places, job);
   });
   if (Array.isArray(outcome)) return refuse(parts, outcome, {});
   if (outcome.transaction)

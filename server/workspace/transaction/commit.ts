@@ -26,6 +26,7 @@ import {
 import { reportWrites, withoutTyping } from '../editors/saves.ts';
 import { entryOf, type Document } from '../document.ts';
 import type { Draft } from './drafts.ts';
+import { noteWritten } from './half-written.ts';
 import type { CommitRecord, RecordedFile, RequestKey, Transaction } from '../history/transactions.ts';
 import type { Editor } from '../editors/overlay.ts';
 import { withTimeout } from '../jobs.ts';
@@ -41,6 +42,8 @@ export interface PendingCommit {
   readonly key: RequestKey | undefined;
   /** Every document that the answer shows, changed or not. */
   readonly drafts: readonly Draft[];
+  /** It counts until the first editor or file is changed. */
+  readonly signal?: AbortSignal;
 }
 
 /** One editor's part of a commit. `edits[i]` is for `drafts[i]`. */
@@ -74,12 +77,12 @@ export async function commit(parts: CommitParts, pending: PendingCommit): Promis
       },
     );
   }
-  const contents = changed.flatMap(({ before, document, base }) => [
-    ...(before.document ? [{ content: entryOf(before.document) }] : []),
-    ...(document ? [{ content: entryOf(document), base: base && entryOf(base) }] : []),
+  const contents = changed.flatMap(({ place: { real: path }, before, document, base }) => [
+    ...(before.document ? [{ content: entryOf(before.document), path }] : []),
+    ...(document ? [{ content: entryOf(document), base: base && entryOf(base), path }] : []),
   ]);
   const overwritten = mayOverwrite(batches).map(({ before }) => ({ content: entryOf(before.disk!) }));
-  if (!parts.history.keep([...overwritten, ...contents])) changed[0]!.note(NO_UNDO);
+  if (!(await parts.history.keep([...overwritten, ...contents]))) changed[0]!.note(NO_UNDO);
   return finish(parts, pending, batches);
 }
 
@@ -144,13 +147,15 @@ async function attempt(
     ...[...forEditors].map(([draft, after]) => ({ ...writeOf(draft), after: entryOf(after) })),
   ];
   const diskCommit = new Commit(parts.writes.journalFolder, pending.about.id, writes, {
+    root: parts.root,
     record: record.stored,
     folders,
     elsewhere,
   });
   const thaw = documents.freeze(inEditors.map(({ place }) => place.real));
   try {
-    diskCommit.stage();
+    await diskCommit.stage();
+    if (batches.every(({ outcome }) => outcome === undefined)) pending.signal?.throwIfAborted();
     for (const batch of batches) {
       const outcome = batch.outcome ?? (await send(parts, pending, batches, batch));
       if (outcome === 'timed-out') return outcomeUnknown(batch);
@@ -162,7 +167,9 @@ async function attempt(
       if (dropClosedBuffers(batch)) return 'restage';
     }
     if (dropSavedFiles(batches)) return 'restage';
+    parts.writes.confirmTurn();
     diskCommit.apply();
+    noteWritten(onDisk);
     if (batches.length > 0) {
       const saves = noteSaves(batches);
       recordOverwrites(parts, pending, batches, saves);
@@ -184,8 +191,8 @@ async function attempt(
     if (error instanceof Overtaken) return 'overtaken';
     throw error;
   } finally {
-    diskCommit.close();
     thaw();
+    await diskCommit.close();
   }
 }
 

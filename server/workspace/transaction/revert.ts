@@ -1,11 +1,13 @@
 // Plans the reverse of a recorded transaction, keeping what has changed in its files since.
 import { lineRange, listing } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import { Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { FileRef } from '../access.ts';
 import { difference, withContent, type Document } from '../document.ts';
 import type { RecordedFile } from '../history/transactions.ts';
+import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import type { Failure } from '../refusals/report.ts';
 import { linkDocument, type Draft, type Drafts } from './drafts.ts';
@@ -26,10 +28,13 @@ export async function planRevert(
   drafts: Drafts,
   files: readonly RecordedFile[],
   places: readonly FileRef[],
+  job: Job,
 ): Promise<Drafts | Failure[]> {
+  const pace = pacer(job);
   const byPath = new Map<string, Reverted>();
   const byOrigin = new Map<string, Reverted>();
   for (const [i, file] of files.entries()) {
+    await pace();
     const draft = await drafts.ofEntry(places[i]!);
     if (draft instanceof Refusal) return [{ refusal: draft }];
     draft.touch();
@@ -38,6 +43,7 @@ export async function planRevert(
   }
   const failures: Failure[] = [];
   for (const own of byPath.values()) {
+    await pace();
     const { file, draft } = own;
     const stayed = file.from === undefined && file.after !== null;
     const holder = byOrigin.get(file.path) ?? (stayed ? own : undefined);
@@ -80,7 +86,8 @@ async function restore(
     return new Refusal('stale', `${holder.file.path} has been deleted or moved since.`, {
       advice: 'Undo that first.',
     });
-  const bytes = revertedBytes(parts, file.before, holder?.file.after ?? file.before, now);
+  const { before } = file;
+  const bytes = await yielding(() => revertedBytes(parts, before, holder?.file.after ?? before, now));
   if (bytes instanceof Refusal) return bytes;
   const content = decodedLike(now, bytes);
   const changes = now ? tighten(now.source.lines, diffLines(now.source.text, content.text)) : [];

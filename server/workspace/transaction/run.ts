@@ -1,15 +1,18 @@
 // The way of every request that writes: queue, lock, flush, plan, check, commit.
 // If a file changes before the commit, all starts again from the flush.
 import { createHash } from 'node:crypto';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../operations/refusal.ts';
 import { field, SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
+import { limits } from '../../text/limits.ts';
 import type { Client } from '../access.ts';
 import { answer, prepareAnswer } from './result.ts';
 import { randomId } from '../history/shown.ts';
 import { FLUSH_MS } from '../editors/buffers.ts';
-import type { Drafts } from './drafts.ts';
+import type { Job } from '../jobs.ts';
+import type { Draft, Drafts } from './drafts.ts';
+import { awaitWriters } from './half-written.ts';
 import type { RequestKey } from '../history/transactions.ts';
 import { commit, type CommitParts } from './commit.ts';
 import type { Failure } from '../refusals/report.ts';
@@ -19,11 +22,14 @@ export type TransactParts = CommitParts;
 
 /** How often a transaction is planned while others keep changing its files. */
 const ATTEMPTS = 25;
+/** After planning for this long, a cancellation may be waiting unread. */
+const SLOW_PLAN_MS = 20;
 
 export interface Intent {
   /** The real paths that it may touch. */
   readonly files: readonly string[];
   readonly key: RequestKey | undefined;
+  readonly job?: Job;
   readonly dryRun?: boolean;
   readonly label?: string;
   readonly undoes?: string;
@@ -70,19 +76,23 @@ export function transact(
   intent: Intent,
   plan: () => Promise<Drafts | Failure[]>,
 ): Promise<EditResult | Failure[]> {
-  const { key, dryRun = false, label, undoes, accepts } = intent;
+  const { key, job = {}, dryRun = false, label, undoes, accepts } = intent;
   const files = [...new Set(intent.files)];
-  return parts.writes.exclusively(key ? [...files, `request ${key.id}`] : files, async () => {
+  const run = async (): Promise<EditResult | Failure[]> => {
     const earlier = earlierAnswer(parts, key);
     if (earlier) return earlier instanceof Refusal ? [{ refusal: earlier }] : earlier;
     for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
       const busy = await refuseBusy(parts, client, files);
       if (busy) return [busy];
+      job.signal?.throwIfAborted();
+      const started = performance.now();
       const drafts = await plan();
       if (Array.isArray(drafts)) return drafts;
       const { touched } = drafts;
       const forbidden = touched.flatMap((draft) => {
-        const refusal = draft.isChanged ? drafts.refuseWrite(draft) : client.refuseWrite(draft.place, dryRun);
+        const refusal = draft.isChanged
+          ? (drafts.refuseWrite(draft) ?? refuseTooLarge(draft))
+          : client.refuseWrite(draft.place, dryRun);
         return refusal ? [{ refusal, edit: draft.lastEdit ?? 0 }] : [];
       });
       if (forbidden.length > 0) return forbidden;
@@ -94,10 +104,15 @@ export function transact(
         if (key) parts.history.add({ request: { ...key, result } });
         return result;
       }
+      const writers = await awaitWriters(touched, job);
+      if (writers instanceof Refusal) return [{ refusal: writers }];
+      if (writers === 'finished') continue;
+      await checkCancelled(job, started);
       const outcome = await commit(parts, {
         about: { id: randomId(8), author: client.name, label, undoes, accepts },
         key,
         drafts: touched,
+        signal: job.signal,
       });
       if (outcome !== 'overtaken') return outcome instanceof Refusal ? [{ refusal: outcome }] : outcome;
       // Random back-off, so that two writers stop colliding.
@@ -112,7 +127,27 @@ export function transact(
         ),
       },
     ];
-  });
+  };
+  return parts.writes.exclusively(files, run, key?.id);
+}
+
+/** The messages that have come in are read between two turns of the event loop. */
+async function checkCancelled({ signal }: Job, since: number): Promise<void> {
+  if (performance.now() - since > SLOW_PLAN_MS) await nextTurn().then(nextTurn);
+  signal?.throwIfAborted();
+}
+
+/** A file past the limit could be neither read nor undone. */
+function refuseTooLarge({ place, document }: Draft): Refusal | undefined {
+  const size = document?.content.bytes.length ?? 0;
+  if (size <= limits.fileBytes) return undefined;
+  return new Refusal(
+    'too-large',
+    `The file would have ${size} bytes, and the limit is ${limits.fileBytes}.`,
+    {
+      path: place.path,
+    },
+  );
 }
 
 /** Flushes the editors, and refuses if one is not answering. */
