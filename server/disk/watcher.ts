@@ -2,7 +2,7 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { errorCode, isScratch, lstatOf } from './files.ts';
-import { Ignores } from './walk.ts';
+import { Ignores } from './ignores.ts';
 
 /**
  * `added` and `changed` come from the whole-tree watch, and `changed` covers a removal too.

@@ -16,7 +16,7 @@ const marks: readonly [Codec, Buffer][] = [
 ];
 
 /** As git decides it: a NUL this near the start marks a binary. */
-const BINARY_PROBE = 8000;
+export const BINARY_PROBE = 8000;
 
 /** Ten letters and digits that depend on the bytes alone. The first is a letter, so no shell or parser takes it for a number. */
 export function versionOf(bytes: Uint8Array): string {

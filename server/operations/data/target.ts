@@ -48,7 +48,16 @@ export const keyTarget: TargetKind<KeyMatch> = {
   }),
   carry: (source, match) => carriedSpan(dataTree(source), match),
   overwrites,
+  requires,
 };
+
+/** The words of a plain path. An edit that may create its keys needs none of them. */
+function requires({ symbol = '', value, from, carried }: Step): string[] {
+  const mayCreate = value !== undefined || from !== undefined || carried;
+  return mayCreate || !/^[\p{L}\p{N}_.@*[\]-]+$/u.test(symbol)
+    ? []
+    : (symbol.match(/\p{L}[\p{L}\p{N}_]*/gu) ?? []);
+}
 
 /** What an edit would destroy. For `value` that is the parsed value, so that reformatting is no change. */
 function overwrites(source: Source, { match, step }: Selection<KeyMatch>): string {

@@ -1,6 +1,5 @@
 // What the rest of the workspace, and its past, can say about a miss.
 import { basename } from 'node:path';
-import { statOf } from '../../disk/files.ts';
 import { walk } from '../../disk/walk.ts';
 import { nameSimilarity } from '../../operations/names.ts';
 import { quoteMatches } from '../../operations/quote/target.ts';
@@ -14,19 +13,24 @@ import { shownPath, type Client, type FileRef } from '../access.ts';
 import { difference, type Document } from '../document.ts';
 import type { Elsewhere } from './report.ts';
 import { filesBelow } from '../search/globs.ts';
-import { scan, type SearchParts } from '../search/scan.ts';
+import type { SearchParts } from '../search/scan.ts';
+import { search, type Found } from '../search/search.ts';
 import type { Parts } from '../parts.ts';
 
-/** How long a search of other files may take. */
-const SEARCH_MS = 250;
+/** How long a search for like paths may take, and one for a quote in other files. */
+const PATHS_MS = 250;
+const SEARCH_MS = 1000;
 /** How long other files get when the named one holds nearly the same text. */
 const SHORT_SEARCH_MS = 40;
+/** A workspace of up to so many files is searched to the end, however busy the machine is. */
+const ALWAYS_SEARCHED = 200;
+const LISTED = 3;
 /** A quote shorter than this is in other files by chance. */
 const MIN_QUOTE_LENGTH = 12;
 
 /** A missing file, with the paths most like it. */
 export function missingFile(client: Client, { path }: FileRef): Refusal {
-  const end = performance.now() + SEARCH_MS;
+  const end = performance.now() + PATHS_MS;
   const wanted = path.replaceAll('\\', '/').slice(-200);
   const alike: { path: string; score: number }[] = [];
   for (const real of walk(client.root, client.root)) {
@@ -63,12 +67,14 @@ export async function withHints(
   const earlier = inEarlierVersion(parts, miss, { step, quote }, place, document);
   if (earlier) return earlier;
   const near = (miss.details.candidates?.[0]?.similarity ?? 0) >= 0.85;
-  const elsewhere = await findElsewhere(parts, client, quote, place, near ? SHORT_SEARCH_MS : SEARCH_MS);
-  if (elsewhere.length === 0) return miss;
+  const ms = near ? SHORT_SEARCH_MS : SEARCH_MS;
+  const { found: elsewhere, cutShort } = await findElsewhere(parts, client, quote, place, ms);
+  const caveat = cutShort && ' The search for it in other files was cut short.';
+  if (elsewhere.length === 0) return new Refusal(miss.reason, say`${miss.problem}${caveat}`, miss.details);
   const own = miss.details.candidates?.filter(({ similarity = 0 }) => similarity >= 0.7).slice(0, 1) ?? [];
   const files = [...new Set(elsewhere.map((candidate) => candidate.place.path))].join(' and ');
   // A near match in the file that was named is likelier to be meant than a copy somewhere else.
-  return new Refusal('not-found', `The text is not in this file, but it is in ${files}.`, {
+  return new Refusal('not-found', say`The text is not in this file, but it is in ${files}.${caveat}`, {
     candidates: [...own, ...elsewhere],
   });
 }
@@ -111,51 +117,36 @@ function wasReplaced(earlier: Document, now: Document, span: Span, newText: stri
   return place.replace(/\s+/g, '') === newText.replace(/\s+/g, '');
 }
 
+/** The first places in other files that hold the quote, and whether time ran out before all were searched. */
 async function findElsewhere(
   parts: SearchParts,
   client: Client,
   quote: string,
   asked: FileRef,
   ms: number,
-): Promise<Elsewhere[]> {
-  if (quote.replace(/\s/g, '').length < MIN_QUOTE_LENGTH) return [];
-  const words = [...new Set(quote.match(/(?<!\\)\b[A-Za-z_]\w{2,}/g))]
-    .sort((a, b) => b.length - a.length)
-    .slice(0, 6);
-  const end = performance.now() + ms;
-  const extension = /\.[^./]*$/.exec(asked.path)?.[0] ?? '';
+): Promise<{ found: Elsewhere[]; cutShort: boolean }> {
   const found: Elsewhere[] = [];
-  // Files of the same type come first, since the search may run out of time.
-  for (const alike of [true, false]) {
-    const stop = new AbortController();
-    const includes = (real: string): boolean => {
-      if (performance.now() > end) stop.abort();
-      return (
-        real.endsWith(extension) === alike && real !== asked.real && (statOf(real)?.size ?? 0) < 2_000_000
-      );
-    };
-    try {
-      for await (const { place, document } of scan(
-        parts,
-        client,
-        { ...filesBelow(parts.root), includes },
-        { signal: stop.signal },
-      )) {
-        const { source } = document;
-        if (
-          words.length > 0
-            ? !words.every((word) => source.text.includes(word))
-            : !source.text.includes(quote.trim())
-        )
-          continue;
-        for (const { from, to } of quoteMatches(source, quote).slice(0, 2))
-          found.push({ from, to, place, document, amend: { path: place.path } });
-        if (found.length >= 3) break;
-      }
-    } catch (error) {
-      if (!stop.signal.aborted) throw error;
-    }
-    if (found.length > 0 || stop.signal.aborted) break;
+  if (quote.replace(/\s/g, '').length < MIN_QUOTE_LENGTH) return { found, cutShort: false };
+  let listed = 0;
+  const includes = (real: string): boolean => {
+    listed++;
+    return real !== asked.real;
+  };
+  const stop = new AbortController();
+  const timer = setInterval(() => listed > ALWAYS_SEARCHED && stop.abort(), ms);
+  const take = async ({ place, document, matches }: Found): Promise<'enough' | undefined> => {
+    for (const { from, to } of matches.slice(0, 2))
+      found.push({ from, to, place, document, amend: { path: place.path } });
+    return found.length >= LISTED ? 'enough' : undefined;
+  };
+  try {
+    const query = { files: { ...filesBelow(parts.root), includes }, step: { oldText: quote } };
+    const outcome = await search(parts, client, query, { signal: stop.signal }, take);
+    return { found: found.slice(0, LISTED), cutShort: outcome instanceof Refusal };
+  } catch (error) {
+    if (!stop.signal.aborted) throw error;
+    return { found, cutShort: true };
+  } finally {
+    clearInterval(timer);
   }
-  return found.slice(0, 3);
 }

@@ -1,42 +1,42 @@
 // Loads the documents among many files that may hold some words, letting other requests in as it goes.
-import { isSystemError, statOf } from '../../disk/files.ts';
-import { walk } from '../../disk/walk.ts';
+import { basename } from 'node:path';
+import { isSystemError } from '../../disk/files.ts';
+import { headOf } from '../../disk/readable.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { render } from '../../protocol/message.ts';
+import { BINARY_PROBE, Content } from '../../text/content.ts';
+import type { Words } from '../../text/words.ts';
 import type { Client, FileRef } from '../access.ts';
 import type { Document } from '../document.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import type { Files } from './globs.ts';
+import { Sieve } from './sieve.ts';
+import { Survey } from './survey.ts';
 import type { Unsearched } from './unsearched.ts';
 
 export type SearchParts = Pick<Parts, 'root' | 'documents' | 'buffers' | 'grammars'>;
 
 export interface ScanOptions {
-  /** What a file must hold: every entry, and of an entry that is a list, any one. */
-  readonly words?: readonly (string | readonly string[])[];
+  readonly words?: Words;
   readonly ignoreCase?: boolean;
-  /** Hears of the files that may hold the words, and cannot be read as text. */
+  /** Hears of the files that may hold the words, and are ignored or cannot be read as text. */
   readonly unsearched?: Unsearched;
+}
+
+export interface Scanned {
+  readonly place: FileRef;
+  readonly document: Document;
 }
 
 /** The real paths of the files that a client may read, new files in editors included. */
 export async function listFiles(
-  { root, buffers }: SearchParts,
+  parts: SearchParts,
   client: Client,
   files: Files,
   job: Job,
 ): Promise<string[]> {
-  const pace = pacer(job);
-  const found = new Set<string>();
-  for (const start of files.starts) {
-    for (const real of statOf(start.real)?.isFile() ? [start.real] : walk(root, start.real, start.depth)) {
-      await pace();
-      found.add(real);
-    }
-  }
-  for (const real of buffers.files()) if (!statOf(real)) found.add(real);
-  return [...found].filter((real) => files.includes(real) && client.mayRead(real));
+  return [...(await Survey.of(parts, client, files, job)).reals];
 }
 
 /** The text documents that may hold the words, in the order of `listFiles`. Some that lack them may come too. */
@@ -46,25 +46,83 @@ export async function* scan(
   files: Files,
   job: Job,
   { words = [], ignoreCase, unsearched }: ScanOptions = {},
-): AsyncGenerator<{ place: FileRef; document: Document }> {
-  const { documents, buffers } = parts;
-  await buffers.flush(
-    buffers.files().filter((real) => files.includes(real)),
-    false,
+): AsyncGenerator<Scanned> {
+  const survey = await flushAndSurvey(parts, client, files, job);
+  yield* sift(
+    parts,
+    client,
+    { survey, sieve: new Sieve(parts.grammars, () => words, ignoreCase), unsearched },
+    job,
   );
+}
+
+/** Editors send their latest typing first. */
+export async function flushAndSurvey(
+  parts: SearchParts,
+  client: Client,
+  files: Files,
+  job: Job,
+): Promise<Survey> {
+  const open = parts.buffers.files().filter((real) => files.includes(real));
+  await parts.buffers.flush(open, false);
+  return Survey.of(parts, client, files, job);
+}
+
+/** The documents of a survey that pass a sieve. */
+export async function* sift(
+  parts: SearchParts,
+  client: Client,
+  { survey, sieve, unsearched }: { survey: Survey; sieve: Sieve; unsearched?: Unsearched },
+  job: Job,
+): AsyncGenerator<Scanned> {
   const pace = pacer(job);
-  for (const real of await listFiles(parts, client, files, job)) {
+  for (const real of unsearched ? survey.trackedAndIgnored() : []) {
     await pace();
-    const place = client.placeOf(real);
-    const state = await documents.load(real, 'scan').catch((error: unknown) => {
-      if (isSystemError(error)) return new Refusal('io-error', `It cannot be read (${error.code}).`);
-      throw error;
-    });
-    if (state instanceof Refusal) unsearched?.add(place.path, render(state.problem));
-    else if (state.document && !state.document.content.binary) {
-      const { text } = state.document.source;
-      if (ignoreCase || words.every((entry) => [entry].flat().some((word) => text.includes(word))))
-        yield { place, document: state.document };
-    }
+    if (sieve.passes(real)) unsearched!.add(client.placeOf(real).path, IGNORED);
   }
+  for (const { folder, closed } of survey.closedFolders()) {
+    if (closed !== 'worktree' && client.mayRead(folder))
+      unsearched?.add(`${client.placeOf(folder).path || '.'}/`, unreadable(closed));
+  }
+  for (const real of await survey.candidates(sieve, job)) {
+    await pace();
+    if (parts.buffers.of(real).length === 0 && !sieve.passes(real)) continue;
+    const place = client.placeOf(real);
+    const document = await loadText(parts, place, unsearched);
+    if (document) yield { place, document };
+  }
+}
+
+const IGNORED = 'Tracked, but ignored: name its path to reach it.';
+const BINARY = 'Binary: it holds NUL bytes.';
+
+function unreadable(code: string | undefined): string {
+  return `It cannot be read (${code}).`;
+}
+
+export async function loadText(
+  { documents, grammars }: SearchParts,
+  { real, path }: FileRef,
+  unsearched?: Unsearched,
+): Promise<Document | undefined> {
+  const state = await documents.load(real, 'scan').catch((error: unknown) => {
+    if (isSystemError(error)) return new Refusal('io-error', unreadable(error.code));
+    throw error;
+  });
+  // Archives and compiled code hold many words, and nobody means them. A source file with a NUL in a string may be meant.
+  const namesBinary = (): boolean => !!unsearched?.namesAll || grammars.languageOf(real).format !== 'text';
+  if (state instanceof Refusal) {
+    const isBinary = state.reason === 'too-large' && startsAsBinary(real);
+    if (!isBinary || namesBinary()) unsearched?.add(path, render(state.problem));
+    return undefined;
+  }
+  if (!state.document && basename(real).includes('\ufffd')) unsearched?.add(path, 'Its name is not UTF-8.');
+  if (!state.document?.content.binary) return state.document;
+  if (namesBinary()) unsearched?.add(path, BINARY);
+  return undefined;
+}
+
+function startsAsBinary(real: string): boolean {
+  const head = headOf(real, BINARY_PROBE);
+  return head !== undefined && Content.decode(head).binary;
 }

@@ -7,6 +7,9 @@ const NAMED = 10;
 export class Unsearched {
   private readonly pathsByCause = new Map<string, string[]>();
 
+  /** With `namesAll`, binaries of any type are named too. */
+  constructor(readonly namesAll = false) {}
+
   get isEmpty(): boolean {
     return this.pathsByCause.size === 0;
   }
