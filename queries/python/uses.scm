@@ -4,7 +4,8 @@
 ; import-text: ^[ \t]*(?:from [\w.]+ )?import (?:\([^)]*\)|.*)
 ; export-text: ^(?:async def|def|class) +(\w+)|^(\w+)(?:: [^=\n]+)? =
 
-[(import_statement) (import_from_statement)] @import
+[(import_statement) (import_from_statement) (future_import_statement)] @import
+"__future__" @identifier
 
 (parameters (identifier) @declaration)
 (lambda_parameters (identifier) @declaration)

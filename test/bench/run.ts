@@ -8,6 +8,7 @@ import { filesystemServer } from './peers.ts';
 import { memory, search, startUp } from './search.ts';
 import { codemod, stalls } from './stalls.ts';
 import { tokens } from './tokens.ts';
+import { uses } from './uses.ts';
 import { large, longRun } from './workspace.ts';
 
 async function* tokenRows(): AsyncGenerator<Row> {
@@ -27,6 +28,7 @@ const parts = {
   cells,
   misses,
   search,
+  uses,
   startUp,
   memory,
   longRun,

@@ -29,7 +29,7 @@ function filled(shown, actual, names) {
   );
 }
 
-test.each(['docs/protocol.md', 'docs/targets.md'])(
+test.each(['docs/protocol.md', 'docs/targets.md', 'docs/uses.md'])(
   'the requests in %s get the answers that it shows',
   async (page) => {
     const { stet } = shellSandbox();
