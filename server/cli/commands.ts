@@ -34,7 +34,7 @@ export const commands = {
   },
   read: {
     summary: 'Print a file or a part of it, with line numbers and its version',
-    takes: ['path'],
+    takes: ['path?'],
     flags: [...targeting, single.raw, single.since, budget, ...file, encoding],
     examples: [
       'read src/app.ts --symbol total',

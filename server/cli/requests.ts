@@ -57,6 +57,7 @@ export const handlers = {
   },
 
   async read({ raw, ...fields }, session) {
+    if (!['path', 'uri', 'symbol'].some((field) => field in fields)) throw new UsageError('PATH is missing.');
     const { folder } = session;
     const result = await send(
       session,

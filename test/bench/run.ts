@@ -5,6 +5,7 @@ import { cells, misses, oneLine, rewrite } from './edits.ts';
 import { growth } from './growth.ts';
 import { count, times, type Row } from './measure.ts';
 import { filesystemServer } from './peers.ts';
+import { repository } from './repository.ts';
 import { memory, search, startUp } from './search.ts';
 import { codemod, stalls } from './stalls.ts';
 import { tokens } from './tokens.ts';
@@ -29,6 +30,7 @@ const parts = {
   misses,
   search,
   uses,
+  repository,
   startUp,
   memory,
   longRun,

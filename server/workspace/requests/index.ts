@@ -36,7 +36,7 @@ export type Handlers = {
 export function handlersFor(parts: Parts): Handlers {
   return {
     'stet/outline': ({ client, job }, params) => outline(parts, client, params, job),
-    'stet/read': ({ client }, params) => read(parts, client, params),
+    'stet/read': ({ client, job }, params) => read(parts, client, params, job),
     'stet/locate': ({ client, job }, params) => locate(parts, client, params, job),
     'stet/edit': ({ client, job }, params) => edit(parts, client, params, job),
     'stet/undo': ({ client, job }, params) => undo(parts, client, params, job),

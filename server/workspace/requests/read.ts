@@ -19,7 +19,10 @@ import { difference, type Document } from '../document.ts';
 import { cutAt, MatchList } from './match-list.ts';
 import { prepareRefusal, refuse, type RefusalReport } from '../refusals/report.ts';
 import { runRegex } from '../documents/regex-runner.ts';
+import type { Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
+import { onlyFileWith } from '../search/only-file.ts';
+import type { SearchParts } from '../search/scan.ts';
 import { openDocument, type OpenParts } from './open.ts';
 
 /** Default budgets, in tokens. A named part of a file is read whole, since it may be written back. */
@@ -31,15 +34,16 @@ const NO_SYMBOL = 'The enclosing symbol is not looked up in a file this large.';
 /** What every answer says of its document. */
 type About = Pick<ReadResult, 'path' | 'version' | 'lineCount' | 'notes'>;
 
-type ReadParts = OpenParts & Pick<Parts, 'counts'>;
+type ReadParts = OpenParts & SearchParts & Pick<Parts, 'counts'>;
 
 export async function read(
   parts: ReadParts,
   client: Client,
   params: Params<'stet/read'>,
+  job: Job,
 ): Promise<ReadResult | RefusalReport | Refusal> {
   const step = withPlainTexts(params);
-  const opened = checkTarget(step) ?? (await openDocument(parts, client, step));
+  const opened = checkTarget(step) ?? (await openMeant(parts, client, step, job));
   if (opened instanceof Refusal) return opened;
   const { place, document } = opened;
   const { source, content } = document;
@@ -79,6 +83,21 @@ export async function read(
     return merged({ ...about, text, lines }, listed);
   }
   return yielding(() => withCatalog((text) => ({ ...about, ...readMatch(source, step, first, room, text) })));
+}
+
+/** A symbol needs no path if only one file has it. */
+async function openMeant(
+  parts: ReadParts,
+  client: Client,
+  step: Step,
+  job: Job,
+): ReturnType<typeof openDocument> {
+  if (step.symbol === undefined || (step.path ?? step.uri) !== undefined)
+    return openDocument(parts, client, step);
+  const only = await onlyFileWith(parts, client, step, job);
+  if (only instanceof Refusal) return only;
+  const opened = await openDocument(parts, client, { ...step, path: only.path });
+  return opened instanceof Refusal ? opened : { ...opened, notes: [...opened.notes, ...only.notes] };
 }
 
 /** How the document differs from an earlier version. */
