@@ -6,7 +6,7 @@ import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { FeedChange } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
 import { Channel, Disconnected } from './connection/channel.ts';
-import { dialDaemon, dialInProcess, dialRunning } from './connection/dial.ts';
+import { dial, dialRunning } from './connection/dial.ts';
 import type { ConnectOptions } from './connection/options.ts';
 
 export interface RequestOptions {
@@ -31,6 +31,7 @@ export class Stet {
   private listening: ReturnType<typeof setInterval> | undefined;
   private requests = 0;
   private readonly notices: string[] = [];
+  private hasWarned = false;
 
   constructor(private readonly options: ConnectOptions = {}) {
     this.root = findRoot(options.cwd ?? process.cwd(), options.root);
@@ -173,9 +174,8 @@ export class Stet {
 
   private async open(): Promise<Channel> {
     const { name = 'script', daemon = true, readOnly, allow, deny, cwd = '.' } = this.options;
-    const channel = new Channel(
-      daemon ? await dialDaemon(this.root) : dialInProcess(this.root),
-      (method, params) => this.onNotification(method, params),
+    const channel = new Channel(await dial(this.root, daemon, (text) => this.warn(text)), (method, params) =>
+      this.onNotification(method, params),
     );
     const initializationOptions = {
       readOnly,
@@ -196,6 +196,13 @@ export class Stet {
       .catch(() => {});
     channel.closed.then(() => (this.subscribers.size > 0 ? this.connect() : undefined)).catch(() => {});
     return channel;
+  }
+
+  private warn(text: string): void {
+    if (this.hasWarned) return;
+    this.hasWarned = true;
+    if (this.options.onWarning) this.options.onWarning(text);
+    else console.error(`stet: ${text}`);
   }
 
   private onNotification(method: string, params: unknown): void {

@@ -1,6 +1,6 @@
 // Where a workspace's daemon and stored state are. Clients and the daemon work this out alike.
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmdirSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -95,15 +95,63 @@ export function addressOf(root: string): Address {
   const wanted = home ? join(home, 'run') : defaultRuntimeFolder();
   const fits = Buffer.byteLength(join(wanted, `${name}.sock`)) <= MAX_SOCKET_PATH;
   const folder = fits ? wanted : `/tmp/stet-${process.getuid!()}`;
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
   const socket = join(folder, `${name}.sock`);
-  for (const path of [folder, socket]) {
-    const stats = lstatSync(path, { throwIfNoEntry: false });
-    if (stats && (stats.uid !== process.getuid!() || (path === folder && stats.mode & 0o022))) {
-      throw new Error(
-        `${path} belongs to another user, or others can write to it, so stet will not use it. Remove it, or set STET_HOME.`,
-      );
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  checkPrivate(folder, 0o022);
+  checkPrivate(socket, 0);
+  return { socket, folder, name };
+}
+
+/** `rights` are the mode bits that it may not have. */
+function checkPrivate(path: string, rights: number): void {
+  const stats = lstatSync(path, { throwIfNoEntry: false });
+  if (!process.getuid || !stats || (stats.uid === process.getuid() && !(stats.mode & rights))) return;
+  throw new Error(
+    `${path} belongs to another user, or others can write to it, so stet will not use it. Remove it, or set STET_HOME.`,
+  );
+}
+
+/** Whether a sandbox or a permission stood in the way. Making a folder below a read-only one may give ENOENT. */
+export function isDenial(error: unknown): boolean {
+  const { code = '', syscall } = error as NodeJS.ErrnoException;
+  return ['EPERM', 'EACCES', 'EROFS'].includes(code) || (code === 'ENOENT' && syscall === 'mkdir');
+}
+
+/** The exit status of a daemon that was not allowed to listen. */
+export const DENIED_STATUS = 77;
+
+/** Only a write tells: in a sandbox, a folder may exist and have its rights, and still refuse. */
+export function canWrite(folder: string): boolean {
+  const probe = join(folder, `probe-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  try {
+    mkdirSync(probe, { recursive: true, mode: 0o700 });
+    rmdirSync(probe);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The state folder, or else a stand-in in the runtime folder or the temporary one, which sandboxes leave open. */
+export function usableStateFolder(root: string): string {
+  const usual = stateFolder(root);
+  if (canWrite(usual)) return usual;
+  const inRuntime = (): string => {
+    const { folder, name } = addressOf(root);
+    return join(folder, `${name}.state`);
+  };
+  const inTemporary = (): string => {
+    const folder = join(tmpdir(), `stet-${process.getuid?.() ?? 'state'}`);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    checkPrivate(folder, 0o022);
+    return join(folder, `${shortHash(root)}.state`);
+  };
+  for (const standIn of [inRuntime, inTemporary]) {
+    try {
+      if (canWrite(standIn())) return standIn();
+    } catch (error) {
+      if (!isDenial(error)) throw error;
     }
   }
-  return { socket, folder, name };
+  return usual;
 }

@@ -13,17 +13,17 @@ async function serve(files = {}, { flags = [] as string[], options = {} } = {}) 
 
 const done = { isError: false };
 
-test('four tools take at most 900 tokens, in plain schemas', async () => {
+test('four tools take at most 1,200 tokens, in plain schemas', async () => {
   const { client } = await serve();
   const listed = await client.listTools();
   expect(listed.tools.map(({ name }) => name)).toEqual(['outline', 'read', 'locate', 'edit']);
-  expect(countTokens(JSON.stringify(listed))).toBeLessThanOrEqual(900);
+  expect(countTokens(JSON.stringify(listed))).toBeLessThanOrEqual(1200);
   const check = (schema) => {
     expect(['type', 'description', 'properties', 'items', 'enum', 'anyOf']).toEqual(
       expect.arrayContaining(Object.keys(schema)),
     );
     if (!schema.anyOf) expect(schema.type).toBeTypeOf('string');
-    if (schema.type === 'array') check(schema.items);
+    if (schema.type === 'array' && Object.keys(schema.items).length > 0) check(schema.items);
     [...Object.values(schema.properties ?? {}), ...(schema.anyOf ?? [])].forEach(check);
   };
   for (const { inputSchema } of listed.tools) check(inputSchema);

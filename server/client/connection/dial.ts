@@ -3,7 +3,16 @@ import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join, resolve } from 'node:path';
 import type { Duplex } from 'node:stream';
-import { addressOf, packageFile, type Address } from '../../install/address.ts';
+import {
+  addressOf,
+  canWrite,
+  DENIED_STATUS,
+  isDenial,
+  packageFile,
+  stateFolder,
+  type Address,
+} from '../../install/address.ts';
+import { nodeProgram } from '../../install/programs.ts';
 import { loadBundle } from '../../install/bundle.ts';
 
 const START_MS = 30_000;
@@ -14,6 +23,25 @@ let server: { runInProcess(root: string): Duplex } | undefined;
 export function dialInProcess(root: string): Duplex {
   server ??= loadBundle<NonNullable<typeof server>>('server').exports;
   return server.runInProcess(root);
+}
+
+/** The daemon, or a server in this process where that is asked for or a sandbox denies the socket. */
+export async function dial(root: string, daemon: boolean, warn: (text: string) => void): Promise<Duplex> {
+  const losses: string[] = [];
+  try {
+    if (daemon) return await dialDaemon(root);
+  } catch (error) {
+    if (!isDenial(error)) throw error;
+    losses.push(
+      'The daemon cannot be reached from here, as in a sandbox, so stet works in this process and does not see unsaved text in editors.',
+    );
+  }
+  if (!canWrite(stateFolder(root)))
+    losses.push(
+      'Its state folder cannot be written, so history and undo are kept apart, in a temporary folder.',
+    );
+  if (losses.length > 0) warn(losses.join(' '));
+  return dialInProcess(root);
 }
 
 /** The root's daemon, if one is running. */
@@ -68,16 +96,20 @@ async function startDaemon(root: string, { folder }: Address, log: string): Prom
       ...(process.env.STET_HOME && { STET_HOME: resolve(process.env.STET_HOME) }),
     };
     // Its working folder is not the root, which Windows would then refuse to remove.
-    const child = spawn(process.execPath, [packageFile('dist/daemon.cjs'), root], {
+    const child = spawn(nodeProgram(), [packageFile('dist/daemon.cjs'), root], {
       cwd: folder,
       env,
       detached: true,
       stdio: ['ignore', 'pipe', fd],
       windowsHide: true,
     });
-    const started = await new Promise<boolean>((settle) => {
+    const started = await new Promise<boolean>((settle, reject) => {
+      child.on('error', reject).on('exit', (code) => {
+        if (code === DENIED_STATUS)
+          reject(Object.assign(new Error('The daemon may not listen.'), { code: 'EPERM' }));
+        else settle(!code);
+      });
       child.stdout?.once('data', () => settle(true));
-      child.on('exit', (code) => settle(!code)).on('error', () => settle(false));
       setTimeout(() => settle(false), START_MS).unref();
     });
     child.stdout?.destroy();

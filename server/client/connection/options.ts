@@ -6,6 +6,8 @@ export interface ConnectOptions {
   name?: string;
   /** `false` runs the same server inside this process. */
   daemon?: boolean;
+  /** Is told once what is lost where a sandbox denies the daemon or the state folder. By default, standard error is. */
+  onWarning?(text: string): void;
   readOnly?: boolean;
   /** Folders outside the root that this client may use too. */
   allow?: string[];

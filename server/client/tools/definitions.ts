@@ -22,6 +22,8 @@ const string = { type: 'string' };
 const integer = { type: 'integer' };
 const boolean = { type: 'boolean' };
 const object = { type: 'object' };
+/** OpenAI refuses an array with no `items`. */
+const list = { type: 'array', items: {} };
 const lines = { type: 'array', items: integer };
 
 const edit: JsonSchema = {
@@ -35,7 +37,7 @@ const edit: JsonSchema = {
     uses: string,
     section: string,
     table: string,
-    row: object,
+    row: { anyOf: [object, integer] },
     column: string,
     lines,
     version: string,
@@ -51,7 +53,7 @@ const edit: JsonSchema = {
     rename: string,
     from: object,
     move: boolean,
-    value: { anyOf: [string, { type: 'number' }, boolean, object] },
+    value: { anyOf: [string, { type: 'number' }, boolean, object, list, { type: 'null' }] },
     create: string,
     moveTo: string,
     patch: string,
@@ -69,7 +71,7 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'read',
     description:
-      'Use to see a file, or only one symbol (Class.method, or a JSON/YAML/TOML key path), Markdown section, table or lines [first,last]. changes:true alone tells what others changed since you looked.',
+      'Shows a file, or one symbol (Class.method, or a JSON/YAML/TOML key path), Markdown section, table or lines [first,last]. changes:true alone tells what others changed since you looked.',
     inputSchema: {
       type: 'object',
       properties: { path: string, symbol: string, section: string, table: string, lines, changes: boolean },
@@ -78,7 +80,7 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'locate',
     description:
-      'Use to search a path, a glob or everything, by one of: oldText (plain text), regex, symbol, uses (every identifier of a name), pattern (code where … is any balanced run: log(…)). files:true counts by file; a glob alone lists files.',
+      'Searches a path, a glob or everything, by one of: oldText (plain text), regex, symbol, uses (every identifier of a name), pattern (code where … is any balanced run: log(…)). files:true counts by file; a glob alone lists files.',
     inputSchema: {
       type: 'object',
       properties: {
@@ -108,11 +110,11 @@ export const toolDefinitions: ToolDefinition[] = [
     inputSchema: {
       type: 'object',
       properties: {
-        path: { type: 'string', description: 'Default for all edits' },
+        path: string,
         edits: { type: 'array', items: edit },
         dryRun: boolean,
         force: boolean,
-        undo: boolean,
+        undo: { anyOf: [boolean, string] },
       },
     },
   },

@@ -8,9 +8,10 @@
 import { methods } from '../../protocol/methods.ts';
 import type { Stet } from '../stet.ts';
 import { APPLY_PATCH_EXAMPLE, applyPatch } from './drop-in/apply-patch.ts';
-import { objectOf } from './input/fields.ts';
+import { argumentsOf, isObject } from './input/fields.ts';
 import { Conversation } from './session/conversation.ts';
 import { DropIn } from './drop-in/send.ts';
+import { cutTo } from './fit.ts';
 import { NativeTools } from './native.ts';
 import { replace, REPLACE_EXAMPLE } from './drop-in/replace.ts';
 import { malformed, resultOf, type ToolResult } from './result.ts';
@@ -19,6 +20,8 @@ import { TEXT_EDITOR_EXAMPLE, textEditor } from './drop-in/text-editor.ts';
 export interface ToolOptions {
   /** Is asked before each write, with its diff. */
   approve?(diff: string): boolean | Promise<boolean>;
+  /** The most that an answer may hold, in UTF-8, unless its call gives a `budget`. */
+  maxBytes?: number;
 }
 
 /** Each function takes the model's arguments, as an object or as JSON text, and never rejects. */
@@ -51,14 +54,16 @@ function isTool(name: string): name is keyof typeof examples {
 }
 
 /** The tools for one conversation with a model. They remember what it has seen, so do not share them. */
-export function createTools(stet: Stet, { approve }: ToolOptions = {}): Tools {
-  const conversation = new Conversation(stet, approve);
+export function createTools(stet: Stet, { approve, maxBytes = Infinity }: ToolOptions = {}): Tools {
+  const conversation = new Conversation(stet, approve, maxBytes);
   const native = new NativeTools(conversation);
   const dropIn = new DropIn(conversation);
   let last: Promise<ToolResult> | undefined;
   // Calls that a model makes together run in order, or it would be told of its own edits as outside changes.
-  const inTurn = (run: () => Promise<string>, example: string): Promise<ToolResult> =>
-    (last = Promise.resolve(last).then(() => resultOf(run, example)));
+  const inTurn = (run: () => Promise<string>, example: string, most = maxBytes): Promise<ToolResult> =>
+    (last = Promise.resolve(last)
+      .then(() => resultOf(run, example))
+      .then((result) => ({ ...result, text: cutTo(most, result.text) })));
 
   const call = async (name: string, input: unknown, cancelled = false): Promise<string> => {
     if (cancelled) throw new Error('The call was cancelled. Nothing was done.');
@@ -66,7 +71,7 @@ export function createTools(stet: Stet, { approve }: ToolOptions = {}): Tools {
       throw malformed(
         `There is no tool ${JSON.stringify(name)}. There are ${Object.keys(examples).join(', ')}.`,
       );
-    const given = objectOf(input);
+    const given = argumentsOf(input);
     if (name === 'read' && given.command === 'view') return textEditor(dropIn, given);
     if (name !== 'edit') return native[name](given);
     if (given.operation != null) return applyPatch(dropIn, given);
@@ -77,10 +82,14 @@ export function createTools(stet: Stet, { approve }: ToolOptions = {}): Tools {
 
   return {
     call: (name, input, options) =>
-      inTurn(() => call(name, input, options?.signal?.aborted), examples[isTool(name) ? name : 'edit']),
-    textEditor: (input) => inTurn(() => textEditor(dropIn, objectOf(input)), TEXT_EDITOR_EXAMPLE),
+      inTurn(
+        () => call(name, input, options?.signal?.aborted),
+        examples[isTool(name) ? name : 'edit'],
+        isObject(input) && input.budget ? Infinity : maxBytes,
+      ),
+    textEditor: (input) => inTurn(() => textEditor(dropIn, argumentsOf(input)), TEXT_EDITOR_EXAMPLE),
     applyPatch: (input) => inTurn(() => applyPatch(dropIn, input), APPLY_PATCH_EXAMPLE),
-    replace: (input) => inTurn(() => replace(dropIn, objectOf(input)), REPLACE_EXAMPLE),
+    replace: (input) => inTurn(() => replace(dropIn, argumentsOf(input)), REPLACE_EXAMPLE),
     transactions: conversation.transactions,
   };
 }

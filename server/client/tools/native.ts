@@ -1,10 +1,11 @@
 // stet's own tools: outline, read, locate and edit.
 import { targetFields } from '../../protocol/fields.ts';
 import { INVALID_PARAMS } from '../../protocol/refusals.ts';
-import type { EditResult, LocatedMatch } from '../../protocol/results.ts';
+import type { EditResult, LocatedMatch, LocateResult } from '../../protocol/results.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import { StetError } from '../error.ts';
 import { renderEdit, renderHistory, renderMatches, renderOutline, renderRead } from '../render.ts';
+import { fitting } from './fit.ts';
 import { checkKnown, fieldsOf, required, type Fields } from './input/fields.ts';
 import type { Conversation } from './session/conversation.ts';
 import { withoutEchoes } from './shorten.ts';
@@ -37,7 +38,12 @@ export class NativeTools {
   }
 
   async outline(given: Fields): Promise<string> {
-    const result = await this.conversation.stet.outline({ budget: BUDGET, ...filled(fieldsOf(given)) });
+    const { stet } = this.conversation;
+    const result = await this.withinLimit(
+      filled(fieldsOf(given)),
+      (fields) => stet.outline(fields),
+      renderOutline,
+    );
     const outsideChanges =
       'version' in result && (await this.conversation.catchUp(result.path, result.version));
     return paragraphs([renderOutline(result), outsideChanges]);
@@ -62,7 +68,9 @@ export class NativeTools {
     const fields = filled(fieldsOf(given));
     const listsFiles = fields.files === true || !Object.keys(fields).some((name) => name in targetFields);
     const limit = listsFiles ? FILES : MATCHES;
-    const result = await stet.locate({ budget: BUDGET, limit, wholeLines: true, ...fields });
+    const search = (asked: Fields): Promise<LocateResult> =>
+      stet.locate({ limit, wholeLines: true, ...asked });
+    const result = await this.withinLimit(fields, search, renderMatches);
     const outsideChanges: string[] = [];
     for (const [path, version] of new Map(result.matches.map((match) => [match.path, match.version]))) {
       if (outsideChanges.length >= REPORTED_FILES && versions.versionOf(path) !== undefined) continue;
@@ -88,6 +96,15 @@ export class NativeTools {
     });
     if (result.transaction) resends.recordCommit(params, result.transaction);
     return renderEdit(withShortDiffs(withoutEchoes(result, typed.edits)));
+  }
+
+  private withinLimit<T>(
+    fields: Fields,
+    ask: (fields: Fields) => Promise<T>,
+    render: (result: T) => string,
+  ): Promise<T> {
+    if (fields.budget !== undefined) return ask(fields);
+    return fitting(this.conversation.maxBytes, BUDGET, (budget) => ask({ ...fields, budget }), render);
   }
 
   private async undo({ edits, ...others }: Fields): Promise<string> {

@@ -202,6 +202,28 @@ describe('apply_patch', () => {
     expect(existsSync(box.path(path))).toBe(false);
   });
 
+  test.each(['+a\n', '+a\n+\n', '+a\n*** End Patch\n'])('create_file takes %j', async (diff) => {
+    const { patch, path, text } = start(null, 'txt');
+    await patch({ type: 'create_file', path, diff });
+    expect(text()).toBe('a\n');
+  });
+
+  test('"Add File" overwrites a file that the model has seen, unless it has changed since', async () => {
+    const { patch, editor, path, change, text } = start('a\r\n', 'txt');
+    const adding = (line) => ({
+      type: 'custom_tool_call',
+      name: 'apply_patch',
+      call_id: 'c',
+      input: `*** Begin Patch\n*** Add File: ${path}\n+${line}\n*** End Patch\n`,
+    });
+    expect(await patch(adding('unseen'))).toMatchObject({ reason: 'exists' });
+    await editor({ command: 'view', path });
+    expect(await patch(adding('b'))).toMatchObject(done);
+    expect(text()).toBe('b\r\n');
+    change('b', 'theirs');
+    expect(await patch(adding('c'))).toMatchObject(says('stale', '+theirs'));
+  });
+
   test('a call that is cut off or malformed writes nothing', async () => {
     const { patch, path, text } = start();
     const operation = { type: 'update_file', path, diff: '@@\n-  return 1;\n' };

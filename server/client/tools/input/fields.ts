@@ -53,6 +53,14 @@ export function objectOf(given: unknown, what = 'The arguments'): Fields {
   return value;
 }
 
+/** What a host adds to every tool's schema for its own use, and then passes on. This one is Gemini CLI's. */
+const HOST_FIELDS = ['wait_for_previous'];
+
+/** A call's arguments, without its host's own fields. */
+export function argumentsOf(input: unknown): Fields {
+  return Object.fromEntries(Object.entries(objectOf(input)).filter(([key]) => !HOST_FIELDS.includes(key)));
+}
+
 function parsed(text: string, what: string): unknown {
   try {
     return JSON.parse(text);

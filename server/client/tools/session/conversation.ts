@@ -10,6 +10,7 @@ import { StetError } from '../../error.ts';
 import { renderRead } from '../../render.ts';
 import type { Stet } from '../../stet.ts';
 import { failuresOf, withMessage } from '../../wording.ts';
+import { fitting } from '../fit.ts';
 import { callKey, Resends } from './repeats.ts';
 import { SeenVersions, NOT_SHOWN } from './seen.ts';
 import { Declined, malformed } from '../result.ts';
@@ -48,6 +49,7 @@ export class Conversation {
   constructor(
     readonly stet: Stet,
     private readonly approve: Approve | undefined,
+    readonly maxBytes: number,
   ) {
     this.versions = new SeenVersions(stet.root);
   }
@@ -139,12 +141,14 @@ export class Conversation {
   }
 
   private async readWithinBudget(params: Params<'stet/read'>): Promise<ReadResult> {
-    const result = await this.stet.read({ budget: READ_BUDGET, ...params });
+    if (params.budget !== undefined) return this.stet.read(params);
+    const ask = (budget: number): Promise<ReadResult> => this.stet.read({ ...params, budget });
+    const result = await fitting(this.maxBytes, READ_BUDGET, ask, renderRead);
     const shown = result.text.split('\n').length;
     const most = READ_BUDGET / MIN_LINE_TOKENS;
-    if (params.budget !== undefined || shown <= most) return result;
+    if (shown <= most) return result;
     const spent = Math.min(READ_BUDGET, result.text.length / CHARACTERS_PER_TOKEN);
-    return this.stet.read({ ...params, budget: Math.ceil((spent * most) / shown) });
+    return ask(Math.ceil((spent * most) / shown));
   }
 
   private async askApproval(
