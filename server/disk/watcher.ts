@@ -1,14 +1,8 @@
 // Reports that files may have changed. No answer depends on it: every request checks its files itself.
-import { basename, dirname, join, resolve } from 'node:path';
-import { watch, type FSWatcher } from 'chokidar';
+import fs from 'node:fs';
+import { basename, join } from 'node:path';
 import { errorCode, isScratch, lstatOf } from './files.ts';
-import { Ignores } from './ignores.ts';
-
-/**
- * `added` and `changed` come from the whole-tree watch, and `changed` covers a removal too.
- * `unsure` is a raw event of the system, which may name any entry, even an ignored one.
- */
-export type WatchEvent = 'added' | 'changed' | 'unsure';
+import { TreeWatch, type WatchEvent } from './tree-watch.ts';
 
 export interface WatchListener {
   event(path: string, event: WatchEvent): void;
@@ -18,13 +12,15 @@ export interface WatchListener {
 }
 
 const RETRY_MS = 1000;
+/** A folder that is gone, or that may not be read, is no trouble with watching. */
+const HARMLESS = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'];
 
 /** Watches folders, not files, because editors save by rename. */
 export class Watcher {
   /** Set once the system has refused a watch. */
   trouble: string | undefined;
-  private readonly folders = new Map<string, { users: number; watcher: FSWatcher | undefined }>();
-  private whole: { users: number; since: number; watcher: FSWatcher; ready: Promise<void> } | undefined;
+  private readonly folders = new Map<string, { users: number; watcher: fs.FSWatcher | undefined }>();
+  private whole: { users: number; tree: TreeWatch } | undefined;
   private listener: WatchListener | undefined;
   private readonly timer = setInterval(() => this.retry(), RETRY_MS).unref();
 
@@ -32,12 +28,12 @@ export class Watcher {
 
   /** When the whole-tree watch began, while there is one. */
   get watchingAllSince(): number | undefined {
-    return this.whole?.since;
+    return this.whole?.tree.since;
   }
 
   /** Settles once the whole-tree watch, if there is one, has been through every folder. */
   get watchingAll(): Promise<void> {
-    return this.whole?.ready ?? Promise.resolve();
+    return this.whole?.tree.ready ?? Promise.resolve();
   }
 
   /** Sets the one listener, which turns events into changes. */
@@ -56,12 +52,12 @@ export class Watcher {
     const held = this.folders.get(folder);
     if (!held || --held.users > 0) return;
     this.folders.delete(folder);
-    void held.watcher?.close();
+    held.watcher?.close();
   }
 
   /** Watches all that `.gitignore` leaves in, until every holder has called the function that this gives. */
   holdAll(): () => void {
-    const whole = (this.whole ??= { users: 0, ...this.watchAll() });
+    const whole = (this.whole ??= { users: 0, tree: this.watchAll() });
     whole.users++;
     let released = false;
     return () => {
@@ -74,49 +70,20 @@ export class Watcher {
   close(): void {
     clearInterval(this.timer);
     this.stopWatchingAll();
-    for (const { watcher } of this.folders.values()) void watcher?.close();
+    for (const { watcher } of this.folders.values()) watcher?.close();
     this.folders.clear();
   }
 
-  /** Files that change while the watch starts are reported once it is ready. */
-  private watchAll(): { since: number; watcher: FSWatcher; ready: Promise<void> } {
-    const since = Date.now();
-    const early = new Map<string, WatchEvent>();
-    let starting = true;
-    let ignores = new Ignores(this.root, this.root);
-    const whole = this.open(this.root, {
-      ignored: (given, stats) => {
-        const path = resolve(given);
-        if (path === this.root || !stats) return path !== this.root && isScratch(basename(path));
-        if (ignores.leavesOut(dirname(path), basename(path), stats.isDirectory())) return true;
-        if (starting && stats.isFile() && stats.ctimeMs >= since)
-          early.set(path, stats.birthtimeMs >= since ? 'added' : 'changed');
-        return false;
-      },
-    });
-    whole.on('all', (event, path) => {
-      if (basename(path) === '.gitignore') ignores = new Ignores(this.root, this.root);
-      if (event === 'add' || event === 'change' || event === 'unlink')
-        this.listener?.event(resolve(path), event === 'add' ? 'added' : 'changed');
-    });
-    // chokidar drops a change that comes right after another, or that keeps the file's time.
-    whole.on('raw', (_event, name, details) => {
-      const { watchedPath } = details as { watchedPath?: string };
-      if (name && watchedPath && !isScratch(basename(name)))
-        this.listener?.event(resolve(watchedPath, name), 'unsure');
-    });
-    const ready = new Promise<void>((done) =>
-      whole.once('ready', () => {
-        starting = false;
-        for (const [path, event] of early) this.listener?.event(path, event);
-        done();
-      }),
+  private watchAll(): TreeWatch {
+    return new TreeWatch(
+      this.root,
+      (folder, onEvent) => this.open(folder, onEvent),
+      (path, event) => this.listener?.event(path, event),
     );
-    return { since, watcher: whole, ready };
   }
 
   private stopWatchingAll(): void {
-    void this.whole?.watcher.close();
+    this.whole?.tree.close();
     this.whole = undefined;
     this.listener?.stoppedWatchingAll();
   }
@@ -124,40 +91,33 @@ export class Watcher {
   private start(folder: string): void {
     const held = this.folders.get(folder);
     if (!held || held.watcher) return;
-    // The folder's raw events name the file, and that is all that the listener needs. So chokidar is told to
-    // ignore the entries, and spends no time or memory on tracking them.
-    const watcher = this.open(folder, { depth: 0, ignored: (path) => resolve(path) !== folder });
-    held.watcher = watcher;
-    watcher.on('ready', () => this.listener?.missed(folder));
-    watcher.on('raw', (_event, name) => {
-      if (name && isScratch(basename(name))) return;
+    held.watcher = this.open(folder, (name) => {
+      if (name && isScratch(name)) return;
       if (name && basename(name) !== basename(folder))
         return this.listener?.event(join(folder, basename(name)), 'unsure');
       // The folder itself was moved or removed, which ends its watch.
-      void watcher.close();
-      if (held.watcher === watcher) held.watcher = undefined;
+      held.watcher?.close();
+      held.watcher = undefined;
       this.listener?.missed(folder);
     });
+    this.listener?.missed(folder);
   }
 
-  /** Watches folders that exist again, and polls in place of the watches that the system refused. */
+  /** Watches folders that exist again. Where the system refuses the watch, trying again polls the folder. */
   private retry(): void {
-    for (const [folder, { watcher }] of this.folders) {
-      if (!watcher && lstatOf(folder)) this.start(folder);
-      else if (this.trouble) this.listener?.missed(folder);
-    }
+    this.whole?.tree.checkRoot();
+    for (const [folder, { watcher }] of this.folders) if (!watcher && lstatOf(folder)) this.start(folder);
   }
 
-  private open(path: string, options: Parameters<typeof watch>[1]): FSWatcher {
-    const watcher = watch(path, {
-      ...options,
-      ignoreInitial: true,
-      followSymlinks: false,
-      atomic: false,
-      ignorePermissionErrors: true,
-    });
-    return watcher.on('error', (error) => {
-      this.trouble = `The system refused a file watch (${errorCode(error) ?? String(error)}). Reads and edits are unaffected, and loaded documents are polled, but the change feed may miss other files. On Linux, raise fs.inotify.max_user_watches.`;
-    });
+  private open(folder: string, onEvent: (name: string | null) => void): fs.FSWatcher | undefined {
+    try {
+      // Windows reports the removal of a watched folder as an error.
+      return fs.watch(folder, (_event, name) => onEvent(name)).on('error', () => onEvent(null));
+    } catch (error) {
+      const code = errorCode(error) ?? String(error);
+      if (!HARMLESS.includes(code))
+        this.trouble = `The system refused a file watch (${code}). Reads and edits are unaffected, and loaded documents are polled, but the change feed may miss other files. On Linux, raise fs.inotify.max_user_watches.`;
+      return undefined;
+    }
   }
 }

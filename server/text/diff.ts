@@ -18,7 +18,7 @@ const MAX_EDITS = 400;
 const ANCHOR_ABOVE = 64;
 /** In characters. A longer text is cut at the stretches that are equal, before it is split into lines. */
 const CUT_ABOVE = 50_000;
-/** In characters: how much is compared at a time. */
+/** In characters: the block of lines at which a long text is halved. */
 const BLOCK = 1024;
 
 /** The runs in which two lists differ, in order. */
@@ -97,26 +97,38 @@ export function diffLines(before: string, after: string): ChangeSet {
 
 /** Leaves out the equal start and end, and halves the rest at a block of lines that each side holds just once. */
 function diffLong(before: string, after: string): ChangeSet {
-  const most = Math.min(before.length, after.length);
-  let head = 0;
-  while (head + BLOCK <= most && before.slice(head, head + BLOCK) === after.slice(head, head + BLOCK))
-    head += BLOCK;
-  head = lineStart(before, head);
-  const blockBefore = (text: string, tail: number): string =>
-    text.slice(text.length - tail - BLOCK, text.length - tail);
-  let tail = 0;
-  // The last block is left to `diffShort`, which sees how far the equal start really goes.
-  while (head + tail + 3 * BLOCK <= most && blockBefore(before, tail) === blockBefore(after, tail))
-    tail += BLOCK;
-  tail = before.length - (before.indexOf('\n', before.length - tail) + 1 || before.length);
-  const old = before.slice(head, before.length - tail);
-  const fresh = after.slice(head, after.length - tail);
+  const { from: head, to, insert: fresh } = differingLines(before, after);
+  const old = before.slice(head, to);
   const cut = Math.min(old.length, fresh.length) > CUT_ABOVE ? middleOf(old, fresh) : undefined;
   if (!cut) return shifted(diffShort(old, fresh), head);
   return [
     ...shifted(diffLines(old.slice(0, cut.old), fresh.slice(0, cut.fresh)), head),
     ...shifted(diffLines(old.slice(cut.old), fresh.slice(cut.fresh)), head + cut.old),
   ];
+}
+
+/** One change, from the first line that differs to the last. Finding it costs far less than splitting the texts. */
+export function differingLines(before: string, after: string): Change {
+  const most = Math.min(before.length, after.length);
+  const from = lineStart(
+    before,
+    sharedLength(most, (a, b) => before.slice(a, b) === after.slice(a, b)),
+  );
+  const ending = (text: string, a: number, b: number): string => text.slice(text.length - b, text.length - a);
+  const shared = sharedLength(most - from, (a, b) => ending(before, a, b) === ending(after, a, b));
+  const opensLine = (text: string): boolean =>
+    text.length - shared === from || text[text.length - shared - 1] === '\n';
+  const nextLine = before.indexOf('\n', before.length - shared) + 1 || before.length;
+  const tail = opensLine(before) && opensLine(after) ? shared : before.length - nextLine;
+  return { from, to: before.length - tail, insert: after.slice(from, after.length - tail) };
+}
+
+/** For how many characters, up to `most`, two texts agree. It compares whole blocks first, which is many times faster. */
+function sharedLength(most: number, agree: (from: number, to: number) => boolean): number {
+  let length = 0;
+  for (const block of [16_384, 128, 1])
+    while (length + block <= most && agree(length, length + block)) length += block;
+  return length;
 }
 
 /** A line start in the middle of one text, and the same place in the other. A block that has moved far is no guide. */

@@ -28,10 +28,15 @@ export class Lines {
   /** The index of another text, which differs from this one only where this has `span`. */
   replaced(span: Span, text: string): Lines {
     const shift = text.length - this.text.length;
-    const above = this.starts.slice(0, this.numberAt(span.from));
-    const below = this.starts.slice(this.numberAt(span.to));
-    for (let i = 0; i < below.length; i++) below[i]! += shift;
-    return new Lines(text, above.concat(startsIn(text, span.from, span.to + shift), below));
+    const [first, last] = [this.numberAt(span.from), this.numberAt(span.to)];
+    const added = startsIn(text, span.from, span.to + shift);
+    const sameCount = added.length === last - first;
+    const starts = sameCount
+      ? this.starts.slice()
+      : this.starts.slice(0, first).concat(added, this.starts.slice(last));
+    added.forEach((start, i) => (starts[first + i] = start));
+    if (shift !== 0) for (let i = first + added.length; i < starts.length; i++) starts[i]! += shift;
+    return new Lines(text, starts);
   }
 
   /** How many lines a person would count: a final newline opens no line. */

@@ -1,4 +1,5 @@
 // One version of a file: its bytes, and its parsed text. It never changes.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Entry } from '../disk/commit.ts';
 import { briefDiff } from '../operations/view.ts';
 import { literalsOf } from '../operations/kinds.ts';
@@ -10,7 +11,7 @@ import type { Source } from '../syntax/source.ts';
 import { applyChanges, type ChangeSet } from '../text/changes.ts';
 import { codecNamed, type Codec } from '../text/codecs.ts';
 import { Content } from '../text/content.ts';
-import { diffLines, tighten } from '../text/diff.ts';
+import { differingLines, diffLines, tighten } from '../text/diff.ts';
 import { encodingThatHolds } from '../text/guess-encoding.ts';
 import type { Hunks } from '../text/unified.ts';
 
@@ -21,6 +22,9 @@ export interface Document {
   readonly link?: boolean;
 }
 
+const LARGE_BYTES = 4 * 1024 * 1024;
+const MAX_DIFFED = 1_000_000;
+
 export const binary = new Refusal('binary', 'The file is binary: it holds NUL bytes.', {
   advice: say`If it is UTF-16 with no BOM, name its ${field('encoding')}.`,
 });
@@ -29,13 +33,24 @@ export function entryOf({ content, link }: Document): Entry {
   return { bytes: content.bytes, version: content.version, link };
 }
 
+/** Has a large document work out its version and its lines, with other requests let in around each. */
+export async function indexInTurns({ content, source }: Document): Promise<void> {
+  if (content.bytes.length < LARGE_BYTES) return;
+  for (const step of [() => content.version, () => source.lines]) {
+    await nextTurn();
+    step();
+  }
+  await nextTurn();
+}
+
 /** A document with other content, re-parsed only where the text differs. */
 export function withContent(like: Document, content: Content): Document {
   const { source } = like;
-  return {
-    content,
-    source: source.edited(tighten(source.lines, diffLines(source.text, content.text)), content.text),
-  };
+  const middle = differingLines(source.text, content.text);
+  // The changes only spare the parser some work, and finding them in so much text would hold up everyone.
+  const coarse = middle.to - middle.from + middle.insert.length > MAX_DIFFED;
+  const changes = coarse ? [middle] : tighten(source.lines, diffLines(source.text, content.text));
+  return { content, source: source.edited(changes, content.text) };
 }
 
 /**

@@ -6,8 +6,8 @@ import { frame, readFrames } from '../../server/protocol/framing.ts';
 import { applyChanges, compose, invert, mapSpan } from '../../server/text/changes.ts';
 import { codecNamed } from '../../server/text/codecs.ts';
 import { Content, versionOf } from '../../server/text/content.ts';
-import { diffLines, tighten } from '../../server/text/diff.ts';
-import { Lines, splitsCharacter } from '../../server/text/lines.ts';
+import { differingLines, diffLines, tighten } from '../../server/text/diff.ts';
+import { Lines, splitLines, splitsCharacter } from '../../server/text/lines.ts';
 import { unifiedDiff } from '../../server/text/unified.ts';
 
 const check = (property) => fc.assert(property, { seed: 7, numRuns: 1500 });
@@ -226,5 +226,20 @@ test('messages are read whole from any chunks', () =>
       });
       for (let at = 0; at < stream.length; at += size) feed(stream.subarray(at, at + size));
       expect(read).toEqual(texts);
+    }),
+  ));
+
+test('the differing lines are whole, and no fewer would do', () =>
+  check(
+    fc.property(text, someCuts, fc.constantFrom('', 'ab\n'.repeat(6000)), (start, given, margin) => {
+      const before = margin + start + margin;
+      const after = margin + applyChanges(start, changesFor(start, given)) + margin;
+      const change = differingLines(before, after);
+      expect(applyChanges(before, [change]) === after).toBe(true);
+      const [old, fresh] = [before.slice(change.from, change.to), change.insert].map(splitLines);
+      for (const lines of [old, fresh])
+        expect(change.to === before.length || lines.every((line) => line.endsWith('\n'))).toBe(true);
+      if (before !== after)
+        expect([old[0] === fresh[0], old.at(-1) === fresh.at(-1)]).toEqual([false, false]);
     }),
   ));

@@ -1,6 +1,7 @@
 // Passes each change to the store's listeners, once, and in order for each file.
 import type { Stats } from 'node:fs';
-import type { Watcher, WatchEvent } from '../../disk/watcher.ts';
+import type { WatchEvent } from '../../disk/tree-watch.ts';
+import type { Watcher } from '../../disk/watcher.ts';
 import { changeOf, type ChangeListener, type DocumentChange, type Replacement } from './change.ts';
 import { TruncationFilter } from './truncation.ts';
 

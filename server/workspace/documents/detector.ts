@@ -1,7 +1,8 @@
 // Finds other programs' changes: it checks each file that the watcher names, so that the store announces it.
 import { dirname } from 'node:path';
 import { isSystemError, lstatOf, realPath } from '../../disk/files.ts';
-import type { Watcher, WatchEvent } from '../../disk/watcher.ts';
+import type { WatchEvent } from '../../disk/tree-watch.ts';
+import type { Watcher } from '../../disk/watcher.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { pacer, withTimeout } from '../jobs.ts';
 import type { Announcer } from './announcer.ts';

@@ -12,7 +12,7 @@ import { Content } from '../../text/content.ts';
 import { limits } from '../../text/limits.ts';
 import { shownPath } from '../access.ts';
 import type { Buffers, Ownership } from '../editors/buffers.ts';
-import { withContent, type Document } from '../document.ts';
+import { indexInTurns, withContent, type Document } from '../document.ts';
 import { Announcer } from './announcer.ts';
 import type { ChangeListener, Replacement } from './change.ts';
 import { Trees } from './trees.ts';
@@ -254,6 +254,7 @@ export class Documents {
     const { content, stats, stamp, settings } = read;
     const source = await this.parts.grammars.open(shownPath(this.parts.root, real), content?.text ?? '');
     const disk = content && { content, source };
+    if (disk && !scanning) await indexInTurns(disk);
     return {
       state: { document: disk, disk, stats },
       empty: { content: NOTHING, source: source.withText('') },

@@ -10,6 +10,8 @@ import { unlessDamaged, type History, type Transaction } from '../history/transa
 
 /** In characters. */
 const DIFF_BUDGET = 2000;
+/** The changes of a longer file name no symbols, since all later changes would wait for its parse. */
+const NAMED_CHARACTERS = 1_000_000;
 
 interface DescribeParts {
   readonly root: string;
@@ -37,9 +39,10 @@ function diffOf({ kind, before, after, changes }: DocumentChange): Pick<FeedChan
   const old = before?.source ?? either.source.withText('');
   const fresh = after?.source ?? either.source.withText('');
   const differing = (kind === 'changed' && changes) || diffLines(old.text, fresh.text);
+  const isNamed = Math.max(old.text.length, fresh.text.length) <= NAMED_CHARACTERS;
   return {
     diff: briefDiff(old, fresh, differing, DIFF_BUDGET).diff,
-    symbols: touchedSymbols(old, fresh, differing),
+    symbols: isNamed ? touchedSymbols(old, fresh, differing) : undefined,
   };
 }
 

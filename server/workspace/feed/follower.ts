@@ -1,13 +1,14 @@
 // Keeps the change feed while a client follows it: holds the whole-tree watch, and records the store's changes.
 import type { Watcher } from '../../disk/watcher.ts';
 import type { FeedChange } from '../../protocol/results.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import type { Client } from '../access.ts';
 import { entryOf } from '../document.ts';
 import type { DocumentChange } from '../documents/change.ts';
 import type { Documents } from '../documents/store.ts';
 import type { ShownVersions } from '../history/shown.ts';
 import type { History } from '../history/transactions.ts';
-import { withTimeout, type Job } from '../jobs.ts';
+import { pacer, withTimeout, type Job } from '../jobs.ts';
 import { describeChange } from './describe.ts';
 import type { Feed } from './feed.ts';
 
@@ -26,6 +27,10 @@ interface FollowerParts {
 export class FeedFollower {
   private lease: { timer: NodeJS.Timeout; release(): void } | undefined;
 
+  /** Changes are described one after another, with other requests let in between. */
+  private recording = Promise.resolve();
+  private readonly pace = pacer({});
+
   constructor(private readonly parts: FollowerParts) {}
 
   get isFollowing(): boolean {
@@ -36,7 +41,7 @@ export class FeedFollower {
   follow(): Promise<void> {
     const { documents, watcher } = this.parts;
     if (!this.lease) {
-      const stopListening = documents.onDidChange((change) => this.record(change));
+      const stopListening = documents.onDidChange((change) => this.enqueue(change));
       const stopWatching = watcher.holdAll();
       this.lease = {
         timer: setTimeout(() => this.expire(), LEASE_MS).unref(),
@@ -48,6 +53,11 @@ export class FeedFollower {
     }
     this.lease.timer.refresh();
     return watcher.watchingAll;
+  }
+
+  /** Settles when the feed has every change that was announced so far. */
+  recorded(): Promise<void> {
+    return this.recording;
   }
 
   /** Gives the function that ends the subscription. */
@@ -78,13 +88,18 @@ export class FeedFollower {
     feed.restart();
   }
 
-  private record(change: DocumentChange): void {
+  private enqueue(change: DocumentChange): void {
+    this.recording = this.recording.then(() => this.record(change)).catch(console.error);
+  }
+
+  private async record(change: DocumentChange): Promise<void> {
     const { feed, shown } = this.parts;
     const { real, before, after, transaction } = change;
-    const described = describeChange(this.parts, change);
+    const described = await yielding(() => describeChange(this.parts, change));
     // A follower may send this version back in `since` or `rebase`. The history has those of transactions.
     if (after && described.diff !== undefined && !transaction)
       shown.remember(entryOf(after), before && entryOf(before));
     feed.add(described, real);
+    await this.pace();
   }
 }

@@ -26,9 +26,11 @@ export async function changes(
   await withTimeout(START_MS, follower.follow());
   await buffers.flush(buffers.files(), false);
   await detector.checkWatched();
+  await follower.recorded();
   let result = feed.since(cursor ?? feed.cursor, client);
   if (result.changes.length === 0 && !result.reset && waitMs > 0) {
     await follower.nextChange(client, Math.min(waitMs, MAX_WAIT_MS), job);
+    await follower.recorded();
     result = feed.since(result.cursor, client);
   }
   return watcher.trouble ? { ...result, notes: [watcher.trouble] } : result;

@@ -5,6 +5,7 @@ import type { Refusal } from '../../operations/refusal.ts';
 import { phrase, say } from '../../protocol/message.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import { addTo } from '../../text/lists.ts';
+import { indexInTurns } from '../document.ts';
 import type { Failure } from '../refusals/report.ts';
 import type { Draft } from './drafts.ts';
 import { matchStep, type DraftMatches } from './match.ts';
@@ -35,7 +36,7 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
   }
   for (const [draft, matched] of byDraft) {
     await planning.pace();
-    for (const failure of await planDraft(draft, matched, planning.tiers)) {
+    for (const failure of await planDraft(draft, matched, planning)) {
       const { placed } = failure.owner;
       if (!failures.has(placed)) failures.set(placed, reported(failure));
     }
@@ -53,15 +54,17 @@ function continuesPatch({ step, edit, places }: PlacedStep, last: DraftMatches):
 async function planDraft(
   draft: Draft,
   matched: readonly DraftMatches[],
-  tiers: string[],
+  planning: Planning,
 ): Promise<readonly PlanFailure<DraftMatches>[]> {
   const { changes, plans, failures, tried } = await yielding(() =>
     planDocument(draft.document!.source, matched),
   );
+  await planning.pace();
   const refusal = changes && (await yielding(() => draft.change(changes, tried)));
+  await indexInTurns(draft.document!);
   for (const { notes = [], match } of plans) {
     draft.note(...notes);
-    if (match.tier) tiers.push(match.tier);
+    if (match.tier) planning.tiers.push(match.tier);
   }
   if (!refusal) return failures;
   return [...failures, { owner: stepThatWrites(plans, refusal) ?? matched[0]!, refusal }];

@@ -1,0 +1,58 @@
+// Large files in a real daemon. That nobody waits is shown by the order of the answers; the benchmark has the times.
+import { describe, expect, test } from 'vitest';
+import { typescript } from '../bench/corpus.ts';
+import { bundle, cargoLock, packageLock, pnpmLock } from '../bench/large-files.ts';
+import { refusal, sandbox, until } from '../support/sandbox.ts';
+
+describe.each([
+  ['a.ts', () => typescript(40_000), { symbol: 'total7', delete: true }, /total7\(/],
+  ['pnpm-lock.yaml', () => pnpmLock(0.4), { symbol: 'lockfileVersion', value: '9.1' }, /'9\.0'/],
+  ['Cargo.lock', () => cargoLock(0.5), { symbol: 'package[9].name', value: 'x' }, /name = "crate-9"/],
+  ['package-lock.json', () => packageLock(2), { symbol: 'version', value: '2' }, /^ {2}"version": "1/m],
+])('%s', (path, text, edit, gone) => {
+  test('keeps its structure, and its parse holds up nobody', async () => {
+    const box = sandbox({ [path]: text(), 'small.txt': 'one\n' });
+    const bystander = box.client();
+    await Promise.all([box.stet.read({ path, lines: [1, 1] }), bystander.read({ path: 'small.txt' })]);
+    let over = false;
+    const reading = box.stet.read({ path, symbol: edit.symbol }).finally(() => (over = true));
+    let answered = 0;
+    for (; !over; answered++) await bystander.read({ path: 'small.txt' });
+    await reading;
+    expect(answered).toBeGreaterThan(8);
+
+    expect(gone.test(box.text(path))).toBe(true);
+    expect((await box.stet.edit({ path, ...edit })).documents[0].notes.join()).not.toContain('not checked');
+    expect(gone.test(box.text(path))).toBe(false);
+    const broken = await refusal(box.stet.edit({ path, at: 'end', newText: '}]: [{\n' }));
+    expect(broken.data!.reason).toBe('syntax-error');
+  });
+});
+
+test('code past the limit is read and edited by text, and each answer says so', async () => {
+  const box = sandbox({ 'a.js': bundle(8.1) });
+  expect(await box.stet.read({ path: 'a.js', lines: [1, 1] })).toMatchObject({
+    text: 'function f0(a, b) {\n',
+    notes: [expect.stringContaining('enclosing symbol is not looked up')],
+  });
+  const { documents } = await box.stet.edit({
+    path: 'a.js',
+    oldText: 'function f7(',
+    newText: 'function h7(',
+  });
+  expect(documents[0].notes).toEqual(['The file is too large to parse, so its syntax was not checked.']);
+  expect((await box.stet.outline({ path: 'a.js' })).omitted).toContain('too large to parse');
+  expect((await refusal(box.stet.read({ path: 'a.js', symbol: 'f8' }))).message).toContain(
+    'too large to parse',
+  );
+});
+
+test('the memory of a large parse is given back, and the file can be parsed again', async () => {
+  const box = sandbox({ 'a.js': `let first;\nx = [${'1,2,3,4,5,6,7,8,9,\n'.repeat(100_000)}];\n` });
+  const memory = async () => (await box.stet.status()).memory / 2 ** 20;
+  await box.stet.read({ path: 'a.js', symbol: 'first' });
+  expect(await memory()).toBeGreaterThan(330);
+  await until(async () => (await memory()) < 200, 40_000);
+  box.write('a.js', 'let second;\n');
+  expect((await box.stet.read({ path: 'a.js', symbol: 'second' })).text).toContain('second');
+});
