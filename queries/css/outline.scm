@@ -1,4 +1,8 @@
 ; separator: >
+; first: @charset\b.*
+; prologue: @layer\b[^;{]*;
+; prologue: @import\b.*
+; prologue: @namespace\b.*
 
 (rule_set (selectors) @name) @definition.rule
 (keyframes_statement (keyframes_name) @name) @definition.keyframes

@@ -7,6 +7,11 @@
 ; not-doc: /// *<reference|\W*@ts-(no)?check|/\* *eslint-(dis|en)able\s
 ; statement: return await new throw
 ; around-name: (?<= )(extends|implements) .*
+; directive: \W*(@ts-(ignore|expect-error)|[@#]__[A-Z_]+__|\$Flow\w+)
+; misfit: export\s+default\s+(const|let|var|type|enum|namespace|declare)\s+[\w$\[{]
+; prologue: ///\s*<(reference|amd).*|(//|/\*[\s*]*)\s*@(ts-(no)?check|flow|jsx\w*|(jest|vitest)-environment)\b
+; prologue: (["'])use [\w :-]+\1;?
+; alias: \.prototype\. => .
 
 [(function_declaration) (generator_function_declaration) (function_expression) (generator_function)
  (arrow_function) (method_definition) (class_static_block) (for_statement) (for_in_statement)
@@ -40,3 +45,17 @@
   (assignment_expression left: (member_expression) @name right: (_) @value)
   (#match? @name "^(module\\.)?exports\\b")
   (#not-match? @value "void 0$")) @global.variable
+
+; Tests, by title: `it('…', …)`, `describe.only(…)`, `test.each([…])('…', …)`.
+(expression_statement
+  (call_expression function: (_) @callee
+    arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @name
+      [(arrow_function) (function_expression)] @body))
+  (#match? @callee "^((test|Deno)\\.)?([fx]?describe|x?context|suite)($|\\s*\\.)")) @definition.suite
+(expression_statement
+  (call_expression function: (_) @callee
+    arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @body))
+  (#match? @callee "^(Deno\\.|QUnit\\.)?([fx]?it|x?test|specify|bench)($|\\s*\\.(?!(before|after|step|use|extend)))")) @definition.test
+(expression_statement
+  (call_expression function: (_) @callee arguments: (arguments . [(string) (template_string)] @name))
+  (#match? @callee "^(x?it|x?test)(\\.(only|skip|todo|concurrent|failing|fails|serial))*$")) @definition.test

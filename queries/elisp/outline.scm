@@ -1,5 +1,6 @@
 ; separator: >
 ; not-doc: ;;;[ ]
+; directive: ;;;###
 
 (function_definition name: (_) @name parameters: (_) @open docstring: (_) @docstring ")" @close) @global.function
 (function_definition name: (_) @name parameters: (_) @open ")" @close) @global.function

@@ -1,5 +1,14 @@
 ; wrappers: type_declaration const_declaration var_declaration
-; not-doc: //go:build
+; not-doc: //go:build|// \+build
+; directive: //([a-z0-9]+:[a-z0-9]|nolint|export |extern |line |sys(nb)?\s)|// ?(nolint|\+\w)
+; keyword: (var|const|type|func)(?= )
+; prologue: //go:build.*|// \+build.*
+; prologue: package +\w+
+; prologue: import\s*\([^)]*\)|import\b.*
+; package: package +(\w+)
+; alias: ^(?:func *)?\((?:\w+ +)?\*?(\w+)(?:\[.*?\])?\)[. ]* => $1.
+; alias: \(\*?(\w+)(?:\[.*?\])?\)\.|\*?(\w+)\[.*?\]\.|^\*(\w+)\. => $1$2$3.
+; parameter-name: first
 ; statement: return
 ; around-name: (?<=^func) \(.*?\)
 

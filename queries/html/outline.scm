@@ -1,4 +1,5 @@
 ; An element is named by its id, or by its tag when it is a landmark.
+; first: <(\?xml|![dD][oO][cC][tT][yY][pP][eE])[^>]*>
 
 (element (start_tag (attribute (attribute_name) @key
       [(attribute_value) @name (quoted_attribute_value (attribute_value) @name)])) @open

@@ -2,6 +2,11 @@
 ; declares-with-arguments: enum_constant
 ; statement: return new throw
 ; around-name: (?<= )(extends|implements) .*
+; bound-doc: /\*\*(?![*/])
+; prologue: package +[\w.]+ *;
+; prologue: import\b[^;]*;
+; package: package +([\w.]+)
+; parameter-modifiers: final
 
 (class_declaration name: (_) @name) @definition.class
 (record_declaration name: (_) @name) @definition.class

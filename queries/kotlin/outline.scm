@@ -3,6 +3,13 @@
 ; declares-with-arguments: enum_entry
 ; casts: as_expression
 ; statement: return throw
+; bound-doc: /\*\*(?![*/])
+; prologue: @file:\w+(\([^)]*\))?
+; prologue: package +\S+
+; prologue: import +\S+
+; package: package +([\w.]+)
+; alias: \.Companion\. => .
+; parameter-modifiers: val var private protected internal override noinline crossinline
 
 [(function_body) (lambda_literal) (anonymous_initializer) (secondary_constructor)] @local
 
@@ -11,6 +18,7 @@
 (class_declaration (type_identifier) @name) @definition.class
 (object_declaration (type_identifier) @name) @definition.object
 (enum_entry (simple_identifier) @name) @definition.variant
+(function_declaration [(user_type) (nullable_type)] @qualifier . (simple_identifier) @name) @definition.function
 (function_declaration (simple_identifier) @name) @definition.function
 (secondary_constructor "constructor" @name) @definition.constructor
 (property_declaration (variable_declaration (simple_identifier) @name)) @global.variable

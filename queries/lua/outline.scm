@@ -1,5 +1,8 @@
 ; wrappers: variable_declaration
 ; statement: return
+; directive: --- ?@diagnostic
+; not-doc: --- ?@(meta|module)\b
+; prologue: --- ?@meta\b.*
 
 [(block) (arguments)] @local
 
@@ -10,3 +13,11 @@
   value: (function_definition parameters: (_) @open "end" @close)) @definition.function
 (assignment_statement (variable_list name: [(identifier) (dot_index_expression)] @name)) @global.variable
 (variable_declaration (variable_list name: (identifier) @name)) @global.variable
+
+; Busted's tests.
+(function_call name: (identifier) @callee
+  arguments: (arguments . (string) @name (function_definition parameters: (_) @open "end" @close))
+  (#match? @callee "^(describe|context)$")) @definition.suite
+(function_call name: (identifier) @callee
+  arguments: (arguments . (string) @name (function_definition parameters: (_) @open "end" @close))
+  (#match? @callee "^(it|test|pending)$")) @definition.test

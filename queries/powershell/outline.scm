@@ -1,4 +1,8 @@
 ; statement: return throw
+; not-doc: #[rR]equires\b
+; prologue: #[rR]equires\b.*
+; prologue: [uU]sing +\w+ .*
+; prologue: (\[.*\]\s*)*[pP]aram\s*\(
 
 [(script_block) (statement_block) (for_statement)] @local
 

@@ -2,6 +2,10 @@
 ; decorator: @
 ; spacing: 2
 ; statement: return await
+; doc-below: [ \t]*\n[ \t]*r?("""[^]*?"""|'''[^]*?''')(?=[ \t]*(\n|$))
+; empty-body: pass
+; prologue: [rRuU]?("""(\\[^]|[^\\])*?"""|'''(\\[^]|[^\\])*?'''|"[^"\n]*"|'[^'\n]*')(?=[ \t]*(#|\n|$))
+; prologue: from +__future__ +import\b(\s*\([^)]*\)|(\\\n|.)*)
 
 [(function_definition) (for_statement) (while_statement)] @local
 

@@ -1,6 +1,11 @@
 ; trailers: heredoc_body
 ; export: (private|protected|public|module_function|private_class_method)(?= +def\b)
-; not-doc: # frozen_string_literal
+; not-doc: # *(frozen_string_literal|typed|warn_indent|shareable_constant_value):
+; prologue: # *(frozen_string_literal|typed|warn_indent|shareable_constant_value):.*
+; Sorbet's `sig` types the method below it.
+; attributes: call
+; decorator: (T::Sig::WithoutRuntime\.)?sig(\(.*?\))? *(\{|do\b[^]*?\bend\b)
+; directive: #(:| +:(nocov|reek):)
 ; statement: return throw
 
 (module name: (_) @name @open "end" @close) @definition.module
@@ -13,7 +18,27 @@
 (method name: (_) @name parameters: (_) @open "end" @close) @definition.method
 (method name: (_) @name @open "end" @close) @definition.method
 (method name: (_) @name) @definition.method
-(singleton_method name: (_) @name parameters: (_) @open "end" @close) @definition.method
-(singleton_method name: (_) @name @open "end" @close) @definition.method
+(singleton_method object: (_) @qualifier name: (_) @name parameters: (_) @open "end" @close) @definition.method
+(singleton_method object: (_) @qualifier name: (_) @name @open "end" @close) @definition.method
 (singleton_method name: (_) @name) @definition.method
 (assignment left: (constant) @name) @definition.constant
+
+; RSpec's and Minitest's tests.
+(call method: (identifier) @callee arguments: (argument_list . [(string) (constant) (scope_resolution) (simple_symbol)] @name)
+  block: (do_block parameters: (_) @open "end" @close)
+  (#match? @callee "^([fx]?(describe|context)|feature|shared_(examples|examples_for|context))$")) @definition.suite
+(call method: (identifier) @callee arguments: (argument_list . [(string) (constant) (scope_resolution) (simple_symbol)] @name)
+  block: (do_block "do" @open "end" @close)
+  (#match? @callee "^([fx]?(describe|context)|feature|shared_(examples|examples_for|context))$")) @definition.suite
+(call method: (identifier) @callee arguments: (argument_list . [(string) (constant) (scope_resolution) (simple_symbol)] @name)
+  block: (block)
+  (#match? @callee "^([fx]?(describe|context)|feature|shared_(examples|examples_for|context))$")) @definition.suite
+(call method: (identifier) @callee arguments: (argument_list . (string) @name)
+  block: (do_block parameters: (_) @open "end" @close)
+  (#match? @callee "^([fx]?(it|specify|example|scenario)|test|should)$")) @definition.test
+(call method: (identifier) @callee arguments: (argument_list . (string) @name)
+  block: (do_block "do" @open "end" @close)
+  (#match? @callee "^([fx]?(it|specify|example|scenario)|test|should)$")) @definition.test
+(call method: (identifier) @callee arguments: (argument_list . (string) @name)
+  block: (block)
+  (#match? @callee "^([fx]?(it|specify|example|scenario)|test|should)$")) @definition.test

@@ -2,6 +2,16 @@
 ; decorator: #\[
 ; parameter-lists: *field_declaration*
 ; statement: return
+; bound-doc: ///(?!/)|/\*\*(?![*/])
+; prologue: //!.*|/\*![^]*?\*/|#!\[[^]*?\](?=[ \t]*(//|\n|$))
+; attached: #\[
+; alias: ^(?:crate|self)::
+; alias: <(.+) as (.+)>(?=::|\.) => impl $2 for $1
+; alias: ^unsafe +|\s+where\s.*$
+; parameter-modifiers: mut
+; The items in `pin_project! { … }` are read as those of an `extern` block, which has no name either.
+; mask: ^[ \t]*((?!\w*quote|\w*macro_rules)[\w:]{5,}! *)(?=\{\s*(?:(?:\/\/.*|#\[.*)\s*)*(?:pub\b|(?:struct|enum|fn|impl|trait|mod|static|const|async fn|unsafe (?:fn|impl))\b)) => extern
+; mask: \bstatic (ref)(?= +\w+ *:)
 
 (function_item name: (_) @name) @definition.function
 (function_signature_item name: (_) @name) @definition.function

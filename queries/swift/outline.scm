@@ -3,6 +3,12 @@
 ; declares-with-arguments: enum_entry
 ; casts: as_expression
 ; statement: return await throw
+; bound-doc: ///(?!/)|/\*\*(?![*/])
+; first: // *swift-tools-version.*
+; parameter-modifiers: inout borrowing consuming sending
+; Newer than the grammar: modifiers, macros and typed throws.
+; mask: \b(?:package|nonisolated|distributed|borrowing|consuming)(?:\((?:set|unsafe)\))?(?= +(?:\w+(?:\(set\))? +){0,4}(?:func|var|let|init|subscript|struct|class|enum|actor|protocol|extension|typealias|import)\b)
+; mask: #(?=(?:expect|require)\b)|(?<=\bthrows)\([\w. ]+\)
 
 [(function_body) (lambda_literal) (computed_property)] @local
 

@@ -1,5 +1,8 @@
 ; inherits: ecma
 ; casts: as_expression satisfies_expression
+; modifier: declare
+; misfit: (export\s+)?declare\s+(async\s|function\b[^]*\)[^;{}]*\{[^]*(\breturn\b|\);?\s*\}$|^\s*\}$)|(let|var)\s[^=]*=[^>]|class\b[^]*\)\s*\{)
+; parameter-modifiers: public private protected readonly
 
 [(formal_parameters) (type_annotation) (type_arguments) (type_parameters)] @local
 

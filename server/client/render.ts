@@ -114,6 +114,8 @@ function itemLines(item: OutlineItem, indent: string): string {
 
 function itemTitle({ name, kind, signature, columns, rows = 0 }: OutlineItem): string {
   if (columns) return `table, ${counted(rows, 'row')}: ${columns.join(' | ')}`;
+  // The name of a block opens with its kind: `impl Point`.
+  if (name.startsWith(`${kind} `) && kind !== 'test') return signature ?? name;
   if (!signature) return `${kind} ${name}`;
   return signature.includes(name) ? signature : `${name}: ${signature}`;
 }

@@ -4,6 +4,8 @@ import { outlineRulesOf } from '../syntax/code/rules.ts';
 import type { Source } from '../syntax/source.ts';
 import { isBlank } from '../text/indent.ts';
 import { contains, splitsCharacter, type Span } from '../text/lines.ts';
+import { fileStart } from './code/prologue.ts';
+import { setAtDepth } from './indent/depth.ts';
 import { insertBeside, insertLines, removeLines, textFor } from './indent/placement.ts';
 import { Refusal } from './refusal.ts';
 import { reindent } from './indent/reindent.ts';
@@ -69,13 +71,21 @@ export const rangeTarget: TargetKind = {
 };
 
 /** A carried declaration at the margin, with the blank lines that part one of several lines from the file's code. */
-function setOff(source: Source, declaration: string, at: 'start' | 'end'): string {
-  const { language, lines } = source;
+function setOff(source: Source, declaration: string, offset: number): string {
+  const { language, lines, text } = source;
   if (language.format !== 'code') return declaration;
   const block = reindent(source, declaration, '');
-  const touches = lines.count > 0 && !isBlank(lines.line(at === 'start' ? 1 : lines.count));
-  const gap = '\n'.repeat(touches && block.includes('\n') ? (outlineRulesOf(source)?.spacing ?? 1) : 0);
-  return at === 'start' ? `${block}\n${gap}` : gap + block;
+  const gapBeside = (at: number): string => {
+    const touches = at >= 0 && at < text.length && !isBlank(lines.line(lines.numberAt(at)));
+    return '\n'.repeat(touches && block.includes('\n') ? (outlineRulesOf(source)?.spacing ?? 1) : 0);
+  };
+  return `${gapBeside(offset - 1)}${block}\n${gapBeside(offset)}`;
+}
+
+/** Code that `from` carries to the top level loses the depth that it had. Whole lines and ranges stay as they are. */
+function atMargin(source: Source, { newText = '', from }: Step): string {
+  const isCode = source.language.format === 'code' && from && !from.lines && !from.range;
+  return isCode ? setAtDepth(source, newText, '') : newText;
 }
 
 export const fileTarget: TargetKind = {
@@ -92,7 +102,14 @@ export const fileTarget: TargetKind = {
     }
     const whole = source.lines.around(match);
     if (!newText) return { changes: [] };
-    const block = step.from?.symbol && !step.within ? setOff(source, newText, at) : newText;
-    return { changes: [insertLines(source, at === 'start' ? whole.from : whole.to, block)] };
+    if (step.within)
+      return { changes: [insertLines(source, at === 'start' ? whole.from : whole.to, newText)] };
+    const offset = at === 'start' ? fileStart(source, newText) : whole.to;
+    const block = step.from?.symbol ? setOff(source, newText, offset) : atMargin(source, step);
+    const notes =
+      at === 'start' && offset > 0
+        ? [`Put below line ${source.lines.numberAt(offset - 1)}, as what is above must stay first.`]
+        : [];
+    return { changes: [insertLines(source, offset, block)], notes };
   }),
 };

@@ -3,6 +3,7 @@ import type { Edit } from '../protocol/targets.ts';
 import type { Source } from '../syntax/source.ts';
 import type { Span } from '../text/lines.ts';
 import { withPlainTexts } from './check-edit.ts';
+import { indentAt, reindent } from './indent/reindent.ts';
 import { kindOf } from './kinds.ts';
 import { parsePatch } from './patch/parse.ts';
 import { Refusal } from './refusal.ts';
@@ -24,11 +25,19 @@ export function withCarriedText(
   for (const [i, match] of matches.entries()) {
     const span = kind.carry?.(source, match) ?? match;
     if (span instanceof Refusal) return span;
-    // With its first line's indent, a text of several lines shows how deep each of them is.
-    const piece = (step.at ? indentBefore(source, span) : '') + source.text.slice(span.from, span.to);
+    const piece = pieceFor(step, source, span);
     newText += i < matches.length - 1 && !piece.endsWith('\n') ? `${piece}\n` : piece;
   }
   return { ...step, newText, carried: true };
+}
+
+function pieceFor({ at, pattern }: Step, source: Source, span: Span): string {
+  const text = source.text.slice(span.from, span.to);
+  // With its first line's indent, a text of several lines shows how deep each of them is.
+  if (at) return indentBefore(source, span) + text;
+  if (pattern === undefined || source.language.format !== 'code') return text;
+  // A pattern's new text is written from the margin.
+  return reindent(source, indentAt(source, span.from) + text.trimStart(), '');
 }
 
 function indentBefore({ text, lines }: Source, { from }: Span): string {

@@ -12,6 +12,8 @@ interface Imports {
   readonly env: {
     readonly __stack_pointer: { value: number };
     readonly memory: { readonly buffer: ArrayBuffer };
+    /** Grammars are linked against this object, once the library has added its own exports to it. */
+    calloc: (count: number, size: number) => number;
   };
 }
 
@@ -39,6 +41,10 @@ export class Runtime {
     private readonly env: Imports['env'],
   ) {
     this.stackTop = env.__stack_pointer.value;
+    // The Swift scanner keeps its state in `calloc(0, size)`, which clears nothing, so each parse would start with
+    // whatever an earlier one left in the heap.
+    const { calloc } = env;
+    env.calloc = (count, size) => calloc(Math.max(1, count), size);
   }
 
   /** `onAbort` is called when the instance gives up, as it does when its memory is full. */

@@ -4,7 +4,7 @@ import { kindOf } from '../../server/operations/kinds.ts';
 import { locateMeant } from '../../server/operations/locate.ts';
 import { checkResult, planDocument, type MatchedStep } from '../../server/operations/plan.ts';
 import { Refusal } from '../../server/operations/refusal.ts';
-import { stepsOf } from '../../server/operations/steps.ts';
+import { stepsOf, withCarriedText } from '../../server/operations/steps.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { Content } from '../../server/text/content.ts';
 import { edited } from '../../server/workspace/document.ts';
@@ -22,14 +22,14 @@ export const locating = {
     })),
 };
 
-/** Gives `{text, notes}` or `{refusal}`. `before` has `\n` endings and no BOM. */
+/** Gives `{text, notes}` or `{refusal}`. `before` has `\n` endings and no BOM. `opened` is its source, to parse it only once. */
 export async function operate(
   path,
   before,
   edits,
-  { force = false, choices = [], using = grammars } = {},
+  { force = false, choices = [], using = grammars, opened = undefined as any } = {},
 ): Promise<any> {
-  const source = await using.open(path, before);
+  const source = opened ?? (await using.open(path, before));
   try {
     const matched = await matchEdits(source, [edits].flat(), force, choices);
     if (matched instanceof Refusal) return { refusal: matched };
@@ -42,7 +42,7 @@ export async function operate(
     if (verdict instanceof Refusal) return { refusal: verdict };
     return { text: after.text, notes: [...plans.flatMap((plan) => plan.notes ?? []), ...verdict] };
   } finally {
-    for (const parsed of using.withTrees) parsed.release();
+    for (const parsed of using.withTrees) if (parsed !== opened) parsed.release();
   }
 }
 
@@ -56,7 +56,16 @@ async function matchEdits(source, edits, force, choices): Promise<MatchedStep[] 
     if (steps instanceof Refusal) return steps;
     let previous;
     for (const given of steps) {
-      const step = { ...given, force };
+      let step = { ...given, force };
+      if (step.from && !step.carried) {
+        const origin = { ...step.from, delete: step.move, force };
+        const matches = await locateMeant(source, origin, locating);
+        if (matches instanceof Refusal) return matches;
+        const carrying: any = withCarriedText(step, { source, step: origin, matches });
+        if (carrying instanceof Refusal) return carrying;
+        if (step.move) matched.push({ step: origin, source, matches, index: matched.length });
+        step = carrying;
+      }
       const matches =
         checkActions(kindOf(source, step), step) ??
         (await locateMeant(source, step, { ...locating, choices, previous }));

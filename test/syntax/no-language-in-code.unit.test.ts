@@ -21,7 +21,7 @@ const HOMONYMS: Record<string, string[]> = {
   // The outline's kinds, which are the same in every language.
   'operations/code/replace.ts': ['struct class enum'],
   'syntax/code/captures.ts': ['type'],
-  'syntax/code/declarations.ts': ['class struct interface trait impl extension enum object'],
+  'syntax/code/assemble.ts': ['class struct interface trait impl extension enum object'],
   // Values of `typeof`, and YAML's own scalars.
   'syntax/data/yaml.ts': ['string number boolean', 'true false null'],
   // Markdown's own node for raw HTML.

@@ -1,7 +1,8 @@
 // Inserts beside a declaration, or inside its body.
 import { atEither, say } from '../../protocol/message.ts';
 import { allDeclarations, type Declaration } from '../../syntax/code/declarations.ts';
-import { trailingCommentEnd, type Body } from '../../syntax/code/extent.ts';
+import { trailingCommentEnd } from '../../syntax/code/comments.ts';
+import type { Body } from '../../syntax/code/extent.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Change } from '../../text/changes.ts';
@@ -9,10 +10,9 @@ import { indentOf, isBlank, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { coversLines, insertLines, textFor } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
-import { indentAt } from '../indent/reindent.ts';
 import type { Plan, Step } from '../target.ts';
 import { setAtDepth } from '../indent/depth.ts';
-import { blankRunsAround, withComments } from './spacing.ts';
+import { blankRunsAround, depthOf, withComments } from './spacing.ts';
 
 const DEFAULT_UNIT = '    ';
 
@@ -25,7 +25,7 @@ export function insertOutside(source: Source, declaration: Declaration, step: St
     return { changes: [{ from: at, to: at, insert: textFor(source, at, step) }] };
   }
   const whole = source.lines.around(span);
-  const block = linesOf(source, newText, indentAt(source, span.from));
+  const block = linesOf(source, newText, depthOf(source, declaration));
   const blankLines = '\n'.repeat(step.carried ? usualBlankLines(source, declaration, before) : 0);
   const spaced = before ? block + blankLines : blankLines + block;
   return { changes: [insertLines(source, before ? whole.from : whole.to, `${spaced}\n`)] };
@@ -69,7 +69,7 @@ export function insertInside(
   if (sameLine(body.from, body.to) && !coversLines(source, withComments(source, declaration)))
     return { changes: [{ from: at, to: at, insert: textFor(source, at, step) }] };
 
-  const outer = indentAt(source, declaration.from);
+  const outer = depthOf(source, declaration);
   const indent = ownIndent(source, body, content) ?? outer + (source.indentUnit ?? DEFAULT_UNIT);
   const block = linesOf(source, step.newText!, indent);
   const blankLines = '\n'.repeat(step.carried && !empty ? memberBlankLines(source, declaration, atStart) : 0);

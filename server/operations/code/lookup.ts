@@ -1,10 +1,14 @@
 // From a symbol's name to its declarations.
-import { allDeclarations, declarationsAt, pathOf, type Declaration } from '../../syntax/code/declarations.ts';
+import { isTest, withoutTypeArguments } from '../../syntax/code/captures.ts';
+import { allDeclarations, declarationsAt, type Declaration } from '../../syntax/code/declarations.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import { signatureOf } from '../../syntax/code/signature.ts';
 import type { Analysis, Source } from '../../syntax/source.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
+import { withParameters } from './parameters.ts';
+import { chainOf, otherPaths, outlinePath, usualPaths, type Path } from './paths.ts';
+import { isInTest, titleMatch } from './titles.ts';
 
 /** Past this many occurrences looked up in one source, indexing all its declarations is cheaper. */
 const PROBES_PER_CHARACTER = 1 / 400;
@@ -48,24 +52,111 @@ function declaring(source: Source, word: string): readonly Declaration[] {
 
 /** The declarations that a name means. A full path wins over a suffix. */
 export function lookUp(source: Source, symbol: string, scope: Span): Declaration[] {
-  for (const name of spellings(symbol.trim())) {
-    const found = matching(source, name, scope);
+  const given = symbol.trim();
+  const found = asWritten(source, given, scope);
+  if (found.length > 0 || !outlineRulesOf(source)) return found;
+  return firstFound([
+    () => asSpelt(source, given, scope),
+    () => afterWords(source, given, scope),
+    () => bySignature(source, given, scope),
+  ]);
+}
+
+function firstFound(searches: readonly (() => Declaration[])[]): Declaration[] {
+  for (const search of searches) {
+    const found = search();
     if (found.length > 0) return found;
   }
-  // `show(int n)` picks an overload by how its parameters start.
-  const [, name, parameters] = /^(.+?)(\(.*)\)$/s.exec(symbol.trim()) ?? [];
-  if (!name) return [];
-  const named = matching(source, name, scope);
-  const holding = (text: string): Declaration[] =>
-    named.filter((one) => squeeze(signatureOf(source, one)).includes(squeeze(text)));
-  const exact = holding(`${parameters})`);
-  return exact.length > 0 ? exact : holding(parameters!);
+  return [];
+}
+
+/** By a path of names or titles. A test loses to a declaration only if the path is all of that one's. */
+function asWritten(source: Source, path: string, scope: Span): Declaration[] {
+  const declared = firstFound([...spellings(path)].map((name) => () => matching(source, name, scope)));
+  if (declared.some((one) => !isInTest(one) && outlinePath(one).join('.') === path)) return declared;
+  const titled = byTitle(source, path, scope);
+  if (titled.length === 0) return declared;
+  const tests = titled.filter(isTest);
+  return distinct([...(declared.length > 0 ? declared : titled), ...tests]).sort((a, b) => a.from - b.from);
+}
+
+function byTitle(source: Source, path: string, scope: Span): Declaration[] {
+  const spaced = path.replace(/\s+/g, ' ');
+  const near = declaring(source, lastWord(spaced)).filter((one) => contains(scope, one) && isInTest(one));
+  const matched = (how: string) => (): Declaration[] => near.filter((one) => titleMatch(spaced, one) === how);
+  return firstFound([matched('full'), matched('suffix')]);
+}
+
+/** As the language spells it, with type arguments and parameters: `<P as From<u8>>::from`, `A.put(int)`. */
+function asSpelt(source: Source, symbol: string, scope: Span): Declaration[] {
+  let spelt = symbol;
+  for (const { regex, replacement } of outlineRulesOf(source)!.aliases)
+    spelt = spelt.replace(regex, replacement);
+  const named = (name: string): Declaration[] => {
+    const plain = withoutTypeArguments(name);
+    const found = firstFound([...spellings(plain)].map((one) => () => matching(source, one, scope)));
+    return withTypeArguments(source, found, name);
+  };
+  const [, name, parameters] = /^(.+?(?:\(\))?)\s*(\(.*\))$/s.exec(spelt) ?? [];
+  return firstFound([
+    () => named(spelt),
+    () => (name ? withParameters(source, named(name), parameters!) : []),
+  ]);
+}
+
+/** The declarations that have a name's type arguments in their own header, or in one around them. */
+function withTypeArguments(source: Source, found: readonly Declaration[], name: string): Declaration[] {
+  const wanted = name.match(/\w+ ?<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>/g)?.map(squeeze) ?? [];
+  const headers = (one: Declaration): string =>
+    chainOf(one)
+      .map((link) => signatureOf(source, link))
+      .join('\n');
+  const withoutBounds = (header: string): string =>
+    header.replace(/(?<=[<,] ?'?\w+)(?: ?:(?!:)| extends )[^,<>]*(?:<[^<>]*>)?/g, '');
+  const holding = (read: (header: string) => string) => (): Declaration[] =>
+    found.filter((one) => wanted.every((part) => squeeze(read(headers(one))).includes(part)));
+  return firstFound([holding(String), holding(withoutBounds)]);
+}
+
+/** With its kind or the words of its header before its name: `test adds`, `pub fn run`, `Cart.get size`. */
+function afterWords(source: Source, symbol: string, scope: Span): Declaration[] {
+  const searches = [1, 2, 3].map((count) => (): Declaration[] => {
+    const [, path = '', words, name] =
+      new RegExp(`^([\\w.]+\\.)?((?:\\w+ ){${count}})(.+)$`, 's').exec(symbol) ?? [];
+    if (!name) return [];
+    const says = (one: Declaration): boolean => {
+      const own = [one.kind, ...source.text.slice(one.from, one.nameAt).split(/\W+/)];
+      return words!
+        .trim()
+        .split(' ')
+        .every((word) => own.includes(word));
+    };
+    return [
+      ...byTitle(source, path + name, scope).filter(isTest),
+      ...asSpelt(source, path + name, scope),
+    ].filter(says);
+  });
+  return firstFound(searches);
+}
+
+/** By the line that an outline prints for it. */
+function bySignature(source: Source, symbol: string, scope: Span): Declaration[] {
+  if (!/[\s(]/.test(symbol)) return [];
+  const wanted = squeeze(symbol);
+  return allDeclarations(source).filter(
+    (one) =>
+      contains(scope, one) &&
+      symbol.includes(lastWord(one.name)) &&
+      squeeze(signatureOf(source, one)) === wanted,
+  );
 }
 
 /** Every declaration of a plain name, at any depth. */
 export function allNamed(source: Source, name: string, scope: Span): Declaration[] {
   const word = lastWord(name);
-  return declaring(source, word).filter((one) => contains(scope, one) && !one.extends && !isConstructor(one));
+  return declaring(source, word).filter(
+    (one) => contains(scope, one) && !one.extends && !isConstructor(one) && !isTest(one),
+  );
 }
 
 /** The name as given, then without the marks that other notations add. */
@@ -87,19 +178,23 @@ function matching(source: Source, name: string, scope: Span): Declaration[] {
   const plain = (path: string): string =>
     separator
       ? path.replace(/\s*([,>+~:])\s*/g, '$1').replace(/\s+/g, ' ')
-      : squeeze(path).replace(/::|->|(?<=\w)[:#\\]/g, '.');
+      : squeeze(path)
+          .replaceAll('`', '')
+          .replace(/::|->|(?<=\w)[:#\\]/g, '.');
   const wanted = plain(name);
-  const isFull = (path: readonly string[]): boolean => plain(path.join(separator ?? '.')) === wanted;
-  const isSuffix = (path: readonly string[]): boolean =>
+  const isFull = (path: Path): boolean => plain(path.join(separator ?? '.')) === wanted;
+  const isSuffix = (path: Path): boolean =>
     separator
       ? path.some((_, i) => isFull(path.slice(i)))
       : `.${plain(path.join('.'))}`.endsWith(`.${wanted}`);
 
-  const near = declaring(source, lastWord(name)).filter((one) => contains(scope, one));
+  const near = declaring(source, lastWord(name)).filter((one) => contains(scope, one) && !isTest(one));
   const tests: ((one: Declaration) => boolean)[] = [
-    (one) => isFull(pathOf(one)) || isFull(outlinePath(one)),
-    (one) => !one.extends && (isSuffix(pathOf(one)) || isSuffix(outlinePath(one))),
+    (one) => usualPaths(one).some(isFull),
+    (one) => !one.extends && usualPaths(one).some(isSuffix),
     (one) => one.extends !== undefined && (isSuffix([one.extends]) || isSuffix(outlinePath(one))),
+    (one) => otherPaths(source, one).some(isFull),
+    (one) => otherPaths(source, one).some(isSuffix),
   ];
   for (const test of tests) {
     const found = near.filter(test);
@@ -113,13 +208,6 @@ function matching(source: Source, name: string, scope: Span): Declaration[] {
 
 function isConstructor({ name, kind, parent }: Declaration): boolean {
   return (kind === 'constructor' || kind === 'method') && name === parent?.name;
-}
-
-/** The path by the names that an outline shows: `impl Display for Point.fmt`. */
-function outlinePath(declaration: Declaration): string[] {
-  const names: string[] = [];
-  for (let one: Declaration | undefined = declaration; one; one = one.parent) names.unshift(one.name);
-  return names;
 }
 
 /** Each declaration once, however often it was found. */

@@ -1,7 +1,8 @@
 // Replaces a declaration, keeping the doc comment, decorators and `export` that the new text leaves out.
+import { field, say } from '../../protocol/message.ts';
 import type { Declaration } from '../../syntax/code/declarations.ts';
-import { docStart, trailingCommentEnd } from '../../syntax/code/extent.ts';
-import { headOf, type HeadPart } from '../../syntax/code/head.ts';
+import { docStart, trailingCommentEnd } from '../../syntax/code/comments.ts';
+import { headOf } from '../../syntax/code/head.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import { tokenize, type Token } from '../../syntax/tokens.ts';
@@ -9,27 +10,15 @@ import { Refusal } from '../refusal.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { Plan } from '../target.ts';
 import { setAtDepth } from '../indent/depth.ts';
-import { asListMember, refuseLostNames } from './list.ts';
+import { isDirective } from '../indent/fixed-lines.ts';
+import { mergeHeads, splitHead, type Head } from './heads.ts';
+import { asListMember, refuseLostNames, sharedHead } from './list.ts';
 import { lastWord } from './lookup.ts';
 import { ownStart } from './own-start.ts';
+import { depthOf } from './spacing.ts';
 
-/** The marks that tell documentation from a plain comment, in languages that have both. */
-const DOC_MARK = /(?:^|\n)\s*(?:\/\*\*|\/\/\/)/;
 /** Kinds of declaration, as the outline names them. */
 const NEEDS_SEMICOLON = /^(?:struct|class|enum)$/;
-
-/** A declaration's text, cut into what stands before it and the rest. */
-interface Head {
-  readonly doc: string;
-  /** With any doc comment that stands among them. */
-  readonly decorators: string;
-  /** Without it. */
-  readonly bareDecorators: string;
-  /** A doc comment that stands below a decorator. */
-  readonly lateDoc: string;
-  readonly export: string;
-  readonly rest: string;
-}
 
 export function replaceDeclaration(
   source: Source,
@@ -43,7 +32,7 @@ export function replaceDeclaration(
   const refusal = refuseLostNames(source, declaration, newText);
   if (refusal) return refusal;
 
-  const indent = indentAt(source, from);
+  const indent = depthOf(source, declaration);
   const placed = setAtDepth(source, newText, indent, present).trim();
   const tokens = tokenize(placed, source.language);
   // A comment alone has nothing to decorate or export.
@@ -51,17 +40,31 @@ export function replaceDeclaration(
     return { changes: [{ from, ...withEnding(source, to, placed, tokens) }] };
   const word = lastWord(declaration.name);
   const first = ownStart(source, placed, tokens, indent, word);
-  const given = split(placed, headOf(source, placed, tokens, first), tokens[first]?.from ?? 0);
+  const given = splitHead(source, placed, headOf(source, placed, tokens, first), tokens[first]?.from ?? 0);
   const start = docStart(source, from);
   const oldText = text.slice(start, to);
-  const old = split(oldText, headOf(source, oldText), 0);
-  const rest = asListMember(source, declaration, given.export + given.rest);
-  if (rest instanceof Refusal) return rest;
+  const old = splitHead(source, oldText, headOf(source, oldText), 0);
+  const member = asListMember(source, declaration, given.export + given.modifier + given.rest);
+  if (member instanceof Refusal) return member;
+  const words = sharedHead(source, declaration)
+    ? { code: member, kept: [] }
+    : withKeptWords(
+        source,
+        exportsApart(source, placed, word) ? { ...old, export: '' } : old,
+        given,
+        declaration.name,
+      );
+  if (words instanceof Refusal) return words;
 
-  const { head, kept } = mergeHeads(exportsApart(source, placed, word) ? { ...old, export: '' } : old, given);
+  const merged = mergeHeads(old, given);
+  const kept = [...merged.kept, ...words.kept];
   // In C, the semicolon after a type's braces is not optional.
-  const unclosed = NEEDS_SEMICOLON.test(declaration.kind) && present.endsWith('};') && rest.endsWith('}');
-  const insert = placed.slice(0, tokens[first]?.from ?? 0) + head + rest + (unclosed ? ';' : '');
+  const unclosed =
+    NEEDS_SEMICOLON.test(declaration.kind) && present.endsWith('};') && words.code.endsWith('}');
+  const whole = placed.slice(0, tokens[first]?.from ?? 0) + merged.above + words.code + (unclosed ? ';' : '');
+  // The old text may have opened with an `#if` in the margin.
+  const insert =
+    (isDirective(source.language, whole) ? '' : indent.slice(indentAt(source, from).length)) + whole;
   const notes = kept.length > 0 ? [`Kept the ${kept.join(' and ')} of ${declaration.name}.`] : [];
   const change = withEnding(source, to, insert, tokens);
   // An unchanged doc comment stays out of the change, so that another edit of it does not overlap.
@@ -69,50 +72,34 @@ export function replaceDeclaration(
   return { changes: [{ from: start + skipped, to: change.to, insert: change.insert.slice(skipped) }], notes };
 }
 
-/** The new head with each part of the old one that it lacks. Its own `export` is left to go with the rest. */
-function mergeHeads(old: Head, given: Head): { head: string; kept: string[] } {
-  const plainComment =
-    DOC_MARK.test(old.doc + old.lateDoc) && !DOC_MARK.test(given.doc) && !given.doc.startsWith('/*');
-  const keepsDoc = !given.lateDoc && (!given.doc || plainComment);
-  const oldDecorators = keepsDoc ? old.decorators : old.bareDecorators;
-  const lateDoc = keepsDoc ? old.lateDoc : '';
-  const decorators = given.decorators ? given.decorators + lateDoc : oldDecorators;
-  const kept = [
-    keepsDoc && (old.doc || old.lateDoc) && 'doc comment',
-    !given.decorators && old.decorators && 'decorators',
-    !given.export && old.export && `"${old.export.trim()}"`,
-  ];
-  return {
-    head: (keepsDoc ? old.doc : '') + given.doc + decorators + (given.export ? '' : old.export),
-    kept: kept.filter((part): part is string => Boolean(part)),
-  };
+/** The words that the new text opens with, after those of the old that it lacks: `export`, `declare`. */
+function withKeptWords(
+  source: Source,
+  old: Head,
+  given: Head,
+  name: string,
+): { code: string; kept: string[] } | Refusal {
+  const { keyword, misfit } = outlineRulesOf(source)!;
+  const opensWithName = /^[\p{L}\p{N}_]+/u.exec(given.rest)?.[0] === name;
+  const lacking = opensWithName ? keyword?.exec(old.rest)?.[0].concat(' ') : undefined;
+  const code = (given.export || old.export) + (given.modifier || old.modifier) + (lacking ?? '') + given.rest;
+  const kept = [!given.export && old.export, !given.modifier && old.modifier, lacking].flatMap((words) =>
+    words ? `"${words.trim()}"` : [],
+  );
+  if (kept.length === 0 || !misfit?.test(code)) return { code, kept };
+  return new Refusal(
+    'changes-meaning',
+    `The new text cannot stand behind the ${kept.join(' and ')} of ${name}.`,
+    {
+      advice: say`Export it in a statement of its own, or replace its first line too with ${field('oldText')}.`,
+    },
+  );
 }
 
 /** Whether a text exports a name in a statement of its own. */
 function exportsApart(source: Source, text: string, word: string): boolean {
   const statement = outlineRulesOf(source)?.exportStatement;
   return statement !== undefined && new RegExp(statement.replaceAll('{{name}}', word), 'm').test(text);
-}
-
-function split(text: string, parts: readonly HeadPart[], start: number): Head {
-  const firstCode = parts.findIndex(({ kind }) => kind !== 'comment');
-  const code = firstCode < 0 ? [] : parts.slice(firstCode);
-  const end = parts.at(-1)?.to ?? start;
-  const written = (some: readonly HeadPart[]): string =>
-    some.map(({ from, to }) => text.slice(from, to)).join('');
-  // In `export @sealed class`, the decorator stays behind `export`.
-  const exported = code.findIndex(({ kind }) => kind === 'export');
-  const decorators = exported < 0 ? code : code.slice(0, exported);
-  const isDoc = ({ from, to, kind }: HeadPart): boolean =>
-    kind === 'comment' && DOC_MARK.test(text.slice(from, to));
-  return {
-    doc: text.slice(start, code[0]?.from ?? end),
-    decorators: written(decorators),
-    bareDecorators: written(decorators.filter((part) => !isDoc(part))),
-    lateDoc: written(decorators.filter(isDoc)),
-    export: exported < 0 ? '' : written(code.slice(exported)),
-    rest: text.slice(end),
-  };
 }
 
 /** Keeps the separator and the comment after a declaration from being doubled. */

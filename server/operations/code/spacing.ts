@@ -1,16 +1,33 @@
 // The lines that a declaration stands on, and the blank lines around them.
 import type { Declaration } from '../../syntax/code/declarations.ts';
-import { docStart, trailingCommentEnd } from '../../syntax/code/extent.ts';
+import { docStart, remarksEnd } from '../../syntax/code/comments.ts';
+import { conditionalBalance, matchEnd } from '../../syntax/code/head.ts';
+import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import { indentOf, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
+import { indentAt } from '../indent/reindent.ts';
 
 /** A statement with its doc comment, the separator after it, and the comment at the end of its line. */
 export function withComments(source: Source, declaration: Declaration): Span {
   const { from, to } = declaration.statement ?? declaration;
   const next = source.text[to];
   const separated = next === ',' || (next === ';' && declaration.kind !== 'variant');
-  return { from: docStart(source, from), to: trailingCommentEnd(source, to + Number(separated)) };
+  const end = remarksEnd(source, to + Number(separated));
+  return { from: docStart(source, from), to: docBelowEnd(source, declaration, end) ?? end };
+}
+
+/** Where the string ends that documents the variable above it. */
+function docBelowEnd(source: Source, declaration: Declaration, end: number): number | undefined {
+  const isBelow = !declaration.body && indentAt(source, end + 1) === indentAt(source, declaration.from);
+  return isBelow ? matchEnd(outlineRulesOf(source)?.docBelow, source.text, end) : undefined;
+}
+
+/** The indent of a declaration, whose first line may be an `#if` in the margin. */
+export function depthOf(source: Source, { from, nameAt }: Declaration): string {
+  const { lines } = source;
+  const inMargin = conditionalBalance(source, lines.line(lines.numberAt(from))) > 0;
+  return indentAt(source, inMargin ? nameAt : from);
 }
 
 export interface BlankRun {

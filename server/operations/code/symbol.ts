@@ -1,11 +1,13 @@
 // The `symbol` target in code: a declaration by its name or path. It never prints from a tree.
-import { field, say } from '../../protocol/message.ts';
+import { field, say, type Message } from '../../protocol/message.ts';
+import { withoutTypeArguments } from '../../syntax/code/captures.ts';
 import { spellPath, type Declaration } from '../../syntax/code/declarations.ts';
-import { docStart, trailingCommentEnd } from '../../syntax/code/extent.ts';
+import { docStart, trailingCommentEnd } from '../../syntax/code/comments.ts';
+import { signatureOf } from '../../syntax/code/signature.ts';
 import type { Source } from '../../syntax/source.ts';
-import { isBlank } from '../../text/indent.ts';
+import { isBlank, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import { clip } from '../listing.ts';
+import { clip, lineRange } from '../listing.ts';
 import { coversLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Selection, Plan, Step, TargetKind } from '../target.ts';
@@ -27,12 +29,48 @@ export function findSymbols(
   name: string,
   scope: Span = { from: 0, to: source.text.length },
 ): SymbolMatch[] {
-  return lookUp(source, name, scope).map((declaration) => ({
-    from: declaration.from,
-    to: declaration.to,
-    label: spellPath(source, declaration),
-    declaration,
-  }));
+  const found = lookUp(source, name, scope);
+  // Members of different blocks for one type have the same path, and only their blocks tell them apart.
+  const blocks = new Set(found.map(({ parent }) => parent?.extends && signatureOf(source, parent)));
+  return found.map((declaration) => {
+    const { from, to, parent } = declaration;
+    const byBlock = parent?.extends && blocks.size > 1;
+    const label = byBlock
+      ? `${blockName(source, parent)}.${declaration.name}`
+      : spellPath(source, declaration);
+    return { from, to, label, declaration };
+  });
+}
+
+/** A block's name, with its type arguments if it has some. */
+function blockName(source: Source, block: Declaration): string {
+  const signature = signatureOf(source, block);
+  return withoutTypeArguments(signature) === block.name ? signature : block.name;
+}
+
+function refuseDoubt(source: Source, declaration: Declaration): Refusal | undefined {
+  if (!declaration.doubt) return undefined;
+  return new Refusal('changes-meaning', doubtOf(source, declaration), {
+    forcible: true,
+    advice: say`Use ${field('oldText')}.`,
+  });
+}
+
+function doubtOf(source: Source, declaration: Declaration): string {
+  const lines = lineRange(source.lines.covering(declaration));
+  return `The parser gives ${declaration.name} ${lines}, but that is not certain: ${declaration.doubt}.`;
+}
+
+/** What a reader should know of the text that a symbol's span leaves out, or may have got wrong. */
+export function readingNotes(source: Source, { declaration }: SymbolMatch): Message[] {
+  const { from } = declaration.statement ?? declaration;
+  const start = docStart(source, from);
+  const doc =
+    start < from ? source.lines.covering(withoutBlanks(source.text, { from: start, to: from })) : undefined;
+  return [
+    ...(doc ? [`Its doc comment is in ${lineRange(doc)}.`] : []),
+    ...(declaration.doubt ? [doubtOf(source, declaration)] : []),
+  ];
 }
 
 function deletes({ delete: asked, at, newText }: Step): boolean {
@@ -51,6 +89,8 @@ function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan
   return picks.map((pick) => {
     const { step, match } = pick;
     const { declaration } = match;
+    const doubt = step.force ? undefined : refuseDoubt(source, declaration);
+    if (doubt) return doubt;
     if (deletes(step))
       return refuseLostNames(source, declaration, '') ?? { changes: removals.get(declaration)! };
     if (!step.at) return replaceDeclaration(source, declaration, step.newText!);
@@ -64,6 +104,8 @@ function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan
 /** With its indent, so that the place it goes to can tell how deep its later lines are. */
 function carry(source: Source, { declaration }: SymbolMatch): Span | Refusal {
   const { name, from, to } = declaration;
+  const doubt = refuseDoubt(source, declaration);
+  if (doubt) return doubt.with({ forcible: false });
   const shared = sharedHead(source, declaration).trim();
   if (shared) {
     return new Refusal(

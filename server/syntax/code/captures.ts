@@ -22,6 +22,7 @@ export interface Captured extends Span {
   readonly nameAt: number;
   /** The type that this adds members to. */
   readonly extends?: string;
+  readonly qualifier?: string;
   /** The one declarator that is meant, among several in `node`. */
   readonly part?: Node;
   readonly nodes: Readonly<Partial<Record<'open' | 'close' | 'body' | 'docstring', Node>>>;
@@ -29,6 +30,11 @@ export interface Captured extends Span {
 
 export function spanOf(node: Node): Span {
   return { from: node.startIndex, to: node.endIndex };
+}
+
+/** A test or a group of tests. Its name is a title, in which any character may stand. */
+export function isTest({ kind }: { readonly kind: string }): boolean {
+  return kind === 'test' || kind === 'suite';
 }
 
 export function interpret(
@@ -50,13 +56,13 @@ export function interpret(
   const declared = nodes.declarator && followDeclarator(rules, nodes.declarator);
   if (declared) names.push(declared.name);
   if (nodes['after-name']) names.push({ from: node.startIndex, to: nodes['after-name'].startIndex });
+  const [scope, kind] = role.split('.') as [string, string];
   const name = names
-    .map((span) => spell(text, rules, span))
+    .map((span) => (isTest({ kind }) ? title(text, span) : spell(text, rules, span)))
     .join(' ')
     .replace(/^~ /, '~');
   if (!name) return undefined;
 
-  const [scope, kind] = role.split('.') as [string, string];
   const part = nodes.part && isListed(text, nodes.part) ? nodes.part : undefined;
   return {
     from: (part ?? node).startIndex,
@@ -69,6 +75,7 @@ export function interpret(
     name: nodes.owner ? `${typeName(spell(text, rules, spanOf(nodes.owner)))}.${name}` : name,
     nameAt: names[0]!.from,
     extends: nodes.extends && typeName(spell(text, rules, spanOf(nodes.extends))),
+    qualifier: nodes.qualifier && spell(text, rules, spanOf(nodes.qualifier)),
     part,
     nodes,
   };
@@ -93,10 +100,25 @@ function spell(text: string, rules: OutlineRules, { from, to }: Span): string {
   return rules.separator ? spaced : plainName(rules, spaced);
 }
 
+/** A test's title on one line, without its quotes and the backslashes that they needed. */
+function title(text: string, { from, to }: Span): string {
+  const written = text.slice(from, to).replace(/\s+/g, ' ');
+  return /^["'`]/.test(written)
+    ? written
+        .slice(1, -1)
+        .replace(/\\(["'`\\])/g, '$1')
+        .trim()
+    : written;
+}
+
 /** A name without its quotes or type arguments. */
 function plainName(rules: OutlineRules, written: string): string {
   if (/^(["']).*\1$/.test(written)) return written.slice(1, -1);
   if (rules.verbatimName?.test(written)) return written;
+  return withoutTypeArguments(written);
+}
+
+export function withoutTypeArguments(written: string): string {
   let name = written;
   for (let before = ''; name !== before;) {
     before = name;

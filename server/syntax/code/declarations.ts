@@ -2,51 +2,37 @@
 import type { Node, Tree } from 'web-tree-sitter';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
-import { addTo } from '../../text/lists.ts';
+import type { Change } from '../../text/changes.ts';
 import type { Analysis, Source } from '../source.ts';
-import { interpret, type Captured, type Local } from './captures.ts';
-import { bodyOf, statementOf, type Body } from './extent.ts';
+import { assemble, search, searchTree, type Declaration, type Found } from './assemble.ts';
+import { interpret } from './captures.ts';
+import { isAttribute } from './extent.ts';
+import { masksOf } from './masks.ts';
+import { recoverDeclarations } from './recovery.ts';
 import { outlineRulesOf, type OutlineRules } from './rules.ts';
 
-/** Plain data, which outlives the tree that it came from. */
-export interface Declaration extends Span {
-  readonly name: string;
-  readonly kind: string;
-  readonly nameAt: number;
-  readonly parent?: Declaration;
-  /** The type whose members it holds, for an `impl` block or an extension. */
-  readonly extends?: string;
-  /** The whole statement, when the declaration is one of its list: `const a = 1, b = 2`. */
-  readonly statement?: Span;
-  /** Every name that its span declares, when one destructuring binds several: `a, b = pair`. */
-  readonly boundNames?: readonly string[];
-  readonly body?: Body;
+export type { Declaration };
+
+/** In more characters than this, a place is named by the source's own tree. */
+const LARGEST_TO_RECOVER = 100_000;
+
+const masks: Analysis<readonly Change[]> = {
+  compute: (source) => masksOf(source.text, outlineRulesOf(source)!),
+};
+
+/** Whether the source's own tree shows its declarations as they are. */
+function isReadRight(source: Source): boolean {
+  return !source.tree!.rootNode.hasError && source.get(masks).length === 0;
 }
-
-type Found = Captured | Local;
-
-/** Kinds, as the captures `@definition.KIND` name them in every language. */
-const HOLDS_METHODS = new Set([
-  'class',
-  'struct',
-  'interface',
-  'trait',
-  'impl',
-  'extension',
-  'enum',
-  'object',
-]);
-const AS_MEMBER = new Map([
-  ['function', 'method'],
-  ['variable', 'field'],
-]);
 
 const everything: Analysis<readonly Declaration[]> = {
   compute(source) {
-    const rules = source.tree && outlineRulesOf(source);
-    return rules
-      ? assemble(source.text, rules, search(source.text, rules, source.tree.rootNode, limits.nesting))
-      : [];
+    const { text, tree } = source;
+    const rules = tree && outlineRulesOf(source);
+    if (!rules) return [];
+    return isReadRight(source)
+      ? assemble(text, rules, searchTree(text, rules, tree))
+      : recoverDeclarations(source, rules, source.get(masks));
   },
 };
 
@@ -55,11 +41,12 @@ export function allDeclarations(source: Source): readonly Declaration[] {
   return source.get(everything);
 }
 
-/** The declarations that touch a span. It costs only that part of the tree. */
+/** The declarations that touch a span. In a file that parses, it costs only that part of the tree. */
 export function declarationsIn(source: Source, { from, to }: Span): Declaration[] {
   const { text, tree, lines } = source;
   const rules = tree && outlineRulesOf(source);
   if (!rules) return [];
+  if (!isReadRight(source)) return allDeclarations(source).filter((one) => one.from <= to && from <= one.to);
   const [first, last] = lines.covering({ from, to });
   const matches = rules.query.matches(tree.rootNode, {
     maxStartDepth: limits.nesting,
@@ -73,12 +60,29 @@ export function declarationsIn(source: Source, { from, to }: Span): Declaration[
   );
 }
 
-/** The declarations that hold the character at an offset, outermost first. It costs only their depth. */
+/** The declarations that hold the character at an offset, outermost first. In a file that parses, it costs only their depth. */
 export function declarationsAt(source: Source, offset: number): Declaration[] {
-  const { text, tree } = source;
-  const rules = tree && outlineRulesOf(source);
-  if (!rules) return [];
-  const found = nodesAround(tree, rules, offset).flatMap((node) =>
+  if (!source.tree || !outlineRulesOf(source)) return [];
+  if (isReadRight(source)) return parsedAt(source, offset);
+  return allDeclarations(source).filter(({ from, to }) => from <= offset && offset < to);
+}
+
+/** `declarationsAt` for naming a place, which is worth no more parses unless the declaration there has an error. */
+export function declarationsNaming(source: Source, offset: number): Declaration[] {
+  const { tree } = source;
+  if (!tree || !outlineRulesOf(source)) return [];
+  const parsed = parsedAt(source, offset);
+  const inner = parsed.at(-1);
+  const sound =
+    inner && !(tree.rootNode.hasError && tree.rootNode.descendantForIndex(inner.from, inner.to)?.hasError);
+  return sound || source.text.length > LARGEST_TO_RECOVER ? parsed : declarationsAt(source, offset);
+}
+
+function parsedAt(source: Source, offset: number): Declaration[] {
+  const { text } = source;
+  const tree = source.tree!;
+  const rules = outlineRulesOf(source)!;
+  const found = nodesAround(text, tree, rules, offset).flatMap((node) =>
     foundAt(text, rules, node).filter(
       (one) =>
         (one.from <= offset && offset < one.to) || (!one.local && !one.part && one.node.id === node.id),
@@ -99,7 +103,7 @@ export function spellPath(source: Source, declaration: Declaration): string {
   return pathOf(declaration).join(separator ? ` ${separator} ` : '.');
 }
 
-function nodesAround(tree: Tree, rules: OutlineRules, offset: number): Node[] {
+function nodesAround(text: string, tree: Tree, rules: OutlineRules, offset: number): Node[] {
   const leaf = tree.rootNode.descendantForIndex(offset, offset + 1)!;
   const nodes = new Map<number, Node>();
   for (let node: Node | null = tree.rootNode; node && nodes.size < limits.nesting;) {
@@ -111,7 +115,7 @@ function nodesAround(tree: Tree, rules: OutlineRules, offset: number): Node[] {
     }
     for (
       let next: Node | null = node;
-      next && (rules.attributes.has(next.type) || (next !== node && next.isExtra));
+      next && (isAttribute(text, rules, next) || (next !== node && next.isExtra));
     ) {
       next = next.nextSibling;
       if (next) nodes.set(next.id, next);
@@ -131,60 +135,4 @@ function foundAt(text: string, rules: OutlineRules, node: Node): Found[] {
   }
   if (!byNode.has(node.id)) byNode.set(node.id, search(text, rules, node, 0));
   return byNode.get(node.id)!;
-}
-
-function search(text: string, rules: OutlineRules, node: Node, maxStartDepth: number): Found[] {
-  return rules.query.matches(node, { maxStartDepth }).flatMap((match) => interpret(text, rules, match) ?? []);
-}
-
-/** Nests what was found, and leaves out local variables and second matches of one name. */
-function assemble(text: string, rules: OutlineRules, found: readonly Found[]): Declaration[] {
-  const kept = dropLocals(found);
-  const namesOf = new Map<number, string[]>();
-  for (const { node, part, name } of kept) addTo(namesOf, (part ?? node).id, name);
-
-  const declarations: Declaration[] = [];
-  const open: { captured: Captured; declaration: Declaration }[] = [];
-  for (const captured of kept) {
-    while (open.length > 0 && !holds(open.at(-1)!.captured, captured)) open.pop();
-    const parent = open.at(-1)?.declaration;
-    const { name, kind, nameAt, node, part, from, to } = captured;
-    const statement = statementOf(text, rules, captured);
-    const names = namesOf.get((part ?? node).id)!;
-    const declaration = {
-      from: part ? from : statement.from,
-      to: part ? to : statement.to,
-      statement: part && statement,
-      name,
-      kind: (parent && HOLDS_METHODS.has(parent.kind) && AS_MEMBER.get(kind)) || kind,
-      nameAt,
-      parent,
-      extends: captured.extends,
-      boundNames: names.length > 1 ? names : undefined,
-      body: bodyOf(text, rules, captured),
-    };
-    declarations.push(declaration);
-    open.push({ captured, declaration });
-  }
-  return declarations;
-}
-
-function dropLocals(found: readonly Found[]): Captured[] {
-  const rank = (one: Found): number => (one.local ? Number.MAX_SAFE_INTEGER : one.pattern);
-  const byName = new Map<number, Captured>();
-  let localUntil = 0;
-  for (const one of found.toSorted((a, b) => a.from - b.from || b.to - a.to || rank(a) - rank(b))) {
-    if (one.local) localUntil = Math.max(localUntil, one.to);
-    else if (!one.global || one.from >= localUntil) {
-      const outer = byName.get(one.nameAt);
-      // `private def f` takes its span from the outer match and its body from the inner.
-      if (!outer) byName.set(one.nameAt, one);
-      else if (!outer.nodes.open && one.nodes.open) byName.set(one.nameAt, { ...outer, nodes: one.nodes });
-    }
-  }
-  return [...byName.values()];
-}
-
-function holds(outer: Span, inner: Span): boolean {
-  return inner.to <= outer.to && inner.to - inner.from < outer.to - outer.from;
 }

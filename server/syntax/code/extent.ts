@@ -1,12 +1,10 @@
-// How far a declaration reaches: its wrappers, attributes, comments and body.
+// How far a declaration reaches: its wrappers, attributes and body.
 import type { Node } from 'web-tree-sitter';
-import { isBlank, withoutBlanks } from '../../text/indent.ts';
+import { blanksBefore, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import type { Source } from '../source.ts';
 import { spanOf, type Captured } from './captures.ts';
-import { outlineRulesOf, type OutlineRules } from './rules.ts';
-
-const LICENCE = /copyright|\blicen[sc]e|SPDX-|@file/i;
+import { matchEnd } from './head.ts';
+import type { OutlineRules } from './rules.ts';
 
 /** The whole statement: the declaration's node with its wrappers, attributes and semicolon. */
 export function statementOf(text: string, rules: OutlineRules, { node, kind }: Captured): Span {
@@ -15,7 +13,7 @@ export function statementOf(text: string, rules: OutlineRules, { node, kind }: C
   let { from, to } = spanOf(outer);
   if (!rules.attributes.isEmpty) {
     for (let left = outer.previousSibling; left; left = left.previousSibling) {
-      if (rules.attributes.has(left.type)) from = left.startIndex;
+      if (isAttribute(text, rules, left)) from = left.startIndex;
       else if (!rules.comments.has(left.type)) break;
     }
   }
@@ -23,7 +21,7 @@ export function statementOf(text: string, rules: OutlineRules, { node, kind }: C
     for (let right = outer.nextSibling; right && rules.trailers.has(right.type); right = right.nextSibling)
       to = right.endIndex;
   }
-  ({ from, to } = withoutBlanks(text, { from, to }));
+  ({ from, to } = withoutBlanks(text, { from, to: withoutGuard(text, rules, outer, to) }));
   // The semicolon is not the declaration's when code follows it on the line, or when it ends an enum's variants.
   const closed =
     kind !== 'variant' &&
@@ -37,52 +35,18 @@ function isGroup(wrapper: Node): boolean {
   return wrapper.lastChild?.type === ')';
 }
 
-/** The comment that holds the character at an offset. */
-function commentAt(source: Source, offset: number): Span | undefined {
-  const { tree, text } = source;
-  const comments = tree && outlineRulesOf(source)?.comments;
-  if (!comments) return undefined;
-  let node = tree.rootNode.descendantForIndex(offset, offset + 1);
-  // Rust's doc comments have parts.
-  while (node?.parent && comments.has(node.parent.type)) node = node.parent;
-  if (!node || !comments.has(node.type)) return undefined;
-  const { from, to } = spanOf(node);
-  return { from, to: from + text.slice(from, to).trimEnd().length };
+export function isAttribute(text: string, { attributes, decorator }: OutlineRules, node: Node): boolean {
+  if (!attributes.has(node.type)) return false;
+  return !decorator || matchEnd(decorator, text, node.startIndex) !== undefined;
 }
 
-/** Where a declaration starts once its doc comment is counted: the comments right above it. */
-export function docStart(source: Source, from: number): number {
-  const { text, lines } = source;
-  const rules = outlineRulesOf(source);
-  let start = from;
-  for (;;) {
-    let end = start;
-    while (end > 0 && isBlank(text[end - 1]!)) end--;
-    const comment = end > 0 && lines.numberAt(start) - lines.numberAt(end) <= 1 && commentAt(source, end - 1);
-    if (!comment || !isBlank(text.slice(lines.around(comment).from, comment.from))) break;
-    const written = text.slice(comment.from, comment.to);
-    if (rules?.notDoc?.test(written.slice(0, 200))) break;
-    start = comment.from;
-    if (written.startsWith('/*') && (written.startsWith('/**') || written.includes('\n'))) break;
-  }
-  return opensFile(source, start) && LICENCE.test(text.slice(start, from)) ? from : start;
-}
-
-/** Whether nothing but a shebang or the language's preamble stands before an offset. */
-function opensFile(source: Source, offset: number): boolean {
-  if (offset >= 200) return false;
-  const above = source.text.slice(0, offset);
-  return /^(?:#!.*)?\s*$/.test(above) || outlineRulesOf(source)?.preamble?.test(above) === true;
-}
-
-/** Where a declaration ends once the comment at the end of its line is counted. */
-export function trailingCommentEnd(source: Source, to: number): number {
-  const { text, lines } = source;
-  const lineEnd = lines.end(lines.numberAt(to));
-  let at = to;
-  while (at < lineEnd && isBlank(text[at]!)) at++;
-  const comment = at < lineEnd && commentAt(source, at);
-  return comment && comment.to <= lineEnd && isBlank(text.slice(comment.to, lineEnd)) ? comment.to : to;
+/** In code without semicolons, the parser gives a statement the `;` that guards the next line: `;[a, b].map(f)`. */
+function withoutGuard(text: string, rules: OutlineRules, outer: Node, to: number): number {
+  if (text[to - 1] !== ';' || text[blanksBefore(text, to - 1) - 1] !== '\n') return to;
+  if (/^[ \t]*(?:\n|$|\/[/*])/.test(text.slice(to, to + 80))) return to;
+  let last = outer.descendantForIndex(to - 1, to)?.previousSibling;
+  while (last && rules.comments.has(last.type)) last = last.previousSibling;
+  return last?.endIndex ?? to;
 }
 
 /** What lies between the marks that open and close a declaration's body. */

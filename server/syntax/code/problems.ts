@@ -58,7 +58,10 @@ export function realProblems(source: Source): Problem[] {
   return left.length <= problems.length ? left : problems;
 }
 
-function gapFills({ text, lines, grammars, language }: Source, problems: readonly Problem[]): Change[] {
+export function gapFills(
+  { text, lines, grammars, language }: Source,
+  problems: readonly Problem[],
+): Change[] {
   const fills: Change[] = [];
   const gaps = grammars.gaps(language).map(({ match, fill }) => ({ regex: new RegExp(match, 'gm'), fill }));
   let searched = 0;

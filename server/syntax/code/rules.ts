@@ -19,7 +19,7 @@ export interface OutlineRules {
 
   /** Nodes that belong to the declaration they hold: `export …`. */
   readonly wrappers: NodeTypes;
-  /** Nodes that belong to the declaration after them. */
+  /** Nodes that belong to the declaration after them, if they open as a `decorator` does. */
   readonly attributes: NodeTypes;
   /** Nodes that belong to the declaration before them: a heredoc's lines. */
   readonly trailers: NodeTypes;
@@ -45,10 +45,46 @@ export interface OutlineRules {
   readonly decorator?: RegExp;
   /** A regular expression for the words that export a declaration. Sticky. */
   readonly export?: RegExp;
+  /** Regular expressions for what stands before the decorators (`template <…>`) and after `export` (`declare`). Sticky. */
+  readonly header?: RegExp;
+  readonly modifier?: RegExp;
+  /** A regular expression for a keyword that a new text needs if it opens with the bare name: `var`. */
+  readonly keyword?: RegExp;
+  /** A regular expression for a declaration that the words before it do not fit: `export default const`. */
+  readonly misfit?: RegExp;
   /** A regular expression for a statement that exports `{{name}}` apart from its declaration. */
   readonly exportStatement?: string;
   /** A regular expression for how a comment starts that documents the file or a region, and no declaration. */
   readonly notDoc?: RegExp;
+  /** A regular expression for how a comment starts that is meant for a tool, and applies to the next declaration. */
+  readonly directive?: RegExp;
+  /** A regular expression for how a comment starts that documents the next declaration even across blank lines. */
+  readonly boundDoc?: RegExp;
+  /** A regular expression for a string below a variable that documents it. Sticky. */
+  readonly docBelow?: RegExp;
+  /** A regular expression for a line that stays above all others, comments too: a shebang. Sticky. */
+  readonly first?: RegExp;
+  /** A regular expression for each statement that stays above other code, in their order. Sticky. */
+  readonly prologue: readonly RegExp[];
+  /** Regular expressions for what the grammar misreads. Each match, or else each of its groups, is parsed as `fill`. */
+  readonly masks: readonly { readonly regex: RegExp; readonly fill: string }[];
+  /** Regular expressions for a masked line that belongs to the declaration below it, and for one that does not. */
+  readonly attached?: RegExp;
+  readonly standalone?: RegExp;
+  /** Regular expressions for the lines that open and close a conditional section: `#if`, `#endif`. Global. */
+  readonly conditional?: RegExp;
+  readonly conditionalEnd?: RegExp;
+  /** A regular expression whose group is the package that the declarations after it are in. Global. */
+  readonly package?: RegExp;
+  /** Other ways to write a name, each a regular expression with its replacement. */
+  readonly aliases: readonly { readonly regex: RegExp; readonly replacement: string }[];
+  /** Words of a parameter that its type may be named without (`final`), and words that are never its name (`int`). */
+  readonly parameterModifiers: ReadonlySet<string>;
+  readonly typeWords: ReadonlySet<string>;
+  /** A parameter's name comes before its type, with no colon. */
+  readonly nameFirst: boolean;
+  /** The statement that stands in a block with no other: `pass`. */
+  readonly emptyBody?: string;
   /** A regular expression for the text that opens a file, above its licence: `<?php`. */
   readonly preamble?: RegExp;
   /** A regular expression for a line in a body that is indented less than the members: `public:`. */
@@ -96,6 +132,8 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     return lines.filter((line) => line[1] === key).map((line) => line[2]!);
   };
   const words = (key: string): string[] => values(key).flatMap((list) => list.split(/ +/));
+  const pairs = (key: string): [string, string][] =>
+    values(key).map((value) => [value.split(' => ')[0]!, value.split(' => ')[1] ?? '']);
   const types = (key: string): NodeTypes => nodeTypes(words(key));
   const regex = (key: string, flags = '', before = '', after = ''): RegExp | undefined => {
     const choices = values(key);
@@ -118,6 +156,26 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     export: regex('export', 'y'),
     exportStatement: values('export-statement').join('|') || undefined,
     notDoc: regex('not-doc', '', '^'),
+    directive: regex('directive', '', '^'),
+    boundDoc: regex('bound-doc', '', '^'),
+    docBelow: regex('doc-below', 'y'),
+    header: regex('header', 'y'),
+    modifier: regex('modifier', 'y'),
+    keyword: regex('keyword', '', '^'),
+    misfit: regex('misfit', '', '^'),
+    first: regex('first', 'y'),
+    prologue: values('prologue').map((statement) => new RegExp(statement, 'y')),
+    masks: pairs('mask').map(([match, fill]) => ({ regex: new RegExp(match, 'dgm'), fill })),
+    attached: regex('attached', '', '^'),
+    standalone: regex('standalone', '', '^'),
+    conditional: regex('conditional', 'gm', '^[ \\t]*'),
+    conditionalEnd: regex('conditional-end', 'gm', '^[ \\t]*'),
+    package: regex('package', 'gm', '^'),
+    aliases: pairs('alias').map(([match, replacement]) => ({ regex: new RegExp(match, 'g'), replacement })),
+    parameterModifiers: new Set(words('parameter-modifiers')),
+    typeWords: new Set(words('type-words')),
+    nameFirst: values('parameter-name').at(-1) === 'first',
+    emptyBody: values('empty-body').at(-1),
     preamble: regex('preamble', '', '^', '\\s*$'),
     label: regex('label', '', '^\\s*'),
     verbatimName: regex('verbatim-name'),

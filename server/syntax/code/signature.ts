@@ -14,7 +14,9 @@ export function signatureOf(source: Source, { from, to, body, nameAt }: Declarat
     body?.from ?? Math.min(to, parametersEnd(text, nameAt, to) ?? lines.end(lines.numberAt(nameAt)));
   const opening = text.slice(from, Math.min(end, from + HEAD_CHARACTERS));
   const decorated = opening.search(outlineRulesOf(source)?.decorator ?? /^(?!)/) === 0;
-  const head = decorated ? headOf(source, opening).findLast(({ kind }) => kind !== 'export') : undefined;
+  const head = decorated
+    ? headOf(source, opening).findLast(({ kind }) => kind === 'decorator' || kind === 'comment')
+    : undefined;
   const signature = opening
     .slice(head?.to ?? 0)
     .replace(/\s+/g, ' ')

@@ -3,8 +3,9 @@ import { withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
 import type { Item, Structure } from '../items.ts';
-import { allDeclarations, declarationsAt, spellPath, type Declaration } from './declarations.ts';
-import { trailingCommentEnd } from './extent.ts';
+import { allDeclarations, declarationsNaming, spellPath, type Declaration } from './declarations.ts';
+import { isTest } from './captures.ts';
+import { trailingCommentEnd } from './comments.ts';
 import { realProblems } from './problems.ts';
 import { signatureOf } from './signature.ts';
 
@@ -13,7 +14,7 @@ function outline(source: Source): Item[] {
   const childrenOf = new Map<Declaration, Item[]>();
   for (const declaration of allDeclarations(source)) {
     const { name, kind, from, to, parent } = declaration;
-    const signature = signatureOf(source, declaration);
+    const signature = isTest(declaration) ? name : signatureOf(source, declaration);
     const children: Item[] = [];
     childrenOf.set(declaration, children);
     const item = { name, kind, from, to, ...(signature !== name && { signature }), children };
@@ -25,7 +26,7 @@ function outline(source: Source): Item[] {
 function enclosing(source: Source, span: Span): string | undefined {
   const { text } = source;
   const { from, to } = withoutBlanks(text, span);
-  const holder = declarationsAt(source, from).findLast(
+  const holder = declarationsNaming(source, from).findLast(
     (one) => to <= one.to || to <= trailingCommentEnd(source, one.to + Number(text[one.to] === ',')),
   );
   return holder && spellPath(source, holder);

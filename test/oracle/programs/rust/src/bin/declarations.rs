@@ -45,10 +45,10 @@ impl Visit<'_> for Found<'_> {
         visit_item_const ItemConst ident;
         visit_item_static ItemStatic ident;
         visit_variant Variant ident;
-        visit_impl_item_fn ImplItemFn sig.ident;
+        visit_impl_item_method ImplItemMethod sig.ident;
         visit_impl_item_const ImplItemConst ident;
         visit_impl_item_type ImplItemType ident;
-        visit_trait_item_fn TraitItemFn sig.ident;
+        visit_trait_item_method TraitItemMethod sig.ident;
         visit_trait_item_const TraitItemConst ident;
         visit_trait_item_type TraitItemType ident;
         visit_foreign_item_fn ForeignItemFn sig.ident;
