@@ -9,9 +9,9 @@ import { mapOffset, type ChangeSet } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { indentAt } from '../indent/reindent.ts';
-import type { Fault, PlannedEdit, ShapeRule, Trial } from '../shape/rule.ts';
-import { DOC_MARK } from './heads.ts';
-import { withComments } from './spacing.ts';
+import type { Fault, PlannedEdit, ShapeRule, Trial } from './rule.ts';
+import { DOC_MARK } from '../code/heads.ts';
+import { withComments } from '../code/spacing.ts';
 
 export const otherDeclarations: ShapeRule = (trial) => {
   const { before, after } = trial;
