@@ -11,6 +11,7 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -28,6 +29,18 @@ export const view: string | undefined = documents[0]?.view;
 // @ts-expect-error The types know the fields.
 export const wrong = () => stet.read({ pth: 'notes.md' });
 `;
+
+/** ripgrep is installed and runs, and a search of many files works with it and without it. */
+function checkSearch(project, installed) {
+  const { rgPath } = createRequire(join(installed, 'package.json'))('@vscode/ripgrep');
+  assert.match(run(`"${rgPath}" --version`), /^ripgrep/);
+  for (let i = 0; i < 300; i++) writeFileSync(join(project, `${i}.txt`), `line ${i}.\n`);
+  const search = () => run('npx stet locate --old "line 77." --files', project).trim();
+  assert.equal(search(), '77.txt: 1');
+  run('npx stet stop', project);
+  rmSync(join(project, 'node_modules/@vscode'), { recursive: true });
+  assert.equal(search(), '77.txt: 1');
+}
 
 function check(name, specifier) {
   const project = join(base, name);
@@ -47,6 +60,7 @@ function check(name, specifier) {
     );
     run('node main.js', project);
     assert.match(readFileSync(join(project, 'notes.md'), 'utf8'), /^# Plan(\r\n)+Done\./);
+    checkSearch(project, installed);
   } finally {
     run('npx stet stop', project);
   }
