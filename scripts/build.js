@@ -49,6 +49,9 @@ const fronts = {
   server: 'server/daemon/index.ts',
   'data-thread': 'server/daemon/data-thread.ts',
   mcp: 'server/mcp/index.ts',
+  hooks: 'server/hooks/index.ts',
+  setup: 'server/setup/index.ts',
+  doctor: 'server/doctor/index.ts',
 };
 const results = await Promise.all([
   ...Object.entries(fronts).map(([name, entry]) =>

@@ -15,7 +15,10 @@ const layers = {
   lsp: ['text', 'syntax', 'operations', 'disk', 'workspace', 'protocol', 'install'],
   daemon: ['syntax', 'disk', 'workspace', 'lsp', 'protocol', 'install'],
   client: ['protocol', 'install'],
-  cli: ['client', 'protocol', 'install'],
+  hooks: ['client', 'protocol', 'install'],
+  setup: ['client', 'protocol', 'install'],
+  doctor: ['client', 'protocol', 'install', 'setup'],
+  cli: ['client', 'protocol', 'install', 'hooks', 'setup', 'doctor'],
   mcp: ['client', 'protocol', 'install'],
 };
 /** Files that every layer may import. */

@@ -140,6 +140,24 @@ export const commands = {
     flags: [single.stdio],
     examples: ["mcp --deny '*.env'"],
   },
+  setup: {
+    summary: 'Set stet up in an agent host: claude, codex, gemini, opencode or pi',
+    takes: ['host'],
+    flags: [...recording.filter(({ name }) => name === 'dry-run'), single.remove],
+    examples: ['setup claude --dry-run', "setup codex --deny '*.env' --dry-run"],
+  },
+  hook: {
+    summary: "Check a host's built-in edit, sent as JSON on standard input",
+    takes: ['host'],
+    flags: [],
+    examples: ['hook codex < params.json'],
+  },
+  doctor: {
+    summary: 'Check the daemon, folders, hosts and editors, and say how to mend them',
+    takes: [],
+    flags: [],
+    examples: ['doctor'],
+  },
   completions: {
     summary: 'Print completions for bash, zsh, fish or powershell',
     takes: ['shell'],

@@ -139,5 +139,6 @@ export const single = {
   transaction: flag('transaction ID', 'word', 'The same as the ID argument'),
   cursor: flag('cursor CURSOR', 'word', 'Start after this cursor'),
   waitMs: flag('wait-ms MS', 'number', 'Wait this long for a change'),
+  remove: flag('remove', 'switch', 'Take stet out of the host'),
   stdio: flag('stdio', 'switch', 'Accepted, since editors pass it'),
 };

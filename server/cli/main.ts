@@ -13,6 +13,7 @@ import { exit, report, type FailureContext } from './failure.ts';
 import { fieldsOf } from './fields.ts';
 import { Folder } from './folder.ts';
 import { commandHelp, guide, overview } from './help.ts';
+import { runDoctor, runHook, runSetup } from './hosts.ts';
 import { handlers } from './requests.ts';
 import { print, write } from './terminal.ts';
 import { UsageError } from './usage.ts';
@@ -37,6 +38,9 @@ async function run(args: string[], known: FailureContext): Promise<number | unde
   const options = connectOptions(invocation);
   if (command === 'lsp') return serveLsp(options);
   if (command === 'mcp') return serveMcp(options);
+  if (command === 'hook') return runHook(fields, options);
+  if (command === 'setup') return runSetup(fields, options, known.json);
+  if (command === 'doctor') return runDoctor(options, known.json);
   const stet = new Stet({ ...options, name: options.name ?? 'cli' });
   const folder = new Folder(stet.root);
   Object.assign(known, { folder, editsAsJson: 'edits' in fields, dryRun: 'dryRun' in fields });
@@ -110,4 +114,6 @@ const args = typed[0] === 'help' ? [...typed.slice(1), '--help'] : typed;
 const known: FailureContext = { json: args.includes('--json') };
 void run(args, known)
   .catch((error: unknown) => report(error, known))
+  // Hosts take a hook's status of 2 or more to forbid their edit, and 1 for a hook that failed.
+  .then((status) => (known.command === 'hook' && status ? 1 : status))
   .then((status) => status === undefined || process.exit(status));

@@ -9,5 +9,7 @@ export type * from '../protocol/results.ts';
 export type { Edit, Target } from '../protocol/targets.ts';
 export { toolDefinitions, type JsonSchema, type ToolDefinition } from './tools/definitions.ts';
 export { createTools, type ToolOptions, type Tools } from './tools/index.ts';
+export { repairEdit, type Repair, type RepairOptions } from './tools/repair/index.ts';
+export { hostRoot } from '../install/roots.ts';
 export type { ToolResult } from './tools/result.ts';
 export { parseXmlCalls, XmlCallParser, type XmlCall } from './tools/input/xml.ts';

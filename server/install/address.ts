@@ -43,7 +43,7 @@ export function findRoot(start: string, root?: string): string {
 }
 
 /** FNV-1a. It only names files, and spares the command line the time that node:crypto takes to load. */
-function shortHash(text: string): string {
+export function shortHash(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
   return hash.toString(36);

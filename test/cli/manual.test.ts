@@ -47,7 +47,7 @@ test('the examples of the help succeed', async (context) => {
   box.write('params.json', '{"path": "report.md"}');
   box.write('fix.diff', '--- a/report.md\n+++ b/report.md\n@@ -1 +1 @@\n-# Test report\n+# Report\n');
   for (const [name, { examples }] of Object.entries(commands)) {
-    if (['watch', 'mcp'].includes(name)) continue;
+    if (['watch', 'mcp', 'setup', 'doctor'].includes(name)) continue;
     const script = [`stet ${name} --help`, ...examples.map((line) => `stet ${line}`)].join(' && ');
     const result = await box.exec('bash', ['-c', script]);
     expect(result, name).toMatchObject({

@@ -13,7 +13,7 @@ const OF_REPLACEMENT = ['path', 'oldText', 'newText', 'all', 'count', 'label'];
 type Names = Record<'path' | 'oldText' | 'newText' | 'all', string>;
 
 /** The names that the caller's own tool has for the fields, going by those that it sent. */
-function namesOf(keys: readonly string[]): Names {
+export function namesOf(keys: readonly string[]): Names {
   const isCamel = keys.some((key) => /^(filePath|oldString|newString)$/.test(key));
   const names = isCamel
     ? { path: 'filePath', oldText: 'oldString', newText: 'newString', all: 'replaceAll' }
@@ -22,7 +22,7 @@ function namesOf(keys: readonly string[]): Names {
   return { ...names, ...Object.fromEntries(keys.map((key) => [protocolName(key), key])) };
 }
 
-function shapeOf({ oldText, newText, all }: Names): Shape {
+export function shapeOf({ oldText, newText, all }: Names): Shape {
   return {
     quote: `"${oldText}"`,
     replacement: `"${newText}"`,
