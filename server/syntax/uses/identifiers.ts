@@ -101,8 +101,9 @@ function kindOfWord(
     if (isCode || !isInError(leaf)) return 'identifier';
   }
   if (isCaptured('identifier')) return 'identifier';
+  if (isCaptured('mention')) return 'mention';
   if (isCaptured('format') && matchesAt(rules.formatted, text, word.from)) return 'identifier';
-  if (!isCode || isCaptured('mention')) return 'mention';
+  if (!isCode) return 'mention';
   if (!spellsName(lexeme.text)) return 'other';
   return leaf && isKeyword(leaf, rules.tokenLists) ? 'other' : 'identifier';
 }

@@ -1,12 +1,13 @@
 //! Lists the identifiers of each text, by proc-macro2's lexer. Those in macros count, and keywords do not.
-//! So does each `{name}` in a string that is an argument of one of the standard library's formatting macros.
+//! So does each `{name}` in a string that is an argument of a formatting macro of std, log or anyhow.
 use proc_macro2::{TokenStream, TokenTree};
 use std::io::Read;
 
 /// Keywords that syn takes for identifiers.
 const KEYWORDS: &str = "async await dyn macro_rules";
 const FORMATTING: &str = "format format_args print println eprint eprintln write writeln panic todo unreachable \
-    unimplemented assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne";
+    unimplemented assert assert_eq assert_ne debug_assert debug_assert_eq debug_assert_ne \
+    trace debug info warn error anyhow bail ensure";
 
 fn is_in(list: &str, word: &str) -> bool {
     list.split(' ').any(|each| each == word)
