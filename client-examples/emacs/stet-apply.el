@@ -2,37 +2,21 @@
 
 ;;; Commentary:
 
-;; Serves stet/flush, stet/apply and stet/reload.  No handler reads input, so no
-;; key falls between a check and a save.
+;; Serves the daemon's requests.  No handler reads input, so no key falls
+;; between a check and a save.
 
 ;;; Code:
 
-(require 'stet-sync)
+(require 'stet-context)
+(require 'stet-events)
 
-(defcustom stet-save 'always
-  "When an agent's edit saves the buffer.
-With `if-clean', only if you had no unsaved text in it."
-  :type '(choice (const always) (const if-clean) (const never))
+(defcustom stet-save 'edit
+  "What an agent's edit of a buffer does to its file.
+With `edit', the file gets the edit and none of your unsaved typing.
+With `always', the whole buffer is saved.  With `if-clean', it is saved
+only if you had no unsaved text in it."
+  :type '(choice (const edit) (const always) (const if-clean) (const never))
   :group 'stet)
-
-(defcustom stet-highlight-seconds 3
-  "How long an agent's edit stays highlighted."
-  :type 'number
-  :group 'stet)
-
-(defface stet-edit '((t :inherit highlight :extend t))
-  "The lines that an agent has just changed."
-  :group 'stet)
-
-(defface stet-author '((t :inherit font-lock-keyword-face))
-  "The name beside an agent's edit."
-  :group 'stet)
-
-(defconst stet--max-highlights 500)
-
-(defconst stet--save-listeners '(eglot--signal-textDocument/didSave lsp-on-save)
-  "The members of `after-save-hook' that an agent's save runs.
-The rest may be formatters, which would change the agent's bytes.")
 
 (defconst stet--position-keepers '(perform-replace ispell-region ispell-word basic-save-buffer)
   "Functions that hold buffer positions while they wait.
@@ -41,13 +25,24 @@ An edit during the wait would make them act on other text.")
 (defvar-local stet--flushed-stamp nil
   "This buffer's file, as it was at the last flush.")
 
-(defun stet--dispatch (method params)
-  "Answer the daemon's METHOD with PARAMS."
+(defun stet--dispatch (method params &optional link)
+  "Answer METHOD with PARAMS, from the daemon of LINK."
   (save-match-data
     (pcase method
       ('stet/flush (stet--flush params))
       ('stet/apply (stet--apply params))
-      ('stet/reload (stet--reload params)))))
+      ('stet/reload (stet--reload params))
+      ('stet/context (stet--context link))
+      ('stet/didEdit (stet--edited params))
+      ('stet/unreviewed (stet--update link (plist-get params :files)))
+      ('stet/didWrite (seq-doseq (written (plist-get params :documents))
+                        (when-let* ((buffer (stet--buffer-of (plist-get written :uri))))
+                          (with-current-buffer buffer (stet--adopt written))))
+                      nil)
+      ('window/showMessage (message "stet: %s" (plist-get params :message)))
+      ('connected (jsonrpc-async-request
+                   (stet--link-rpc link) :stet/review (make-hash-table) :timeout nil :error-fn #'ignore
+                   :success-fn (lambda (result) (stet--update link (plist-get result :files) t)))))))
 
 (defun stet--now ()
   "Return the time in milliseconds."
@@ -79,28 +74,35 @@ An edit during the wait would make them act on other text.")
                       :ending (aref ["\n" "\r\n" "\r"] (coding-system-eol-type (stet--coding)))
                       :diskChanged (stet--boolean (not (verify-visited-file-modtime))))
                 documents))))
-    (list :now (stet--now) :documents (vconcat documents))))
-
-(defun stet--coding ()
-  "Return the coding system to save in.  What the file left open is UTF-8 and LF."
-  (let ((coding (or buffer-file-coding-system 'undecided)))
-    (when (eq (coding-system-type coding) 'undecided)
-      (setq coding (coding-system-change-text-conversion coding 'utf-8)))
-    (if (vectorp (coding-system-eol-type coding))
-        (coding-system-change-eol-conversion coding 'unix)
-      coding)))
+    (list :now (stet--now) :save (symbol-name stet-save) :documents (vconcat documents))))
 
 (defun stet--encodable-p (text)
   "Return non-nil if this buffer's coding system can hold TEXT."
   (not (unencodable-char-position 0 (length text) (stet--coding) nil text)))
 
+(defun stet--text-of-lines (lines)
+  "Return the text of LINES, a vector of the first and the one after the last."
+  (save-excursion
+    (save-restriction
+      (widen)
+      (goto-char (point-min))
+      (stet--text (pos-bol (1+ (aref lines 0))) (pos-bol (1+ (aref lines 1)))))))
+
+(defun stet--holds-planned-text-p (document)
+  "Return non-nil if this buffer has the text that DOCUMENT was planned on."
+  (let ((lines (plist-get document :lines)))
+    (cond ((and lines (not (and (stet--current-p) (eql stet--version (plist-get document :version))))) nil)
+          ((equal (plist-get document :hash)
+                  (secure-hash 'sha256 (encode-coding-string (if lines (stet--text-of-lines lines) (stet--text))
+                                                             'utf-8-unix))))
+          ;; The daemon's copy may have drifted, so the next change carries the whole text.
+          ((stet--current-p) (setq stet--sent-tick nil stet--seen-tick nil)))))
+
 (defun stet--objection (document)
   "Return the reason why DOCUMENT cannot be applied, if there is one."
   (if-let* ((buffer (stet--buffer-of (plist-get document :uri))))
       (with-current-buffer buffer
-        (cond ((not (equal (plist-get document :hash)
-                           (secure-hash 'sha256 (encode-coding-string (stet--text) 'utf-8-unix))))
-               "mismatch")
+        (cond ((not (stet--holds-planned-text-p document)) "mismatch")
               (buffer-read-only "read-only")
               ((not (equal stet--flushed-stamp (stet--stamp))) "disk-changed")
               ((not (seq-every-p (lambda (edit) (stet--encodable-p (plist-get edit :newText)))
@@ -177,23 +179,6 @@ An error leaves all as they were."
                                       buffers documents)))
       (if places (accept-change-group group) (cancel-change-group group)))))
 
-(defun stet--write ()
-  "Write exactly this buffer, with no hook and no prompt.
-Return the problem, if any."
-  (condition-case failure
-      (save-restriction
-        (widen)
-        (let ((coding-system-for-write (stet--coding))
-              (inhibit-message t)
-              (message-log-max nil))
-          (when (unencodable-char-position (point-min) (point-max) coding-system-for-write)
-            (error "The buffer holds a character that %s lacks" coding-system-for-write))
-          (write-region nil nil buffer-file-name nil t)
-          (setq buffer-file-coding-system coding-system-for-write)
-          (delete-auto-save-file-if-necessary t)
-          nil))
-    (error (concat (error-message-string failure) "."))))
-
 (defun stet--apply (params)
   "Check, edit and save the buffers in PARAMS."
   (let* ((documents (plist-get params :documents))
@@ -213,7 +198,8 @@ Return the problem, if any."
          (saving (and (eq t (plist-get params :save))
                       (pcase stet-save
                         ('always buffers)
-                        ('if-clean (seq-remove #'buffer-modified-p buffers)))))
+                        ;; With `edit' the daemon writes the file.  One that asks for a save knows only the other values.
+                        ((or 'if-clean 'edit) (seq-remove #'buffer-modified-p buffers)))))
          ;; Another Emacs's lock would ask a question.
          (create-lockfiles (and create-lockfiles
                                 (not (seq-some (lambda (buffer) (stringp (file-locked-p (buffer-file-name buffer))))
@@ -228,8 +214,7 @@ Return the problem, if any."
                  (if problem
                      (stet--sync)
                    (stet--agree)
-                   (dolist (listener (seq-intersection stet--save-listeners after-save-hook))
-                     (ignore-errors (funcall listener))))))
+                   (stet--tell-language-servers))))
              buffers places problems)
     (list :applied t
           :saved (stet--boolean (seq-every-p #'null problems))
@@ -251,29 +236,6 @@ Return the problem, if any."
     (let ((head (abs (compare-strings before nil nil after nil nil)))
           (tail (abs (compare-strings (reverse before) nil nil (reverse after) nil nil))))
       (cons head (max head (- (+ 2 (length after)) tail))))))
-
-(defun stet--highlight (spans author label)
-  "Mark the lines of SPANS for a moment, with AUTHOR and LABEL beside them."
-  (when (> stet-highlight-seconds 0)
-    (let ((caption (propertize (subst-char-in-string ?\n ?\s (concat "  ← " author (and label ": ") label))
-                               'face '(stet-author stet-edit) 'cursor t))
-          (reached 0)
-          overlays)
-      (save-excursion
-        (save-restriction
-          (widen)
-          (pcase-dolist (`(,from . ,to) spans)
-            (goto-char from)
-            (when (> (pos-bol) reached)
-              (remove-overlays (pos-eol) (pos-eol) 'stet-caption t)
-              (push (make-overlay (pos-eol) (pos-eol) nil t t) overlays)
-              (overlay-put (car overlays) 'stet-caption t)
-              (overlay-put (car overlays) 'after-string caption))
-            (let ((start (pos-bol)))
-              (goto-char (max from (1- to)))
-              (setq reached (pos-bol 2))
-              (overlay-put (car (push (make-overlay start reached) overlays)) 'face 'stet-edit)))))
-      (run-at-time stet-highlight-seconds nil #'mapc #'delete-overlay overlays))))
 
 (provide 'stet-apply)
 ;;; stet-apply.el ends here

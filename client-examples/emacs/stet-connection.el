@@ -9,6 +9,7 @@
 
 (require 'cl-lib)
 (require 'jsonrpc)
+(require 'subr-x)
 (require 'url-util)
 
 (defgroup stet nil
@@ -24,6 +25,7 @@
   :type 'string)
 
 (defconst stet--first-retry 0.05)
+(defconst stet--brief-retry 0.4)
 (defconst stet--last-retry 30)
 (defconst stet--steady-seconds 10
   "A process that lasted this long did not fail to start.")
@@ -31,14 +33,30 @@
 (cl-defstruct (stet--link (:constructor stet--make-link))
   "A root's connection.
 DISPATCH serves the daemon's messages.  ON-READY is called after each
-start, when the daemon knows none of our buffers."
+start, when the daemon knows none of our buffers.  UNREVIEWED has the
+files that await review, by path, and COUNT the number of their hunks."
   root dispatch on-ready rpc ready daemon-root problem started timer
-  (retry stet--first-retry))
+  (retry stet--first-retry) (unreviewed (make-hash-table :test #'equal)) (count 0))
+
+(defvar stet--warned nil
+  "Whether the person has been told that stet cannot start.")
 
 (defun stet--uri (file)
   "Return the URI of FILE."
   (concat "file://" (unless (string-prefix-p "/" file) "/")
           (mapconcat #'url-hexify-string (split-string file "/") "/")))
+
+(defun stet--file-of (uri)
+  "Return the name of the file at URI."
+  (let ((path (decode-coding-string (url-unhex-string (string-remove-prefix "file://" uri) t) 'utf-8)))
+    (if (and (eq system-type 'windows-nt) (string-match-p "\\`/.:" path)) (substring path 1) path)))
+
+(defun stet--warn (problem)
+  "Tell of PROBLEM, unless the person knows already that stet cannot start."
+  (unless stet--warned
+    (setq stet--warned t)
+    ;; The messages of start-up and of visiting a file would hide it.
+    (run-at-time 0 nil #'message "stet: %s.  See M-x stet-health" problem)))
 
 (defun stet--start (link)
   "Start the process of LINK, unless it is running."
@@ -48,8 +66,7 @@ start, when the daemon knows none of our buffers."
                      (stet--link-started link) (float-time))
                (stet--initialize link))
       (file-error
-       (unless (stet--link-problem link)
-         (message "stet could not start.  See M-x stet-health"))
+       (stet--warn (error-message-string failure))
        (setf (stet--link-problem link) (error-message-string failure))))))
 
 (defun stet--spawn (link)
@@ -59,7 +76,7 @@ start, when the daemon knows none of our buffers."
          (dispatch (lambda (rpc method params)
                      ;; The daemon has given up on what it asked over a connection that has ended.
                      (if (eq rpc (stet--link-rpc link))
-                         (funcall (stet--link-dispatch link) method params)
+                         (funcall (stet--link-dispatch link) method params link)
                        :json-false))))
     (unless (executable-find (car stet-command))
       (signal 'file-missing (list (format "%s is not on the PATH" (car stet-command)))))
@@ -85,7 +102,7 @@ start, when the daemon knows none of our buffers."
      (list :processId (emacs-pid)
            :clientInfo (list :name stet-name)
            :rootUri (stet--uri (stet--link-root link))
-           :capabilities '(:experimental (:stet t)))
+           :capabilities '(:experimental (:stet (:partialHash t :review t))))
      :timeout nil
      :error-fn (lambda (failure) (setf (stet--link-problem link) (plist-get failure :message)))
      :success-fn
@@ -93,6 +110,8 @@ start, when the daemon knows none of our buffers."
        (when (eq rpc (stet--link-rpc link))
          (setf (stet--link-ready link) t
                (stet--link-problem link) nil
+               ;; The next daemon waits only briefly for this editor.
+               (stet--link-retry link) (min (stet--link-retry link) stet--brief-retry)
                (stet--link-daemon-root link)
                (cl-reduce #'plist-get '(:capabilities :experimental :stet :root) :initial-value result))
          (stet--notify link :initialized (make-hash-table))

@@ -49,6 +49,8 @@ export const requests = {
     seen: z.record(z.string(), z.string()).optional(),
     tolerance: edit.shape.tolerance,
     dryRun: z.boolean().optional(),
+    /** For the diff of a dry run. */
+    budget,
     rebase: z.boolean().optional(),
     sequential: z.boolean().optional(),
     force: z.boolean().optional(),
@@ -59,6 +61,7 @@ export const requests = {
   'stet/undo': z.strictObject({
     transaction: z.string().optional(),
     dryRun: z.boolean().optional(),
+    budget,
     label: z.string().max(500).optional(),
     requestId: z.string().min(1).max(200).optional(),
   }),

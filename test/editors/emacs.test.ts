@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { until } from '../support/sandbox.ts';
 import { emacs } from './real.ts';
+import { reviewsChanges } from './reviewing.ts';
 import { sharesBuffers } from './sharing.ts';
 
 const table = (cell) =>
@@ -8,6 +9,7 @@ const table = (cell) =>
 
 describe.skipIf(!emacs.isInstalled())('Emacs with the package', () => {
   const the = sharesBuffers(emacs);
+  reviewsChanges(the);
 
   const prompted = (words: string) =>
     until(async () => (await the.editor.run('(minibuffer-prompt)'))?.includes(words));
@@ -52,7 +54,8 @@ describe.skipIf(!emacs.isInstalled())('Emacs with the package', () => {
     await expect(the.agent.edit(edit)).rejects.toMatchObject({ reason: 'timeout' });
     await the.editor.keys('y');
     await the.agent.edit(edit);
-    expect([the.box.text(path), await the.editor.run('(window-start)')]).toEqual(['new\none\n2\n', 1]);
+    expect([the.box.text(path), await the.editor.run('(window-start)')]).toEqual(['new\none\ntwo\n', 1]);
+    expect(await the.editor.messages()).toContain('A prompt or a command held it up');
   });
 
   test('stet-outline jumps to the item that is picked', async () => {
@@ -76,6 +79,43 @@ describe.skipIf(!emacs.isInstalled())('Emacs with the package', () => {
     expect(the.box.text(path)).toBe('log(1);\nlog(2, 3);\n');
     await answer('Apply', 'y');
     await the.shows('trace(c, 1);\ntrace(c, 2, 3);\n');
+  });
+
+  const liveMarks = (name: string) =>
+    the.editor.run(`(with-current-buffer "${name}"
+      (mapconcat (lambda (o) (or (overlay-get o 'before-string) (number-to-string (line-number-at-pos (overlay-start o)))))
+        (seq-filter (lambda (o) (overlay-get o 'stet-live)) (car (overlay-lists))) " "))`);
+
+  test('stet-replace shows its work as it is typed, keeps to the region, and confirms each match', async () => {
+    await the.open('log(1);\nlog(2);\nlog(3);\nlog(4);\n', 'each.js');
+    await the.editor.keys('C-n C-SPC M-> M-x stet-replace RET log( TAB )');
+    await expect.poll(() => liveMarks('each.js'), { timeout: 20_000 }).toBe('2 3 4');
+    await the.editor.keys('RET f( TAB )');
+    await expect.poll(() => liveMarks('each.js'), { timeout: 20_000 }).toContain('f(2);');
+    await the.editor.keys('RET');
+    await answer('Apply', 'c');
+    for (const [i, key] of ['y', 'n', 'y'].entries()) await answer(`Match ${i + 1} of 3`, key);
+    await the.shows('log(1);\nf(2);\nlog(3);\nf(4);\n');
+    expect(await liveMarks('each.js')).toBe('');
+  });
+
+  test('a preview is whole, however large', async () => {
+    await the.open(`big(1); // ${'x'.repeat(200)}\n`.repeat(400) + 'big(2);\n', 'large.js');
+    await the.editor.keys('M-x stet-replace RET big( TAB ) RET small( TAB ) RET');
+    expect(await textOf('*stet preview*')).toContain('+small(2);');
+    await answer('Apply', 'n');
+    await until(async () => !(await the.editor.run('(minibuffer-prompt)')));
+  });
+
+  test('stet-uses lists the uses of a name, and stet-rename changes them', async () => {
+    the.box.write('caller.js', "import { tally } from './tally.js';\ntally();\n");
+    await the.open('export function tally() {}\n', 'tally.js');
+    await the.editor.act("(goto-char 18) (save-window-excursion (call-interactively #'stet-uses))");
+    expect(await textOf('*xref*')).toMatch(/caller.js\n1:.*\n2:/);
+    await the.editor.keys('M-x stet-rename RET total RET');
+    await answer('Apply', 'y');
+    await the.shows('export function total() {}\n');
+    await until(() => the.box.text('caller.js') === "import { total } from './tally.js';\ntotal();\n");
   });
 
   test('stet-set-cell sets a cell of the row at point', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { until } from '../support/sandbox.ts';
 import { neovim } from './real.ts';
+import { reviewsChanges } from './reviewing.ts';
 import { sharesBuffers } from './sharing.ts';
 
 const table = (cell) =>
@@ -8,6 +9,7 @@ const table = (cell) =>
 
 describe.skipIf(!neovim.isInstalled())('Neovim with the plugin', () => {
   const the = sharesBuffers(neovim);
+  reviewsChanges(the);
 
   /** Answers the next prompt that holds these words. */
   async function answer(words: string, keys: string) {
@@ -77,7 +79,8 @@ describe.skipIf(!neovim.isInstalled())('Neovim with the plugin', () => {
       end
       vim.api.nvim_input('${keys}')`);
     await the.agent.edit({ path, at: 'start', newText: 'new\n' });
-    expect(the.box.text(path)).toBe(text);
+    expect(await the.editor.text()).toBe(text);
+    expect(the.box.text(path)).toBe('new\none\ntwo\nthree\n');
   });
 
   test(':Stet outline jumps to the item that is picked', async () => {
@@ -105,6 +108,75 @@ describe.skipIf(!neovim.isInstalled())('Neovim with the plugin', () => {
     expect(the.box.text(path)).toBe('log(1);\nlog(2, 3);\n');
     await the.editor.keys('<CR>');
     await the.shows('trace(c, 1);\ntrace(c, 2, 3);\n');
+  });
+
+  const liveMarks = () =>
+    the.editor
+      .run(`vim.iter(vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace('stet.live'), 0, -1, { details = true }))
+      :map(function(m) return m[4].virt_lines and m[4].virt_lines[1][1][1] or m[2] + 1 end):join(' ')`);
+
+  test(':Stet replace shows its work as it is typed, keeps to a range, and confirms each match', async () => {
+    await the.open('log(1);\nlog(2);\nlog(3);\nlog(4);\n', 'each.js');
+    await the.editor.keys(':2,4Stet replace<CR>');
+    await answer('Pattern', 'log(<Tab>)');
+    await expect.poll(liveMarks, { timeout: 20_000 }).toBe('2 3 4');
+    await the.editor.keys('<CR>');
+    await answer('Replace with', 'f(<Tab>)');
+    await expect.poll(liveMarks, { timeout: 20_000 }).toContain('f(2);');
+    await the.editor.keys('<CR>');
+    await preview();
+    await the.editor.keys('c');
+    for (const [i, key] of ['y', 'n', 'y'].entries()) {
+      await until(async () => (await the.editor.run('vim.wo.winbar')).includes(`match ${i + 1} of 3`));
+      await the.editor.keys(key);
+    }
+    await the.shows('log(1);\nf(2);\nlog(3);\nf(4);\n');
+    expect(await liveMarks()).toBe('');
+  });
+
+  test('a preview is whole, however large', async () => {
+    await the.open(`big(1); // ${'x'.repeat(200)}\n`.repeat(400) + 'big(2);\n', 'large.js');
+    await the.editor.keys(':Stet replace big(…)<CR>');
+    await answer('Replace with', 'small(…)<CR>');
+    expect(await preview()).toContain('+small(2);');
+    await the.editor.keys('q');
+  });
+
+  test(':Stet uses lists the uses of a name, and :Stet rename changes them', async () => {
+    the.box.write('caller.js', "import { tally } from './tally.js';\ntally();\n");
+    await the.open('export function tally() {}\n', 'tally.js');
+    await the.editor.keys('ww:Stet uses<CR>');
+    await until(() => the.editor.run(`vim.bo.buftype == 'quickfix'`));
+    expect(await the.editor.text()).toMatch(/caller.js\|2/);
+    await the.editor.keys(':cclose<CR>:Stet rename total<CR>');
+    await preview();
+    await the.editor.keys('<CR>');
+    await the.shows('export function total() {}\n');
+    await until(() => the.box.text('caller.js') === "import { total } from './tally.js';\ntotal();\n");
+  });
+
+  test('an auto-save that beats the daemon to the file is no conflict', async () => {
+    const path = await the.open('one\n');
+    await the.editor.run(`local handlers = require('stet.handlers')
+      local apply = handlers['stet/apply']
+      handlers['stet/apply'] = function(params)
+        handlers['stet/apply'] = apply
+        local result = apply(params)
+        vim.cmd('silent write')
+        return result
+      end`);
+    expect((await the.agent.edit({ path, at: 'end', newText: 'two\n' })).documents[0].saved).toBe(true);
+    expect([the.box.text(path), await the.editor.text()]).toEqual(['one\ntwo\n', 'one\ntwo\n']);
+  });
+
+  test('typing stays unsaved where autocommands are ignored', async () => {
+    const path = await the.open('one\ntwo\n');
+    await the.type(1, '!');
+    await the.editor.command('set eventignore=all');
+    await the.agent.edit({ path, oldText: 'two', newText: '2' });
+    await the.editor.command('set eventignore=');
+    expect([the.box.text(path), await the.editor.isModified()]).toEqual(['one\n2\n', true]);
+    await the.editor.discard();
   });
 
   test(':Stet cell sets a cell of the row under the cursor', async () => {

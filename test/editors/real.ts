@@ -116,6 +116,45 @@ export const neovim = {
       setReadOnly: () => command('setlocal readonly'),
       setSave: (save: string) => run(`require('stet').setup({ save = '${save}' })`),
       prompts: () => run('prompts()'),
+      messages: () => run(`vim.fn.execute('messages')`),
+      discard: () => command('stopinsert | bwipeout!'),
+      /** Replaces characters, counted from 0, as a plugin would. */
+      splice: (at: number, length: number, insert: string) =>
+        run(`local whole = table.concat(vim.fn.getline(1, '$'), '\\n')
+          local function place(at)
+            local lines = vim.split(vim.fn.strcharpart(whole, 0, at), '\\n')
+            return #lines - 1, #lines[#lines]
+          end
+          local row, column = place(${at})
+          local end_row, end_column = place(${at + length})
+          vim.api.nvim_buf_set_text(0, row, column, end_row, end_column, vim.split(${quote(insert)}, '\\n'))`),
+      file: () => run('vim.api.nvim_buf_get_name(0)'),
+      /** The files that some window shows. */
+      shown: () => run(`vim.iter(vim.fn.tabpagebuflist()):map(vim.api.nvim_buf_get_name):join(' ')`),
+      /** Runs a command of the review, such as `keep file`. */
+      review: (words: string) => keys(`<C-\\><C-n>:Stet ${words}<CR>`),
+      async list() {
+        await keys('<C-\\><C-n>:Stet review<CR>');
+        await until(() => run(`vim.bo.buftype == 'quickfix'`));
+        const text = await run(`table.concat(vim.fn.getline(1, '$'), '\\n')`);
+        await command('cclose');
+        return text;
+      },
+      status: () => run(`require('stet').status()`),
+      oldLines: () =>
+        run(`vim.iter(vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace('stet'), 0, -1, { details = true }))
+          :map(function(m) return m[4].virt_lines and vim.trim(m[4].virt_lines[1][1][1]) end):join(' ')`),
+      listen: () =>
+        run(
+          `vim.api.nvim_create_autocmd('User', { pattern = 'StetEdit', callback = function(event) _G.heard = event.data end })`,
+        ),
+      heard: () => run('_G.heard'),
+      /** Selects the second and third character of a line. */
+      select: (line: number) => keys(`<C-\\><C-n>${line}G0lvl`),
+      addDiagnostic: (message: string) =>
+        run(
+          `vim.diagnostic.set(vim.api.nvim_create_namespace('test'), 0, { { lnum = 0, col = 0, message = '${message}' } })`,
+        ),
       /** Each caption of an edit, after its line number. */
       captions: () =>
         run(`vim.iter(vim.api.nvim_buf_get_extmarks(0, vim.api.nvim_create_namespace('stet'), 0, -1, { details = true }))
@@ -166,6 +205,31 @@ export const emacs = {
           (stet--dispatch '${method} (json-parse-string ${quote(quote(params))} :object-type 'plist))) 'utf-8)`),
         ),
       uri: () => run('stet--buffer-uri'),
+      messages: () => run(`(with-current-buffer "*Messages*" (buffer-string))`),
+      discard: () => act('(set-buffer-modified-p nil) (kill-buffer)'),
+      splice: (at: number, length: number, insert: string) =>
+        act(`(goto-char ${at + 1}) (delete-region (point) (min (point-max) (+ (point) ${length})))
+          (let ((inhibit-modification-hooks ${at % 7 === 0 ? 't' : 'nil'})) (insert ${quote(insert)}))`),
+      file: () => run('buffer-file-name'),
+      shown: () =>
+        run(
+          `(mapconcat (lambda (window) (or (buffer-file-name (window-buffer window)) "")) (window-list) " ")`,
+        ),
+      review: (words: string) =>
+        keys(`M-x stet-${words.replace(' ', '-').replace('follow', 'follow-mode')} RET`),
+      list: () => run('(save-window-excursion (stet-review) (buffer-substring-no-properties 1 (point-max)))'),
+      status: () => run('(stet-status)'),
+      oldLines: () =>
+        run(`(mapconcat #'string-trim (remove "" (delq nil (mapcar (lambda (o) (overlay-get o 'before-string))
+          (car (overlay-lists))))) " ")`),
+      listen: () => act(`(add-hook 'stet-edit-functions (lambda (edit) (setq heard edit))) (setq heard nil)`),
+      heard: () => run('heard'),
+      select: (line: number) => keys(`M-g g ${line} RET C-f C-SPC C-f C-f`),
+      addDiagnostic: (message: string) =>
+        act(`(require 'flymake)
+          (setq-local flymake-diagnostic-functions
+            (list (lambda (report &rest _) (funcall report (list (flymake-make-diagnostic (current-buffer) 1 2 :error "${message}"))))))
+          (flymake-mode) (flymake-start)`),
       setReadOnly: () => act('(read-only-mode)'),
       setSave: (save: string) => act(`(setq stet-save '${save})`),
       prompts: () =>

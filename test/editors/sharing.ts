@@ -37,6 +37,7 @@ export function sharesBuffers(kind) {
     agent;
     open(content, name?: string): Promise<string>;
     shows(text): Promise<void>;
+    type(line: number, keys: string): Promise<void>;
   };
   let [box, editor, agent] = [] as any[];
   let count = 0;
@@ -60,7 +61,7 @@ export function sharesBuffers(kind) {
     box = openSandbox();
     agent = box.client({ name: 'agent' });
     editor = await kind.start(box);
-    Object.assign(context, { box, editor, agent, open, shows });
+    Object.assign(context, { box, editor, agent, open, shows, type });
   });
   afterAll(async () => {
     await editor?.quit();
@@ -82,19 +83,71 @@ export function sharesBuffers(kind) {
   });
 
   test.each([
-    ['CRLF', 'one\r\ntwo\r\n', 'one!\r\ndeux\r\ntrois\r\n'],
-    ['mixed endings', 'one\ntwo\r\n', 'one!\ndeux\r\ntrois\r\n'],
-    ['UTF-16', utf16('one\ntwo'), utf16('one!\ndeux\ntrois')],
-    [
-      'stray bytes',
-      latin1('one\n\xc3\xa9\xc3\xa9 \xff\ntwo\n'),
-      latin1('one!\n\xc3\xa9\xc3\xa9 \xff\ndeux\ntrois\n'),
-    ],
-  ])('unsaved typing in a file with %s is saved with the edit', async (_, before, after) => {
-    const path = await open(before);
+    ['CRLF', (typed, two) => Buffer.from(`one${typed}\r\n${two.replace('\n', '\r\n')}\r\n`)],
+    ['mixed endings', (typed, two) => Buffer.from(`one${typed}\n${two.replace('\n', '\r\n')}\r\n`)],
+    ['a lone CR', (typed, two) => Buffer.from(`o\rne${typed}\n${two}\n`)],
+    ['UTF-16', (typed, two) => utf16(`one${typed}\n${two}\n`)],
+    ['stray bytes', (typed, two) => latin1(`one${typed}\n\xc3\xa9\xc3\xa9 \xff\n${two}\n`)],
+  ])('unsaved typing in a file with %s reaches the disk only by a save', async (_, bytes) => {
+    const path = await open(bytes('', 'two'));
     await type(1, '!');
-    await agent.edit({ path, ...swap });
-    expect(box.bytes(path)).toEqual(Buffer.from(after));
+    expect((await agent.edit({ path, ...swap })).documents[0].saved).toBe(true);
+    expect(box.bytes(path)).toEqual(bytes('', swap.newText));
+    expect([await editor.isModified(), await editor.prompts()]).toEqual([true, '']);
+    await editor.setSave('always');
+    await agent.edit({ path, oldText: 'trois', newText: '3' }).finally(() => editor.setSave('edit'));
+    expect(box.bytes(path)).toEqual(bytes('!', 'deux\n3'));
+  });
+
+  test('an edit of a line with unsaved typing stays in the buffer, and says so', async () => {
+    const path = await open('one\ntwo\n');
+    await type(1, '!');
+    const [document] = (await agent.edit({ path, oldText: 'one', newText: '1' })).documents;
+    expect([document.saved, box.text(path), await editor.text()]).toEqual([false, 'one\ntwo\n', '1!\ntwo\n']);
+    expect(document.notes.join()).toContain('changed and not saved');
+  });
+
+  test('undoing an edit in the editor leaves the buffer modified, since the disk has the edit', async () => {
+    const path = await open('one\n');
+    await agent.edit({ path, oldText: 'one', newText: '1' });
+    expect(await editor.isModified()).toBe(false);
+    await editor.undo();
+    await shows('one\n');
+    expect([await editor.isModified(), (await agent.read({ path })).text]).toEqual([true, 'one\n']);
+  });
+
+  test('what a save of the whole buffer overwrites can be brought back', async () => {
+    const path = await open('keep\n-\ntwo\n');
+    await type(1, ' not');
+    await editor.setSave('always');
+    await agent.edit({ path, oldText: 'two', newText: '2' }).finally(() => editor.setSave('edit'));
+    expect(box.text(path)).toBe('keep not\n-\n2\n');
+    await editor.discard();
+    for (const { id } of (await agent.history({ path })).transactions) await agent.undo({ transaction: id });
+    expect(box.text(path)).toBe('keep\n-\ntwo\n');
+  });
+
+  test('a large buffer is synced and checked by its changed lines', async () => {
+    const lines = Array.from({ length: 30_000 }, (_, i) => `line ${i} é\n`);
+    const path = await open(lines.join(''));
+    await type(20_000, '😀\nnew');
+    await agent.edit([10, 29_999].map((i) => ({ path, oldText: `line ${i} é\n`, newText: `${i}\n` })));
+    for (const i of [10, 29_999]) lines[i] = `${i}\n`;
+    expect(box.text(path) === lines.join('')).toBe(true);
+    lines[19_999] = 'line 19999 é😀\nnew\n';
+    expect((await editor.text()) === lines.join('')).toBe(true);
+    expect((await agent.read({ path, lines: [20_000, 20_001] })).text).toBe(lines[19_999]);
+  });
+
+  test("the daemon's copy follows any change of the buffer", async () => {
+    const path = await open('a\nb\nc\nd\n');
+    const text = fc.string({ unit: fc.constantFrom('a', '\n', '\n', 'é'), maxLength: 4 });
+    const rounds = fc.array(fc.tuple(fc.nat(40), fc.nat(5), text), { minLength: 1, maxLength: 3 });
+    for (const changes of fc.sample(rounds, { seed: 2, numRuns: 60 })) {
+      for (const [at, length, insert] of changes) await editor.splice(at, length, insert);
+      const shown = await editor.text();
+      expect((await agent.read({ path })).text).toBe(shown);
+    }
   });
 
   test('endings that the buffer would not save reach it through the disk', async () => {
@@ -137,7 +190,7 @@ export function sharesBuffers(kind) {
   test('200 edits land while keys are typed, and neither side loses any', async () => {
     const path = await open('top\nnext\ntyped:\n');
     await editor.startTyping(3);
-    let [typed, busy, entries] = ['', true, ''];
+    let [typed, busy, entries, saved] = ['', true, '', ''];
     const typing = (async () => {
       for (let i = 1; busy; i++) {
         const key = i % 40 === 0 ? '\n' : 'abcdéfg😀hij'.match(/./gu)![i % 11];
@@ -150,22 +203,22 @@ export function sharesBuffers(kind) {
     try {
       for (let i = 0; i < 200; i++) {
         entries += `edit ${i}\n`;
-        // Every other edit is on the line where the typing began.
-        const mark = i % 2 ? [{ path, regex: '^typed\\d*:', newText: `typed${i}:` }] : [];
+        // The last edits are on the line where the typing began, and cannot be parted from it.
+        const mark = i >= 180 && i % 2 ? [{ path, regex: '^typed\\d*:', newText: `typed${i}:` }] : [];
         const [document] = (
           await agent.edit([{ path, oldText: 'next', newText: `edit ${i}\nnext` }, ...mark])
         ).documents;
-        expect([document.saved, document.notes]).toEqual([true, []]);
-        const [head, tail] = box.text(path).split(/typed\d*:/);
-        expect(head).toBe(`top\n${entries}next\n`);
-        expect(tail).toBe(`${typed.slice(0, tail.length - 1)}\n`);
+        expect(document.saved).toBe(mark.length === 0);
+        if (document.saved) saved += `edit ${i}\n`;
+        expect(box.text(path)).toBe(`top\n${saved}next\ntyped:\n`);
       }
     } finally {
       busy = false;
       await typing;
     }
     await shows(`top\n${entries}next\ntyped199:${typed}\n`);
-    await agent.edit({ path, oldText: 'top', newText: 'done' });
+    expect(await editor.prompts()).toBe('');
+    await editor.save();
     expect(box.text(path)).toBe(await editor.text());
     expect(typed.length).toBeGreaterThan(20);
     expect(await editor.prompts()).toBe('');
@@ -196,7 +249,7 @@ export function sharesBuffers(kind) {
     expect((await agent.read({ path })).text).toContain('one!');
     utimesSync(box.path(path), 1e9, 1e9);
     await agent.edit({ path, oldText: 'two', newText: '2' });
-    expect(box.text(path)).toBe('one!\n2\n');
+    expect(box.text(path)).toBe('one\n2\n');
     expect(await editor.prompts()).toBe('');
   });
 
@@ -207,7 +260,7 @@ export function sharesBuffers(kind) {
     const saved = box.text(path);
     await type(1, '?');
     await agent.edit({ path, oldText: 'two', newText: '2' });
-    expect(box.text(path)).toBe(saved.replace('!\ntwo', '!?\n2'));
+    expect(box.text(path)).toBe(saved.replace('two', '2'));
   });
 
   test('a clean buffer follows the disk, and one with typing is a conflict', async () => {
@@ -218,6 +271,7 @@ export function sharesBuffers(kind) {
     await type(1, '!');
     box.write(path, 'third\n2\n');
     expect((await refusal(agent.edit({ path, oldText: '2', newText: '3' }))).reason).toBe('editor-conflict');
+    await until(async () => (await editor.messages()).includes('agent could not edit'));
     expect([box.text(path), await editor.text()]).toEqual(['third\n2\n', 'other!\n2']);
   });
 
@@ -248,7 +302,7 @@ export function sharesBuffers(kind) {
     await editor.setSave(option);
     const { documents } = await agent
       .edit({ path, oldText: 'two', newText: '2' })
-      .finally(() => editor.setSave('always'));
+      .finally(() => editor.setSave('edit'));
     expect([documents[0].saved, await editor.isModified()]).toEqual([saved, !saved]);
     expect(box.text(path)).toBe(saved ? 'one\n2\n' : 'one\ntwo\n');
     expect(await editor.text()).toBe(`one${keys}\n2\n`);
@@ -295,19 +349,17 @@ export function sharesBuffers(kind) {
     expect(box.text(path)).toBe('one\n');
   });
 
-  test('after the daemon is killed, the plugin reconnects and sends its unsaved text', async () => {
-    const path = await open('one\ntwo\n');
-    await type(1, '!');
-    process.kill((await agent.status()).pid, 'SIGKILL');
-    await until(() =>
-      agent.read({ path }).then(
-        ({ text }) => text.includes('one!'),
-        () => false,
-      ),
-    );
-    await agent.edit({ path, oldText: 'two', newText: '2' });
-    expect(box.text(path)).toBe('one!\n2\n');
-  });
+  test.each(['killed', 'stopped'])(
+    'an edit just after the daemon is %s waits for the plugin',
+    async (how) => {
+      const path = await open('one\ntwo\n');
+      await type(1, '!');
+      if (how === 'killed') process.kill((await agent.status()).pid, 'SIGKILL');
+      else await agent.stopDaemon();
+      expect((await agent.edit({ path, oldText: 'two', newText: '2' })).documents[0].saved).toBe(true);
+      expect([box.text(path), await editor.text()]).toEqual(['one\n2\n', 'one!\n2\n']);
+    },
+  );
 
   return context;
 }

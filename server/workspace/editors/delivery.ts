@@ -7,7 +7,7 @@ import { mergeLines } from '../../operations/merge.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { ApplyParams, ApplyResult } from '../../protocol/editors.ts';
 import { withoutBom } from '../../text/bom.ts';
-import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
+import { insertedSpans, mapOffset, type ChangeSet } from '../../text/changes.ts';
 import { withLf, type Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import { Lines, type Span } from '../../text/lines.ts';
@@ -27,6 +27,10 @@ const ECHO_MS = { applied: 10_000, declined: 500 };
 
 /** In a longer buffer, a plugin that can do so hashes only the edited lines, and this many on each side. */
 const HASHED = { length: 200_000, margin: 50 };
+
+/** How often an edit is carried past new typing before it is planned again, and past how many characters. */
+const CARRY_TRIES = 10;
+const FEW_KEYS = 200;
 
 /** One buffer's part in a transaction. */
 export interface BufferEdit {
@@ -103,8 +107,9 @@ function changesBetween(before: string, after: string): ChangeSet {
   return tighten(new Lines(before), diffLines(before, after));
 }
 
-function textEdits(lines: Lines, after: string): TextEdits {
-  return tighten(lines, diffLines(lines.text, after)).map((change) => ({
+function textEdits(before: string, after: string): TextEdits {
+  const lines = new Lines(before);
+  return changesBetween(before, after).map((change) => ({
     range: lines.rangeOf(change),
     newText: change.insert,
   }));
@@ -114,17 +119,75 @@ export function isOnDisk({ overlay, after }: BufferEdit): boolean {
   return bytesOf(overlay.real)?.equals(after.content.bytes) ?? false;
 }
 
-function documentOf(bufferEdit: BufferEdit): ApplyParams['documents'][number] {
+/** Changes to a buffer's text, as the editor sent it at that version. */
+interface Planned {
+  readonly overlay: Overlay;
+  readonly lines: Lines;
+  readonly version: number;
+  readonly changes: ChangeSet;
+}
+
+function plannedOf(bufferEdit: BufferEdit): Planned {
   const { overlay, raw, version } = bufferEdit;
-  const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
   const lines = new Lines(raw);
-  const edits = textEdits(lines, wantedText(bufferEdit));
-  if (!overlay.editor.plugin!.partialHash || raw.length <= HASHED.length)
-    return { uri: overlay.uri, hash: hashOf(raw), edits };
+  return { overlay, lines, version, changes: tighten(lines, diffLines(raw, wantedText(bufferEdit))) };
+}
+
+/** The same changes in the buffer as it is now, if only a few keys were typed since, and none at their places. */
+function pastTyping({ overlay, lines, changes }: Planned): Planned | undefined {
+  const typed = tighten(lines, diffLines(lines.text, overlay.raw));
+  const length = typed.reduce((sum, { from, to, insert }) => sum + to - from + insert.length, 0);
+  const meets = typed.some((key) => changes.some(({ from, to }) => key.from <= to && from <= key.to));
+  if (overlay.closed || meets || length > FEW_KEYS) return undefined;
+  return {
+    overlay,
+    lines: new Lines(overlay.raw),
+    version: overlay.version,
+    changes: changes.map(({ from, to, insert }) => ({
+      from: mapOffset(typed, from),
+      to: mapOffset(typed, to),
+      insert,
+    })),
+  };
+}
+
+function documentOf({ overlay, lines, version, changes }: Planned): ApplyParams['documents'][number] {
+  const hashOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+  const edits = changes.map((change) => ({ range: lines.rangeOf(change), newText: change.insert }));
+  if (!overlay.editor.plugin!.partialHash || lines.text.length <= HASHED.length)
+    return { uri: overlay.uri, hash: hashOf(lines.text), edits };
   const from = Math.max(0, (edits[0]?.range.start.line ?? 0) - HASHED.margin);
   const to = (edits.at(-1)?.range.end.line ?? 0) + HASHED.margin;
-  const hash = hashOf(raw.slice(lines.start(from + 1), lines.start(to + 1)));
+  const hash = hashOf(lines.text.slice(lines.start(from + 1), lines.start(to + 1)));
   return { uri: overlay.uri, hash, lines: [from, to], version, edits };
+}
+
+/**
+ * Asks again while the editor is busy. If it is not to save, keys that were typed meanwhile count as typed after
+ * the edit: planning and staging again would take longer than a fast typist pauses.
+ */
+async function askPlugin(
+  buffers: Buffers,
+  editor: Editor,
+  bufferEdits: readonly BufferEdit[],
+  about: About & { save: boolean },
+): Promise<ApplyResult> {
+  const expires = buffers.timeAt(editor) + EXPIRY_MS;
+  let planned = bufferEdits.map(plannedOf);
+  for (let mismatches = 0; ;) {
+    const answer = await editor.plugin!.apply({ ...about, expires, documents: planned.map(documentOf) });
+    if (buffers.timeAt(editor) + 2 * BUSY_MS >= expires) return answer;
+    if (answer?.reason === 'busy') await sleep(BUSY_MS);
+    else if (answer?.reason === 'mismatch' && !about.save && mismatches++ < CARRY_TRIES) {
+      await buffers.flush(
+        planned.map(({ overlay }) => overlay.real),
+        true,
+      );
+      const carried = planned.map(pastTyping);
+      if (!carried.every((each) => each !== undefined)) return answer;
+      planned = carried;
+    } else return answer;
+  }
 }
 
 async function toPlugin(
@@ -134,16 +197,10 @@ async function toPlugin(
   about: About,
 ): Promise<Outcome> {
   const { save = true } = about;
-  const documents = bufferEdits.map(documentOf);
   const files = save ? bufferEdits.map(({ overlay }) => bytesOf(overlay.real)) : [];
   let answer: ApplyResult;
   try {
-    const params = { ...about, expires: buffers.timeAt(editor) + EXPIRY_MS, save, documents };
-    answer = await editor.plugin!.apply(params);
-    while (answer?.reason === 'busy' && buffers.timeAt(editor) + 2 * BUSY_MS < params.expires) {
-      await sleep(BUSY_MS);
-      answer = await editor.plugin!.apply(params);
-    }
+    answer = await askPlugin(buffers, editor, bufferEdits, { ...about, save });
   } catch (error) {
     return inferOutcome(buffers, editor, bufferEdits, (error as Error).message);
   }
@@ -214,7 +271,7 @@ async function toPlainClient(
     );
   // Neovim adds a blank line for an edit that reaches past the final newline.
   const end = before.endsWith('\n') && wanted.endsWith('\n') ? -1 : undefined;
-  const edits = textEdits(new Lines(before.slice(0, end)), wanted.slice(0, end));
+  const edits = textEdits(before.slice(0, end), wanted.slice(0, end));
   const answer = await editor.applyEdit!(overlay.uri, version, edits, label ?? `stet: ${author}`).catch(
     (error: Error) => ({ applied: false, failureReason: error.message }),
   );

@@ -29,7 +29,15 @@ export async function edit(
   if ('documents' in request) return request;
   const { params, accepts } = request;
   const { steps, failures: unplaced } = await placeSteps(parts, client, request, job);
-  const intent = { files: filesOf(steps), key, job, dryRun: params.dryRun, label: params.label, accepts };
+  const intent = {
+    files: filesOf(steps),
+    key,
+    job,
+    dryRun: params.dryRun,
+    budget: given.budget,
+    label: params.label,
+    accepts,
+  };
   let tiers: readonly string[] = [];
   const outcome = await transact(parts, client, intent, async () => {
     const settled = checkUnsettled(parts.history, request);

@@ -46,6 +46,7 @@ export async function undo(
     key,
     job,
     dryRun: params.dryRun,
+    budget: params.budget,
     label: params.label ?? `undo ${transaction.label ?? transaction.id}`.slice(0, 500),
     undoes: transaction.id,
   };

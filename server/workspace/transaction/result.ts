@@ -33,17 +33,25 @@ export async function prepareAnswer(drafts: readonly Draft[], dryRun: boolean): 
 }
 
 /** `prepareAnswer` must have been given the drafts. */
-export function answer(drafts: readonly Draft[], transaction: string | null, dryRun: boolean): EditResult {
-  return withCatalog((text) => resultOf(drafts, transaction, dryRun, text));
+/** `budget` is in tokens, for the diff of a dry run. */
+export function answer(
+  drafts: readonly Draft[],
+  transaction: string | null,
+  dryRun: boolean,
+  budget?: number,
+): EditResult {
+  const diffBudget = budget === undefined ? DIFF_BUDGET : budget * CHARACTERS_PER_TOKEN;
+  return withCatalog((text) => resultOf(drafts, transaction, dryRun, diffBudget, text));
 }
 
 function resultOf(
   drafts: readonly Draft[],
   transaction: string | null,
   dryRun: boolean,
+  diffBudget: number,
   text: ToText,
 ): EditResult {
-  let diffLeft = DIFF_BUDGET;
+  let diffLeft = diffBudget;
   const brief = drafts.filter((draft) => views.get(draft)!.brief).length;
   const documents = drafts.map((draft): EditedDocument => {
     const shown = text(views.get(draft)!.message);

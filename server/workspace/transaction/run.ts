@@ -31,6 +31,8 @@ export interface Intent {
   readonly key: RequestKey | undefined;
   readonly job?: Job;
   readonly dryRun?: boolean;
+  /** In tokens, for the diff of a dry run. */
+  readonly budget?: number;
   readonly label?: string;
   readonly undoes?: string;
   readonly accepts?: string;
@@ -100,7 +102,7 @@ export function transact(
       if (dryRun || !touched.some((draft) => draft.isChanged)) {
         for (const { place, before } of touched)
           if (before.document) parts.shown.show(place.real, before.document);
-        const result = answer(touched, null, dryRun);
+        const result = answer(touched, null, dryRun, intent.budget);
         if (key) parts.history.add({ request: { ...key, result } });
         return result;
       }

@@ -1,7 +1,7 @@
 -- The buffers that the daemon knows, kept in step with it and with the disk.
 local Connection = require('stet.connection')
 local options = require('stet.options')
-local text = require('stet.text')
+local sync = require('stet.sync')
 
 local PAUSE_MS = 100
 local MAX_BYTES = 16 * 1024 * 1024
@@ -17,7 +17,7 @@ M.connections = {}
 ---@field uri string
 ---@field connection table
 ---@field version integer
----@field sent string? The state that the daemon was last sent.
+---@field sent table? The state that the daemon was last sent.
 ---@field stamp string? The file, when the buffer last read or wrote it.
 ---@field flushed string? The file, at the last flush.
 
@@ -67,35 +67,12 @@ local function is_shareable(buf, path)
     and vim.fn.getfsize(path) <= MAX_BYTES
 end
 
-local function state_of(buf)
-  return vim.api.nvim_buf_get_changedtick(buf) .. tostring(vim.bo[buf].endofline)
-end
-
-local function open(buffer)
-  local buf = buffer.buf
-  buffer.sent = state_of(buf)
-  buffer.connection:notify('textDocument/didOpen', {
-    textDocument = { uri = buffer.uri, languageId = vim.bo[buf].filetype, version = buffer.version, text = text.of(buf) },
-  })
-end
-
-function M.sync(buffer)
-  local state = state_of(buffer.buf)
-  if buffer.connection.ready and buffer.sent ~= state then
-    buffer.sent, buffer.version = state, buffer.version + 1
-    buffer.connection:notify('textDocument/didChange', {
-      textDocument = { uri = buffer.uri, version = buffer.version },
-      contentChanges = { { text = text.of(buffer.buf) } },
-    })
-  end
-end
-
 function M.sync_soon(buf)
   local buffer = attached[buf]
   if buffer then
     buffer.timer:start(PAUSE_MS, 0, vim.schedule_wrap(function()
       if attached[buf] == buffer then
-        M.sync(buffer)
+        sync.send(buffer)
       end
     end))
   end
@@ -104,8 +81,27 @@ end
 --- Tells the daemon that the buffer is what its file holds.
 function M.agree(buffer)
   buffer.stamp = M.stamp(buffer.path)
-  M.sync(buffer)
+  sync.send(buffer)
   buffer.connection:notify('textDocument/didSave', { textDocument = { uri = buffer.uri } })
+end
+
+function M.connect(root, handlers)
+  M.connections[root] = M.connections[root]
+    or Connection.new(root, handlers, function(connection)
+      vim.tbl_map(sync.open, M.of(connection))
+      handlers.connected(connection)
+    end)
+  M.connections[root]:start()
+  return M.connections[root]
+end
+
+--- With no file open, the person may still want to hear of edits in the repository that they started in.
+function M.connect_here(handlers)
+  local cwd = vim.fn.getcwd()
+  local root = vim.fs.root(cwd, '.git') and root_of(vim.fs.joinpath(cwd, '.'))
+  if root then
+    M.connect(root, handlers).is_kept = true
+  end
 end
 
 function M.attach(buf, handlers)
@@ -118,21 +114,20 @@ function M.attach(buf, handlers)
   if not root or vim.fn.isdirectory(root) == 0 then
     return
   end
-  M.connections[root] = M.connections[root]
-    or Connection.new(root, handlers, function(connection)
-      vim.tbl_map(open, M.of(connection))
-    end)
-  attached[buf] = {
+  local buffer = {
     buf = buf,
     path = path,
     uri = vim.uri_from_fname(path),
-    connection = M.connections[root],
+    connection = M.connect(root, handlers),
     version = 0,
     stamp = M.stamp(path),
     timer = vim.uv.new_timer(),
   }
-  M.connections[root]:start()
-  open(attached[buf])
+  attached[buf] = buffer
+  sync.watch(buffer, function()
+    return attached[buf] == buffer
+  end)
+  sync.open(buffer)
 end
 
 function M.detach(buf)
@@ -146,7 +141,8 @@ function M.detach(buf)
   connection:notify('textDocument/didClose', { textDocument = { uri = buffer.uri } })
   -- `:edit` unloads a buffer and loads it again at once.
   vim.schedule(function()
-    if #M.of(connection) == 0 and M.connections[connection.root] == connection then
+    local is_wanted = connection.is_kept or #M.of(connection) > 0 or next(connection.unreviewed) ~= nil
+    if not is_wanted and M.connections[connection.root] == connection then
       M.connections[connection.root] = nil
       connection:stop()
     end

@@ -2,7 +2,7 @@
 -- It bypasses vim.lsp's clients, whose document sync does not send a buffer's own text.
 local options = require('stet.options')
 
-local FIRST_RETRY_MS, LAST_RETRY_MS = 50, 30000
+local FIRST_RETRY_MS, BRIEF_RETRY_MS, LAST_RETRY_MS = 50, 400, 30000
 -- A process that lasted this long did not fail to start, so its successor need not wait.
 local STEADY_MS = 10000
 
@@ -11,10 +11,20 @@ Connection.__index = Connection
 
 local warned
 
+--- Says once that stet cannot start, however many roots find that out.
+function Connection.warn(problem)
+  if not warned then
+    warned = true
+    vim.schedule(function()
+      require('stet.dialog').mention(problem .. '. See :checkhealth stet', vim.log.levels.WARN)
+    end)
+  end
+end
+
 ---@param handlers table<string, fun(params: table, connection: table): any>
 ---@param on_ready fun(connection: table) Called after each start, when the daemon knows none of our buffers.
 function Connection.new(root, handlers, on_ready)
-  local self = { root = root, handlers = handlers, on_ready = on_ready, retry_ms = FIRST_RETRY_MS }
+  local self = { root = root, handlers = handlers, on_ready = on_ready, retry_ms = FIRST_RETRY_MS, unreviewed = {} }
   return setmetatable(self, Connection)
 end
 
@@ -32,12 +42,7 @@ function Connection:start()
     return self:initialize(rpc)
   end
   self.problem = rpc
-  if not warned then
-    warned = true
-    vim.schedule(function()
-      vim.notify('stet could not start. See :checkhealth stet', vim.log.levels.WARN)
-    end)
-  end
+  Connection.warn(rpc)
 end
 
 function Connection:spawn(cmd)
@@ -70,12 +75,14 @@ function Connection:initialize(rpc)
     processId = vim.uv.os_getpid(),
     clientInfo = { name = options.name },
     rootUri = vim.uri_from_fname(self.root),
-    capabilities = { experimental = { stet = true } },
+    capabilities = { experimental = { stet = { partialHash = true, review = true } } },
   }, function(err, result)
     if err then
       self.problem = err.message
     elseif self.rpc == rpc then
       self.ready, self.problem = true, nil
+      -- The next daemon waits only briefly for this editor.
+      self.retry_ms = math.min(self.retry_ms, BRIEF_RETRY_MS)
       self.daemon_root = result.capabilities.experimental.stet.root
       rpc.notify('initialized', vim.empty_dict())
       self.on_ready(self)

@@ -2,6 +2,9 @@
 -- Waiting never blocks Neovim, which must answer the daemon meanwhile. A refusal or a cancel ends the command.
 local M = {}
 
+-- An answer's budget is meant for a model's context. An editor wants all of it.
+M.PLENTY = 1000000000
+
 local function await(start)
   local thread = coroutine.running()
   start(vim.schedule_wrap(function(value)
@@ -34,6 +37,27 @@ function M.say(message, level)
   end
 end
 
+--- For what the person did not ask about: it takes one line, and never the cursor.
+function M.mention(message, level)
+  local line = 'stet: ' .. vim.trim(message):gsub('%c', ' ')
+  while vim.fn.strdisplaywidth(line) >= math.max(vim.v.echospace, 20) do
+    line = vim.fn.strcharpart(line, 0, math.min(vim.fn.strchars(line) - 2, vim.o.columns)) .. '…'
+  end
+  if vim.fn.getcmdtype() ~= '' then
+    vim.api.nvim_create_autocmd('CmdlineLeave', { once = true, callback = vim.schedule_wrap(function()
+      M.mention(message, level)
+    end) })
+  else
+    vim.cmd.redraw()
+    vim.notify(line, level)
+  end
+end
+
+function M.report(verb, result)
+  local count = #result.documents
+  M.say(('%s %s.'):format(verb, count == 1 and result.documents[1].path or count .. ' files'))
+end
+
 function M.request(connection, method, params)
   return await(function(resume)
     local function answered(err, result)
@@ -55,9 +79,9 @@ function M.pick(prompt, items, format)
   end)
 end
 
-function M.input(prompt, default, completion)
+function M.input(prompt, default)
   return await(function(resume)
-    vim.ui.input({ prompt = prompt, default = default, completion = completion }, resume)
+    vim.ui.input({ prompt = prompt, default = default }, resume)
   end)
 end
 
@@ -66,19 +90,44 @@ function M.ellipsis(typed)
   return { typed .. '…' }
 end
 
-function M.input_pattern(prompt)
-  return M.input(prompt .. ' (Tab types …): ', nil, "customlist,v:lua.require'stet.dialog'.ellipsis")
+--- `on_change` gets the text as it is typed: on the command line, or in the window of another `vim.ui.input`.
+function M.input_pattern(prompt, on_change, on_close)
+  local origin = vim.api.nvim_get_current_buf()
+  local listener = vim.api.nvim_create_autocmd({ 'CmdlineChanged', 'TextChangedI' }, {
+    callback = function(event)
+      if event.event == 'CmdlineChanged' then
+        on_change(vim.fn.getcmdline())
+      elseif event.buf ~= origin then
+        local lead = vim.bo[event.buf].buftype == 'prompt' and vim.fn.prompt_getprompt(event.buf) or ''
+        on_change(vim.api.nvim_get_current_line():sub(#lead + 1))
+      end
+    end,
+  })
+  return await(function(resume)
+    local completion = "customlist,v:lua.require'stet.dialog'.ellipsis"
+    vim.ui.input({ prompt = prompt .. ' (Tab types …): ', completion = completion }, function(typed)
+      pcall(vim.api.nvim_del_autocmd, listener)
+      on_close()
+      resume(typed)
+    end)
+  end)
 end
 
---- Returns only if the person accepts the difference.
-function M.confirm(diff)
-  await(function(resume)
-    local buf = open_split(diff, 'diff', 'stet: Enter applies, q cancels')
-    vim.keymap.set('n', '<CR>', function()
-      vim.cmd.close()
-      resume(true)
-    end, { buffer = buf, nowait = true })
+--- Shows a difference, and gives the one of `keys` that is pressed. It does not return if the person cancels.
+function M.choose(diff, title, keys)
+  return await(function(resume)
+    local buf = open_split(diff, 'diff', 'stet: ' .. title)
+    for _, key in ipairs(keys) do
+      vim.keymap.set('n', key, function()
+        vim.cmd.close()
+        resume(key)
+      end, { buffer = buf, nowait = true })
+    end
   end)
+end
+
+function M.confirm(diff)
+  M.choose(diff, 'Enter applies, q cancels', { '<CR>' })
 end
 
 return M

@@ -1,8 +1,14 @@
 -- What the daemon asks of the editor. No handler yields, so no key falls between a check and a save.
 local buffers = require('stet.buffers')
+local context = require('stet.context')
+local dialog = require('stet.dialog')
+local events = require('stet.events')
+local files = require('stet.files')
 local highlight = require('stet.highlight')
 local modes = require('stet.modes')
 local options = require('stet.options')
+local review = require('stet.review')
+local sync = require('stet.sync')
 local text = require('stet.text')
 
 local diagnostics = vim.api.nvim_create_namespace('stet.diagnostics')
@@ -34,7 +40,7 @@ M['stet/flush'] = function(params)
   for _, uri in ipairs(params.uris) do
     local buffer = caught_up(uri)
     if buffer then
-      buffers.sync(buffer)
+      sync.send(buffer)
       buffer.flushed = buffers.stamp(buffer.path)
       documents[#documents + 1] = {
         uri = uri,
@@ -45,7 +51,20 @@ M['stet/flush'] = function(params)
       }
     end
   end
-  return { now = now(), documents = documents }
+  return { now = now(), save = options.save, documents = documents }
+end
+
+local function holds_planned_text(buffer, document)
+  local is_current = sync.is_current(buffer)
+  if document.version and not (is_current and document.version == buffer.version) then
+    return false
+  end
+  local is_same = vim.fn.sha256(text.of(buffer.buf, unpack(document.lines or {}))) == document.hash
+  if not is_same and is_current then
+    -- The daemon's copy may have drifted.
+    sync.forget(buffer)
+  end
+  return is_same
 end
 
 local function objection(buffer, document)
@@ -56,7 +75,7 @@ local function objection(buffer, document)
   end
   -- This may run the person's hooks, so it comes before the text is checked.
   modes.end_completion(buffer.buf)
-  if vim.fn.sha256(text.of(buffer.buf)) ~= document.hash then
+  if not holds_planned_text(buffer, document) then
     return 'mismatch'
   elseif is_read_only(buffer.buf) then
     return 'read-only'
@@ -70,33 +89,9 @@ local function objection(buffer, document)
   end
 end
 
-local function tell_language_servers(buf)
-  for _, client in ipairs(vim.lsp.get_clients({ bufnr = buf, method = 'textDocument/didSave' })) do
-    local with_text = vim.tbl_get(client.server_capabilities, 'textDocumentSync', 'save', 'includeText')
-    client:notify('textDocument/didSave', {
-      textDocument = { uri = vim.uri_from_bufnr(buf) },
-      text = with_text and text.of(buf) or nil,
-    })
-  end
-end
-
---- Writes exactly the buffer: no formatter runs, and no newline is added. Gives the problem, if it cannot.
-local function save(buffer)
-  local buf = buffer.buf
-  if not text.is_encodable(buf, text.of(buf)) then
-    return ('The buffer holds a character that %s lacks.'):format(vim.bo[buf].fileencoding)
-  end
-  local fix = vim.bo[buf].fixendofline
-  vim.bo[buf].fixendofline = false
-  local ok, err = pcall(vim.api.nvim_buf_call, buf, function()
-    vim.cmd('silent noautocmd lockmarks write!')
-  end)
-  vim.bo[buf].fixendofline = fix
-  if not ok then
-    return tostring(err):match('E%d+:[^\n]*') or tostring(err)
-  end
-  buffers.agree(buffer)
-  pcall(tell_language_servers, buf)
+--- With 'edit' the daemon writes the file, and asks for no save. One that does ask knows only the other values.
+local function is_saved_by_edit(buf)
+  return options.save == 'always' or (options.save ~= 'never' and not vim.bo[buf].modified)
 end
 
 M['stet/apply'] = function(params)
@@ -113,17 +108,49 @@ M['stet/apply'] = function(params)
   for _, document in ipairs(params.documents) do
     local buffer = buffers.find(document.uri)
     local buf = buffer.buf
-    local saving = params.save and (options.save == 'always' or (options.save == 'if-clean' and not vim.bo[buf].modified))
+    local saving = params.save and is_saved_by_edit(buf)
     local rows = modes.around(buf, function()
       return text.edit(buf, document.edits)
     end)
     highlight.show(buf, rows, params.author, params.label)
-    local problem = saving and save(buffer) or nil
-    buffers.sync(buffer)
+    local problem = saving and files.save(buffer) or nil
+    sync.send(buffer)
     result.saved = result.saved and saving and not problem
     result.message = result.message or problem
   end
   return result
+end
+
+M['stet/didWrite'] = function(params)
+  for _, written in ipairs(params.documents) do
+    local buffer = buffers.find(written.uri)
+    if buffer then
+      files.adopt(buffer, written)
+    end
+  end
+  return vim.NIL
+end
+
+M['stet/context'] = function(_, connection)
+  return context.of(connection)
+end
+
+M['stet/didEdit'] = events.edited
+
+M['stet/unreviewed'] = function(params, connection)
+  review.update(connection, params.files)
+end
+
+M['window/showMessage'] = function(params)
+  dialog.mention(params.message, vim.log.levels.WARN)
+end
+
+function M.connected(connection)
+  connection:request('stet/review', vim.empty_dict(), function(_, result)
+    if result then
+      review.update(connection, result.files, true)
+    end
+  end)
 end
 
 M['stet/reload'] = function(params)

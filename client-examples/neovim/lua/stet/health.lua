@@ -39,7 +39,7 @@ function M.check()
   if vim.fn.exists(':Stet') ~= 2 then
     return vim.health.error('The plugin is not set up.', "Call require('stet').setup().")
   end
-  vim.health.info("An agent's edit saves the buffer: " .. options.save)
+  vim.health.info('The save option: ' .. options.save)
   if next(buffers.connections) == nil then
     vim.health.info('No file is open, so no daemon is connected.')
   end

@@ -4,31 +4,46 @@ local options = require('stet.options')
 local namespace = vim.api.nvim_create_namespace('stet')
 local MAX_PLACES = 500
 
-local M = {}
+local M = { namespace = namespace }
+
+--- By buffer: the set of the marks that are still shown.
+local shown = {}
+
+function M.caption(author, label)
+  return (('  ← %s%s'):format(author, label and ': ' .. label or ''):gsub('%c', ' '))
+end
+
+function M.clear(buf)
+  for mark in pairs(vim.api.nvim_buf_is_valid(buf) and shown[buf] or {}) do
+    vim.api.nvim_buf_del_extmark(buf, namespace, mark)
+  end
+  shown[buf] = nil
+end
 
 ---@param rows { row: integer, count: integer }[]
 function M.show(buf, rows, author, label)
   if options.highlight_ms <= 0 then
     return
   end
-  local caption = ('  ← %s%s'):format(author, label and ': ' .. label or ''):gsub('%c', ' ')
+  M.clear(buf)
+  local current, caption = {}, M.caption(author, label)
+  shown[buf] = current
   local last = vim.api.nvim_buf_line_count(buf) - 1
-  local marks, reached = {}, -2
+  local reached = -2
   for _, place in ipairs(vim.list_slice(rows, 1, MAX_PLACES)) do
     local row = math.min(place.row, last)
     local end_row = math.min(row + math.max(place.count, 1) - 1, last)
-    vim.api.nvim_buf_clear_namespace(buf, namespace, row, row > reached and end_row + 1 or row)
-    marks[#marks + 1] = vim.api.nvim_buf_set_extmark(buf, namespace, row, 0, {
+    local mark = vim.api.nvim_buf_set_extmark(buf, namespace, row, 0, {
       end_row = end_row,
       line_hl_group = place.count > 0 and 'StetEdit' or nil,
       virt_text = row > reached + 1 and { { caption, 'StetAuthor' } } or nil,
       hl_mode = 'combine',
     })
-    reached = end_row
+    current[mark], reached = true, end_row
   end
   vim.defer_fn(function()
-    for _, mark in ipairs(vim.api.nvim_buf_is_valid(buf) and marks or {}) do
-      vim.api.nvim_buf_del_extmark(buf, namespace, mark)
+    if shown[buf] == current then
+      M.clear(buf)
     end
   end, options.highlight_ms)
 end

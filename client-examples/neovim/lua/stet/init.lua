@@ -1,8 +1,12 @@
 -- Shares Neovim's buffers with the stet daemon. It holds no editing logic: the daemon plans every edit.
 local buffers = require('stet.buffers')
 local commands = require('stet.commands')
+local Connection = require('stet.connection')
+local context = require('stet.context')
 local handlers = require('stet.handlers')
 local options = require('stet.options')
+local marks = require('stet.review.marks')
+local review = require('stet.review')
 
 local M = {}
 
@@ -29,7 +33,12 @@ local function watch_buffers()
     end
   end)
   on({ 'TextChanged', 'TextChangedI', 'TextChangedP' }, buffers.sync_soon)
-  on('BufUnload', buffers.detach)
+  on('BufUnload', function(buf)
+    marks.clear(buf)
+    buffers.detach(buf)
+  end)
+  context.watch(group)
+  commands.watch(group)
 end
 
 function M.setup(given)
@@ -40,26 +49,44 @@ function M.setup(given)
   vim.validate('cmd', given.cmd, 'table', true)
   vim.validate('root', given.root, 'function', true)
   vim.validate('save', given.save, function(save)
-    return vim.list_contains({ 'always', 'if-clean', 'never' }, save)
-  end, true, "'always', 'if-clean' or 'never'")
+    return vim.list_contains({ 'edit', 'always', 'if-clean', 'never' }, save)
+  end, true, "'edit', 'always', 'if-clean' or 'never'")
   for name, value in pairs(given) do
     options[name] = value
   end
 
   vim.api.nvim_set_hl(0, 'StetEdit', { link = 'DiffAdd', default = true })
+  vim.api.nvim_set_hl(0, 'StetOld', { link = 'DiffDelete', default = true })
+  vim.api.nvim_set_hl(0, 'StetMatch', { link = 'Search', default = true })
   vim.api.nvim_set_hl(0, 'StetAuthor', { link = 'DiagnosticInfo', default = true })
   vim.api.nvim_create_user_command('Stet', commands.run, {
-    nargs = '+',
+    nargs = '*',
+    range = true,
     bang = true,
     complete = commands.complete,
-    desc = 'Outline, locate, replace, cell, history, undo or restart',
+    desc = "Review agents' changes, and search or edit by structure",
   })
   watch_buffers()
+  if vim.fn.executable(options.cmd[1]) == 0 then
+    Connection.warn(options.cmd[1] .. ' is not on the PATH')
+  end
   for _, buf in ipairs(vim.api.nvim_list_bufs()) do
     if not buffers.get(buf) then
       buffers.attach(buf, handlers)
     end
   end
+  -- An editor that was started for one file, such as git's message, has no use for the rest of the repository.
+  if vim.fn.argc() == 0 or vim.fn.isdirectory(vim.fn.argv(0)) == 1 then
+    buffers.connect_here(handlers)
+  end
+end
+
+--- For a status line: the number of changes that await review, or nothing.
+function M.status()
+  local count, words = review.count(), {}
+  words[#words + 1] = count > 0 and count .. ' to review' or nil
+  words[#words + 1] = options.follow and 'following' or nil
+  return #words > 0 and 'stet: ' .. table.concat(words, ', ') or ''
 end
 
 return M

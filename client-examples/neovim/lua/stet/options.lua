@@ -2,8 +2,10 @@
 return {
   cmd = { 'stet', 'lsp' },
   name = 'Neovim',
-  ---@type 'always'|'if-clean'|'never'
-  save = 'always',
+  ---@type 'edit'|'always'|'if-clean'|'never'
+  save = 'edit',
+  review = true,
+  follow = false,
   highlight_ms = 3000,
   ---@type nil|fun(path: string): string|false|nil
   root = nil,

@@ -17,14 +17,22 @@ local function has_final_newline(buf)
   return api.nvim_buf_line_count(buf) > 1 or line_at(buf, 0) ~= '' or api.nvim_buf_call(buf, vim.fn.wordcount).bytes > 0
 end
 
-function M.of(buf)
-  return table.concat(api.nvim_buf_get_lines(buf, 0, -1, true), '\n') .. (has_final_newline(buf) and '\n' or '')
+--- The whole buffer, or its rows from `from` up to `to`.
+function M.of(buf, from, to)
+  local lines = api.nvim_buf_get_lines(buf, from or 0, to or -1, false)
+  local is_inner = to ~= nil and to < api.nvim_buf_line_count(buf)
+  return table.concat(lines, '\n') .. (#lines > 0 and (is_inner or has_final_newline(buf)) and '\n' or '')
+end
+
+function M.is_unicode(buf)
+  local encoding = vim.bo[buf].fileencoding
+  return encoding == '' or encoding:find('^utf') ~= nil or encoding:find('^ucs%-4') ~= nil
 end
 
 --- Whether the buffer's encoding can hold this text. Neovim would save another character in silence.
 function M.is_encodable(buf, text)
   local encoding = vim.bo[buf].fileencoding
-  if encoding == '' or encoding:find('^utf') or encoding:find('^ucs%-4') or not text:find('[\128-\255]') then
+  if M.is_unicode(buf) or not text:find('[\128-\255]') then
     return true
   end
   local encoded = vim.iconv(text, 'utf-8', encoding)

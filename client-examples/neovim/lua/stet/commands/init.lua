@@ -1,12 +1,14 @@
 -- `:Stet` and its subcommands.
 local buffers = require('stet.buffers')
 local dialog = require('stet.dialog')
+local live = require('stet.live')
+local patterns = require('stet.commands.patterns')
+local review = require('stet.commands.review')
 
--- An answer's budget is meant for a model's context. An editor wants all of it.
-local PLENTY = 1000000
+local PLENTY = dialog.PLENTY
 
 local M = {}
-local subcommands = {}
+local subcommands = vim.tbl_extend('error', patterns, review)
 
 local function request(buffer, method, params)
   return dialog.request(buffer.connection, 'stet/' .. method, params)
@@ -26,13 +28,8 @@ local function outline_of(buffer)
   return flatten(outline.items, 0, {}), outline.version
 end
 
-local function report(verb, result)
-  local count = #result.documents
-  dialog.say(('%s %s.'):format(verb, count == 1 and result.documents[1].path or count .. ' files'))
-end
-
-function subcommands.outline(buffer)
-  local items = outline_of(buffer)
+function subcommands.outline(call)
+  local items = outline_of(call.buffer)
   if #items == 0 then
     return dialog.say('This file has no outline.')
   end
@@ -40,39 +37,6 @@ function subcommands.outline(buffer)
     return ('%s%s  (%s, line %d)'):format(('  '):rep(item.depth), item.name, item.kind, item.lines[1])
   end)
   vim.cmd(('normal! %dG^zv'):format(chosen.lines[1]))
-end
-
-function subcommands.locate(buffer, argument)
-  local pattern = argument or dialog.input_pattern('Pattern')
-  local found = request(buffer, 'locate', { glob = '**', pattern = pattern, limit = 10000, budget = PLENTY })
-  if #found.matches == 0 then
-    return dialog.say('Nothing matches.')
-  end
-  local locations = vim.tbl_map(function(match)
-    return { uri = vim.uri_from_fname(vim.fs.joinpath(buffer.connection.daemon_root, match.path)), range = match.range }
-  end, found.matches)
-  vim.fn.setqflist({}, ' ', {
-    title = ('stet: %s%s'):format(pattern, found.omitted and ' (not all matches)' or ''),
-    items = vim.lsp.util.locations_to_items(locations, 'utf-16'),
-  })
-  vim.cmd('botright copen')
-end
-
-function subcommands.replace(buffer, argument, everywhere)
-  local edit = everywhere and { glob = '**' } or { uri = buffer.uri }
-  edit.pattern = argument or dialog.input_pattern('Pattern')
-  edit.newText, edit.all = dialog.input_pattern('Replace with'), true
-  local preview = request(buffer, 'edit', { edits = { edit }, dryRun = true })
-  if (preview.diff or '') == '' then
-    return dialog.say('That would change nothing.')
-  end
-  dialog.confirm(preview.diff .. '\n' .. (preview.omitted or ''))
-  -- With the versions that were previewed, text written since is refused and not replaced unseen.
-  local seen = {}
-  for _, document in ipairs(preview.documents) do
-    seen[document.path] = document.previousVersion
-  end
-  report('Changed', request(buffer, 'edit', { edits = { edit }, seen = seen, label = ('replace ' .. edit.pattern):sub(1, 200) }))
 end
 
 local function choose_table(items, line)
@@ -90,7 +54,8 @@ local function choose_table(items, line)
   end)
 end
 
-function subcommands.cell(buffer, argument)
+function subcommands.cell(call)
+  local buffer, argument = call.buffer, call.argument
   local line = vim.fn.line('.')
   local items, version = outline_of(buffer)
   local grid = choose_table(items, line)
@@ -107,12 +72,19 @@ function subcommands.cell(buffer, argument)
   end
   local column = argument or dialog.pick('Column', grid.columns, tostring)
   edit.set, edit.version = { [column] = dialog.input(column .. ': ', rows[edit.row][column]) }, version
-  report('Changed', request(buffer, 'edit', { edits = { edit }, rebase = true, label = 'set ' .. column }))
+  dialog.report('Changed', request(buffer, 'edit', { edits = { edit }, rebase = true, label = 'set ' .. column }))
+end
+
+--- The history's times are in UTC.
+local function local_time(iso)
+  local year, month, day, hour, min = iso:match('^(%d+)-(%d+)-(%d+)T(%d+):(%d+)')
+  local as_local = os.time({ year = year, month = month, day = day, hour = hour, min = min, isdst = false })
+  return os.date('%Y-%m-%d %H:%M', as_local + os.difftime(as_local, os.time(os.date('!*t', as_local))))
 end
 
 local function describe(transaction)
   return ('%s  %s  %s  %s%s'):format(
-    transaction.time:gsub('T', ' '):sub(1, 16) .. 'Z',
+    local_time(transaction.time),
     transaction.author,
     transaction.label or transaction.id,
     table.concat(transaction.files, ', ', 1, math.min(#transaction.files, 3)),
@@ -120,17 +92,19 @@ local function describe(transaction)
   )
 end
 
-function subcommands.history(buffer, _, everywhere)
+function subcommands.history(call)
+  local buffer, everywhere = call.buffer, call.everywhere
   local transactions = request(buffer, 'history', { uri = not everywhere and buffer.uri or nil, limit = 50 }).transactions
   if #transactions == 0 then
     return dialog.say('The history is empty.')
   end
   local id = dialog.pick('Undo which transaction?', transactions, describe).id
-  dialog.confirm(request(buffer, 'undo', { transaction = id, dryRun = true }).diff or '')
-  report('Undid the edit of', request(buffer, 'undo', { transaction = id }))
+  dialog.confirm(request(buffer, 'undo', { transaction = id, dryRun = true, budget = PLENTY }).diff or '')
+  dialog.report('Undid the edit of', request(buffer, 'undo', { transaction = id }))
 end
 
-function subcommands.undo(buffer, argument)
+function subcommands.undo(call)
+  local buffer, argument = call.buffer, call.argument
   local transactions = request(buffer, 'history', { uri = buffer.uri, limit = 1000 }).transactions
   local latest = vim.iter(transactions):find(function(transaction)
     return not transaction.undone and not transaction.undoes
@@ -138,33 +112,73 @@ function subcommands.undo(buffer, argument)
   if not argument and not latest then
     return dialog.say('This file has no transaction to undo.')
   end
-  report('Undid the edit of', request(buffer, 'undo', { transaction = argument or latest.id }))
+  dialog.report('Undid the edit of', request(buffer, 'undo', { transaction = argument or latest.id }))
 end
 
-function subcommands.restart(buffer)
-  buffer.connection:stop()
-  buffer.connection:start()
+function subcommands.restart(call)
+  call.buffer.connection:stop()
+  call.buffer.connection:start()
 end
+
+---@class stet.Call
+---@field buffer stet.Buffer?
+---@field argument string?
+---@field everywhere boolean
+---@field line1 integer
+---@field line2 integer
+---@field lines integer[]? The range, if one was given.
 
 function M.run(command)
-  local name, argument = command.args:match('^(%S+)%s*(.*)$')
+  local name, argument = command.args:match('^(%S*)%s*(.*)$')
+  name = name == '' and 'review' or name
   local buffer = buffers.get(vim.api.nvim_get_current_buf())
   if not subcommands[name] then
     return dialog.say(('There is no :Stet %s. See :help :Stet'):format(name), vim.log.levels.WARN)
-  elseif not buffer then
+  elseif not buffer and not review[name] then
     return dialog.say('This buffer is not a file that stet shares.', vim.log.levels.WARN)
   end
-  coroutine.wrap(subcommands[name])(buffer, argument ~= '' and argument or nil, command.bang)
+  coroutine.wrap(subcommands[name])({
+    buffer = buffer,
+    argument = argument ~= '' and argument or nil,
+    everywhere = command.bang,
+    line1 = command.line1,
+    line2 = command.line2,
+    lines = command.range > 0 and { command.line1, command.line2 } or nil,
+  })
 end
 
 function M.complete(typed, line)
   local name = line:match('Stet!?%s+(%S+)%s')
-  if name then
-    return (name == 'locate' or name == 'replace') and dialog.ellipsis(typed) or {}
+  if name == 'locate' or name == 'replace' then
+    return dialog.ellipsis(typed)
+  end
+  local candidates = not name and vim.fn.sort(vim.tbl_keys(subcommands)) or {}
+  if name == 'keep' or name == 'revert' then
+    candidates = { 'file', 'all' }
   end
   return vim.tbl_filter(function(candidate)
     return vim.startswith(candidate, typed)
-  end, vim.fn.sort(vim.tbl_keys(subcommands)))
+  end, candidates)
+end
+
+--- Shows the matches of a pattern that is being typed after `:Stet locate` or `:Stet replace`.
+function M.watch(group)
+  local preview
+  vim.api.nvim_create_autocmd({ 'CmdlineChanged', 'CmdlineLeave' }, {
+    group = group,
+    pattern = ':',
+    callback = function(event)
+      local name, pattern = vim.fn.getcmdline():match('^[^%s]*Stet!?%s+(%a+)%s+(.+)$')
+      local buffer = buffers.get(event.buf)
+      if event.event == 'CmdlineChanged' and buffer and (name == 'locate' or name == 'replace') then
+        preview = preview or live.new(buffer)
+        preview.show({ uri = buffer.uri, pattern = pattern })
+      elseif preview then
+        preview.close()
+        preview = nil
+      end
+    end,
+  })
 end
 
 return M
