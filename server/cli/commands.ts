@@ -120,6 +120,12 @@ export const commands = {
     flags: [cursor],
     examples: ['watch', 'watch --json'],
   },
+  editors: {
+    summary: "Show each editor's cursor, selection, open files and diagnostics",
+    takes: [],
+    flags: [],
+    examples: ['editors --json'],
+  },
   status: { summary: 'Describe the daemon', takes: [], flags: [], examples: ['status --json'] },
   stop: { summary: 'Stop the daemon, if one is running', takes: [], flags: [], examples: ['stop'] },
   call: {

@@ -44,8 +44,12 @@ async function run(args: string[], known: FailureContext): Promise<number | unde
   const stet = new Stet({ ...options, name: options.name ?? 'cli' });
   const folder = new Folder(stet.root);
   Object.assign(known, { folder, editsAsJson: 'edits' in fields, dryRun: 'dryRun' in fields });
-  const found = await handlers[command](fields, { stet, folder, json: known.json, interruption });
-  return found === false ? exit.refused : exit.done;
+  try {
+    const found = await handlers[command](fields, { stet, folder, json: known.json, interruption });
+    return found === false ? exit.refused : exit.done;
+  } finally {
+    await print(stet.takeNotices().join('\n'), process.stderr);
+  }
 }
 
 function has({ given }: Invocation, name: string): boolean {

@@ -10,6 +10,7 @@ import {
   renderOutline,
   renderRead,
 } from '../client/render.ts';
+import { renderEditors } from '../client/render-editors.ts';
 import type { Stet } from '../client/stet.ts';
 import { rewordedDocuments, rewording, withMessage } from '../client/wording.ts';
 import { field, replacePhrase } from '../protocol/message.ts';
@@ -145,6 +146,21 @@ export const handlers = {
         if (!(await isOpen)) return;
       }
     }
+  },
+
+  async editors(fields, session) {
+    const { folder } = session;
+    await show(session, await send(session, 'stet/editors', fields), (result) =>
+      renderEditors({
+        ...result,
+        editors: result.editors.map((editor) => ({
+          ...editor,
+          path: editor.path && folder.shown(editor.path),
+          open: editor.open.map((path) => folder.shown(path)),
+          diagnostics: editor.diagnostics.map((each) => folder.showing(each)),
+        })),
+      }),
+    );
   },
 
   async status(fields, session) {

@@ -12,6 +12,7 @@ import { addressOf, type Address } from '../install/address.ts';
 import { withTimeout } from '../workspace/jobs.ts';
 import { keepHeapSmall } from './engine.ts';
 import { keepMemorySmall } from './memory.ts';
+import { storeReview } from '../workspace/review/stored.ts';
 import { openWorkspace } from './open.ts';
 
 /** With no client for this long, the daemon exits. `STET_IDLE_MS` sets another time. */
@@ -32,6 +33,7 @@ export async function runDaemon(root: string): Promise<void> {
   keepHeapSmall();
   const workspace = openWorkspace(root);
   workspace.buffers.roster.keepIn(join(address.folder, `${address.name}.editors`));
+  storeReview(workspace.review, workspace.history, join(address.folder, `${address.name}.review`));
   keepMemorySmall(workspace);
   const sockets = new Set<Socket>();
   const working = new Set<Promise<unknown>>();

@@ -71,10 +71,18 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'read',
     description:
-      'Shows a file, or one symbol (Class.method, or a JSON/YAML/TOML key path), Markdown section, table or lines [first,last]. changes:true alone tells what others changed since you looked.',
+      "Shows a file, or one symbol (Class.method, or a JSON/YAML/TOML key path), Markdown section, table or lines [first,last]. changes:true alone tells what others changed since you looked; editor:true, the user's selection.",
     inputSchema: {
       type: 'object',
-      properties: { path: string, symbol: string, section: string, table: string, lines, changes: boolean },
+      properties: {
+        path: string,
+        symbol: string,
+        section: string,
+        table: string,
+        lines,
+        changes: boolean,
+        editor: boolean,
+      },
     },
   },
   {

@@ -63,7 +63,7 @@ export function createTools(stet: Stet, { approve, maxBytes = Infinity }: ToolOp
   const inTurn = (run: () => Promise<string>, example: string, most = maxBytes): Promise<ToolResult> =>
     (last = Promise.resolve(last)
       .then(() => resultOf(run, example))
-      .then((result) => ({ ...result, text: cutTo(most, result.text) })));
+      .then((result) => ({ ...result, text: cutTo(most, [...stet.takeNotices(), result.text].join('\n')) })));
 
   const call = async (name: string, input: unknown, cancelled = false): Promise<string> => {
     if (cancelled) throw new Error('The call was cancelled. Nothing was done.');

@@ -6,6 +6,7 @@ import type { Edit } from '../../protocol/targets.ts';
 import { StetError } from '../error.ts';
 import { renderEdit, renderHistory, renderMatches, renderOutline, renderRead } from '../render.ts';
 import { fitting } from './fit.ts';
+import { renderEditors } from '../render-editors.ts';
 import { checkKnown, fieldsOf, required, type Fields } from './input/fields.ts';
 import type { Conversation } from './session/conversation.ts';
 import { withoutEchoes } from './shorten.ts';
@@ -50,8 +51,12 @@ export class NativeTools {
   }
 
   async read(all: Fields): Promise<string> {
-    const given = filled(without(all, ['changes', 'history']));
-    const { changes, history, ...fields } = fieldsOf(given);
+    const given = filled(without(all, ['changes', 'history', 'editor']));
+    const { changes, history, editor, ...fields } = fieldsOf(given);
+    if (editor !== undefined) {
+      checkKnown(given, ['editor', 'path'], ' beside "editor"');
+      return renderEditors(await this.conversation.stet.editors());
+    }
     if (changes !== undefined) {
       checkKnown(given, ['changes', 'path'], ' beside "changes"');
       const { path } = fields;
