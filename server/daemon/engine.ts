@@ -2,22 +2,23 @@
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
+/** All are on by default. With them off, every function is compiled at once, by the baseline compiler and for good. */
+const TIERING = ['wasm-lazy-compilation', 'wasm-dynamic-tiering', 'wasm-tier-up'];
+
 let loadsRunning = 0;
 
 /**
  * Loads a grammar so that V8 never optimises it. Its lexer is one huge function, and optimising Swift's takes five
- * seconds on Node 20 and all memory on Node 24. A module keeps the tiering that it was compiled under, so the parser,
- * where the time goes, and the wasm of a program that runs stet in its own process are still optimised.
+ * seconds on Node 20 and all memory on Node 24. The flags are off only meanwhile, so the parser, where the time
+ * goes, and the wasm of a program that runs stet in its own process are still optimised.
  */
 export async function withoutOptimising(load: () => Promise<void>): Promise<void> {
-  // This one stays off: V8 reads it whenever it first compiles a function that has no dynamic tiering.
-  setFlagsFromString('--no-wasm-tier-up');
-  setFlagsFromString('--no-wasm-dynamic-tiering');
+  for (const flag of TIERING) setFlagsFromString(`--no-${flag}`);
   loadsRunning++;
   try {
     await load();
   } finally {
-    if (--loadsRunning === 0) setFlagsFromString('--wasm-dynamic-tiering');
+    if (--loadsRunning === 0) for (const flag of TIERING) setFlagsFromString(`--${flag}`);
   }
 }
 

@@ -20,7 +20,13 @@ function open(files: Record<string, string>) {
   const write = (name, text) => writeFileSync(path(name), text);
   mkdirSync(root);
   for (const [name, text] of Object.entries(files)) write(name, text);
-  const parts = createWorkspace({ root, grammars, build: 'test', stateFolders: [join(base, 'state')] });
+  const parts = createWorkspace({
+    root,
+    grammars,
+    build: 'test',
+    stateFolders: [join(base, 'state')],
+    stateFolderOf: () => join(base, 'state'),
+  });
   onTestFinished(() => {
     parts.close();
     rmSync(base, { recursive: true, force: true, maxRetries: 5 });
