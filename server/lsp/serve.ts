@@ -6,6 +6,7 @@ import { Client } from '../workspace/access.ts';
 import type { Parts } from '../workspace/parts.ts';
 import { handlersFor } from '../workspace/requests/index.ts';
 import { syncKindFor } from './editor.ts';
+import { serveLending } from './lend.ts';
 import { serveRequests } from './requests.ts';
 import type { Host, Session } from './session.ts';
 import { serveSymbols } from './symbols.ts';
@@ -80,6 +81,7 @@ export function serve(parts: Parts, socket: Duplex, host: Host): void {
   serveRequests(session, host, handlersFor(parts), parts);
   serveSync(session, host, parts);
   serveSymbols(session, parts);
+  serveLending(session, parts);
 
   socket.on('error', () => socket.destroy());
   socket.once('close', () => {

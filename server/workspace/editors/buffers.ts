@@ -1,4 +1,5 @@
 // The buffers that editors have open, and which of them, if any, holds a file's present text.
+import { OutOfTime } from '../../text/deadline.ts';
 import { addTo } from '../../text/lists.ts';
 import type { Document } from '../document.ts';
 import type { Editor, Overlay } from './overlay.ts';
@@ -18,6 +19,8 @@ export interface Ownership {
 
 export class Buffers {
   readonly roster = new Roster();
+  /** Mirrors other roots' buffers of these files, or of a whole folder. Gives the roots whose daemons did not answer. */
+  borrow: ((files: readonly string[], folder?: string) => Promise<string[]>) | undefined;
   private readonly byFile = new Map<string, Overlay[]>();
   /** Each plugin's clock minus this process's, in milliseconds. */
   private readonly skews = new WeakMap<Editor, number>();
@@ -90,6 +93,12 @@ export class Buffers {
    */
   async flush(reals: readonly string[], waitForOverdue: boolean): Promise<Overlay[]> {
     if (this.roster.returning) await this.roster.returning;
+    const [busyRoot] = (await this.borrow?.(reals)) ?? [];
+    if (busyRoot !== undefined && waitForOverdue)
+      throw new OutOfTime(
+        `The daemon of ${busyRoot}, whose editors may hold the file, did not answer`,
+        'Send the edit again.',
+      );
     if (this.byFile.size === 0) return [];
     const silent = await Promise.all(
       [...this.byPlugin(reals)].map(async ([editor, overlays]) => {
