@@ -66,6 +66,7 @@ export function renderEdit(result: EditResult): string {
   const dryRun = result.diff !== undefined;
   return block([
     ...result.documents.map(documentView),
+    (result.total ?? 0) > 1 && `${result.total} matches in all.`,
     renderNotes(result),
     result.documents.length === 0 && 'Nothing changed.',
     dryRun && 'Dry run: nothing was written.',

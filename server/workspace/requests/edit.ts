@@ -52,5 +52,7 @@ export async function edit(
   });
   if (Array.isArray(outcome)) return refuse(parts, outcome, request);
   if (outcome.transaction) for (const tier of tiers) parts.counts.add('edits', tier);
-  return outcome;
+  return steps.some(({ step }) => step.glob !== undefined)
+    ? { ...outcome, total: outcome.total ?? 0 }
+    : outcome;
 }

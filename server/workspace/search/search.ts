@@ -1,11 +1,12 @@
 // Goes through many files for one target. It reads only those that hold the target's words, and says which
 // it could not search.
 import { locateIgnoringCase } from '../../operations/ignore-case.ts';
-import { addressingOf, kindOf } from '../../operations/kinds.ts';
+import { addressingOf } from '../../operations/kinds.ts';
 import { locateAll } from '../../operations/locate.ts';
 import type { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { compileRegex } from '../../operations/regex.ts';
+import { requiredWords } from '../../operations/required-words.ts';
 import type { Match, Step } from '../../operations/target.ts';
 import { field, render, say } from '../../protocol/message.ts';
 import type { Target } from '../../protocol/targets.ts';
@@ -13,7 +14,6 @@ import { Source } from '../../syntax/source.ts';
 import { whyUnparsed } from '../../syntax/structure.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import { OutOfTime } from '../../text/deadline.ts';
-import type { Words } from '../../text/words.ts';
 import type { Client } from '../access.ts';
 import { decodedFor } from '../document.ts';
 import { runRegex } from '../documents/regex-runner.ts';
@@ -89,15 +89,11 @@ function brokenRegex(target: Target): Refusal | undefined {
 }
 
 function sieveFor({ grammars }: SearchParts, { step, ignoreCase }: Query): Sieve {
-  const wordsOf = (target: Step, like: Source): Words => [
-    ...(kindOf(like, target).requires?.(target) ?? []),
-    ...(target.within ? wordsOf(target.within, like) : []),
-  ];
   const hasCaseFlag = ({ flags, within }: Target): boolean =>
     !!flags?.includes('i') || (!!within && hasCaseFlag(within));
   return new Sieve(
     grammars,
-    (language) => wordsOf(step, new Source('', '', language, grammars)),
+    (language) => requiredWords(step, new Source('', '', language, grammars)),
     ignoreCase || hasCaseFlag(step),
   );
 }

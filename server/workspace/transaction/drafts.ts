@@ -26,6 +26,8 @@ export interface Contents {
 }
 
 export class Draft {
+  /** How many matches the transaction's globs have in this file. */
+  globMatches = 0;
   private contents: Contents;
   /** By their text, so that each is given once. */
   private readonly noted = new Map<string, Message>();

@@ -77,6 +77,7 @@ function resultOf(
   return {
     transaction,
     documents,
+    total: drafts.reduce((sum, { globMatches }) => sum + globMatches, 0) || undefined,
     diff: dryRun ? documents.map(({ diff }) => diff).join('') : undefined,
     omitted:
       brief > 0

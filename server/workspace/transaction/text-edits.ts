@@ -30,6 +30,7 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
     for (const matched of found) {
       addTo(byDraft, matched.draft, matched);
       matched.draft.touch(placed.edit);
+      if (placed.step.glob !== undefined) matched.draft.globMatches += matched.matches.length;
     }
     last = found[0];
     last?.draft.note(...placed.notes);
