@@ -90,7 +90,10 @@ export function pathBelow(folder: string, path: string): string | undefined {
   return sep === '/' ? below : below.replaceAll(sep, '/');
 }
 
+/** In the root. See guest-lock.ts. */
+export const GUEST_LOCK = '.stet-lock';
+
 /** stet's own temporary files and Emacs's lock links, which are never documents. */
 export function isScratch(name: string): boolean {
-  return name.startsWith('.#') || /^\.stet-\w+-\d+\.(new|old)$/.test(name);
+  return name.startsWith('.#') || name === GUEST_LOCK || /^\.stet-\w+-\d+\.(new|old)$/.test(name);
 }

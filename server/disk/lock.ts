@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutOfTime } from '../text/deadline.ts';
-import { errorCode, inFolder } from './files.ts';
+import { errorCode, inFolder, isSystemError } from './files.ts';
 import { HEARTBEAT_MS, isAlive, newEntryName } from './lock-holders.ts';
 
 const WAIT_MS = 30_000;
@@ -12,6 +12,18 @@ const SHARED = '-shared';
 
 /** Those who hold a lock as `shared` wait only for one who holds it as `exclusive`. */
 export type LockMode = 'exclusive' | 'shared';
+
+/**
+ * Where a lock's files are. A process in a sandbox may read the usual folder and not write there, so it puts its
+ * file in a folder of its own, and each side looks into the other's.
+ */
+export interface LockPlace {
+  readonly folder: string;
+  /** The other side's folder. */
+  readonly peer?: string;
+  /** Clears up after the process has taken its file back. */
+  onLeft?(): void;
+}
 
 export interface Held {
   release(): void;
@@ -21,19 +33,24 @@ export interface Held {
 
 /** Waits for the lock that a folder stands for, and gives the function that frees it. */
 export async function lock(folder: string): Promise<() => void> {
-  return (await acquire(folder, 'exclusive')).release;
+  return (await acquire({ folder }, 'exclusive')).release;
 }
 
-async function acquire(folder: string, mode: LockMode): Promise<Held> {
+async function acquire({ folder, peer }: LockPlace, mode: LockMode): Promise<Held> {
   for (const end = Date.now() + WAIT_MS; ;) {
     const name = newEntryName() + (mode === 'shared' ? SHARED : '');
     const path = join(folder, name);
     let holder: string | undefined;
     try {
       inFolder(folder, () => fs.closeSync(fs.openSync(path, 'w', 0o600)));
-      holder = livingRival(folder, name);
+      holder = livingRival(folder, name) ?? (peer && livingPeer(peer, name));
     } catch (error) {
       withdraw(path);
+      // One who left has just removed the folder.
+      if (errorCode(error) === 'ENOENT' && peer && Date.now() < end) {
+        await sleep(1);
+        continue;
+      }
       throw error;
     }
     if (!holder) return holding(path);
@@ -72,9 +89,24 @@ function livingRival(folder: string, own: string): string | undefined {
   for (const other of fs.readdirSync(folder)) {
     if (other === own) continue;
     if (!isAlive(folder, other)) fs.rmSync(join(folder, other), { force: true, recursive: true });
-    else if (!own.endsWith(SHARED) || !other.endsWith(SHARED)) return other;
+    else if (excludes(own, other)) return other;
   }
   return undefined;
+}
+
+/** A dead one's file is left for its own side to remove. */
+function livingPeer(folder: string, own: string): string | undefined {
+  if (!fs.existsSync(folder)) return undefined;
+  try {
+    return fs.readdirSync(folder).find((other) => excludes(own, other) && isAlive(folder, other));
+  } catch (error) {
+    if (isSystemError(error)) return undefined;
+    throw error;
+  }
+}
+
+function excludes(one: string, other: string): boolean {
+  return !one.endsWith(SHARED) || !other.endsWith(SHARED);
 }
 
 /** Keeps trying, since a living process's file would hold everyone up. */
@@ -95,7 +127,7 @@ export class ProcessLock {
 
   /** `onTaken` runs each time the lock comes to this process, before any work. */
   constructor(
-    private readonly folder: string,
+    private readonly place: LockPlace,
     private readonly mode: LockMode,
     private readonly onTaken: () => Promise<void>,
   ) {}
@@ -110,6 +142,7 @@ export class ProcessLock {
         this.held?.release();
         this.held = undefined;
         this.taking = undefined;
+        this.place.onLeft?.();
       }
     }
   }
@@ -120,7 +153,7 @@ export class ProcessLock {
   }
 
   private async take(): Promise<void> {
-    this.held = await acquire(this.folder, this.mode);
+    this.held = await acquire(this.place, this.mode);
     await this.onTaken();
   }
 }

@@ -152,7 +152,8 @@ function opencode(launch: Launch): Installation {
     server: {
       file: existsSync(commented) ? commented : join(folder, 'opencode.json'),
       key: ['mcp', 'stet'],
-      value: { type: 'local', command: [command, ...args] },
+      // Version 2 would otherwise show the tools only inside its code tool.
+      value: { type: 'local', command: [command, ...args], codemode: false },
     },
     hooks: [],
     files: {

@@ -5,6 +5,7 @@
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { namesIn, pathBelow } from '../disk/files.ts';
+import { guestFolder, guestPlace } from '../disk/guest-lock.ts';
 import { recover } from '../disk/journal.ts';
 import { lock, ProcessLock, type LockMode } from '../disk/lock.ts';
 import { adoptJournals } from '../disk/renamed-root.ts';
@@ -76,16 +77,34 @@ export class WriteQueue {
         () => mkdirSync(join(this.roots.at(folder).stateFolder, 'lock'), { recursive: true, mode: 0o700 }),
         '',
       );
-    const others = this.roots.holding(files).filter(isWritable);
-    return [own, ...others]
+    const others = this.roots.holding(files).filter((root) => root.path !== own.path && isWritable(root));
+    const locks = [own, ...others]
       .sort((a, b) => (a.stateFolder < b.stateFolder ? -1 : 1))
       .map((root) => this.lockOf(root, root === own || outside.has(root.path) ? 'exclusive' : 'shared'));
+    return [...this.guestLock(), ...locks];
+  }
+
+  /** With a stand-in for its state folder, a process shares no lock with the daemon but this one. */
+  private guestLock(): ProcessLock[] {
+    const { own } = this.roots;
+    const usual = this.roots.at(own.path);
+    if (usual.stateFolder === own.stateFolder) return [];
+    const place = !this.locks.has('guest') && guestPlace(own.path, join(usual.stateFolder, 'lock'));
+    if (place) this.locks.set('guest', new ProcessLock(place, 'exclusive', async () => {}));
+    return this.locks.has('guest') ? [this.locks.get('guest')!] : [];
   }
 
   private lockOf(root: Root, mode: LockMode): ProcessLock {
     const key = `${mode} ${root.stateFolder}`;
-    if (!this.locks.has(key))
-      this.locks.set(key, new ProcessLock(join(root.stateFolder, 'lock'), mode, () => this.recoverIn(root)));
+    if (!this.locks.has(key)) {
+      // A guest would find its own file among the guests'.
+      const isUsual = root.stateFolder === this.roots.at(root.path).stateFolder;
+      const place = {
+        folder: join(root.stateFolder, 'lock'),
+        peer: isUsual ? guestFolder(root.path) : undefined,
+      };
+      this.locks.set(key, new ProcessLock(place, mode, () => this.recoverIn(root)));
+    }
     return this.locks.get(key)!;
   }
 
