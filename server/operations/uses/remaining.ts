@@ -1,12 +1,18 @@
 // Where a symbol or a file that has been removed may still be used, in one other file. It goes by names alone.
 import { allDeclarations } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
-import { declarationNamedAt, isInImport, occurrencesOf } from '../../syntax/uses/identifiers.ts';
+import {
+  declarationNamedAt,
+  hasIdentifier,
+  isInImport,
+  occurrencesOf,
+} from '../../syntax/uses/identifiers.ts';
 import { folderOf, moduleNameOf, pathFrom } from '../../syntax/uses/modules.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { wholeWords } from '../../syntax/uses/words.ts';
 import type { Span } from '../../text/lines.ts';
+import { findSymbols } from '../code/symbol.ts';
 
 /** Something that a transaction takes from its place. */
 export interface Removal {
@@ -24,6 +30,8 @@ const MAX_NAMES = 20;
 export function removedSymbol(origin: Source, symbol: string, destination?: string): Removal | undefined {
   if (destination !== undefined && staysInScope(origin, destination)) return undefined;
   const name = identifierOf(origin, symbol);
+  if (!findSymbols(origin, symbol).some(({ declaration }) => hasIdentifier(origin, declaration, name)))
+    return undefined;
   return {
     title: name,
     words: [name],

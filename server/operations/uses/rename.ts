@@ -1,8 +1,8 @@
 // Decides what a rename takes, over all its files together, or why it must be refused.
 import { field, filePath, joined, phrase, say, type Message } from '../../protocol/message.ts';
-import { spellPath } from '../../syntax/code/declarations.ts';
+import { spellPath, type Declaration } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
-import { declarationNamedAt } from '../../syntax/uses/identifiers.ts';
+import { declarationNamedAt, hasIdentifier } from '../../syntax/uses/identifiers.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { counted } from '../../text/plural.ts';
@@ -42,7 +42,24 @@ export function selectRenames(
   );
 }
 
-export function checkNewName(source: Source, newName: string): Refusal | undefined {
+/** A suite named `cart` has nothing to do with the identifiers named `cart`. */
+export function refuseUnnamed(
+  source: Source,
+  declarations: readonly Declaration[],
+  symbol: string,
+): Refusal | undefined {
+  const name = identifierOf(source, symbol);
+  if (declarations.some((declaration) => hasIdentifier(source, declaration, name))) return undefined;
+  return new Refusal(
+    'invalid-params',
+    `The name of ${clip(symbol, 60)} is no identifier, so it has no uses to rename.`,
+    {
+      advice: say`Change it with ${field('oldText')} and ${field('newText')}.`,
+    },
+  );
+}
+
+function checkNewName(source: Source, newName: string): Refusal | undefined {
   const { name, reserved, sigil } = useRulesOf(source);
   const bare = newName.replace(sigil, '');
   if (name.test(bare) && !reserved.has(bare)) return undefined;

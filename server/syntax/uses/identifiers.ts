@@ -5,7 +5,7 @@ import type { Role } from '../../protocol/results.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { runsWhere } from '../../text/lists.ts';
-import { spanOf } from '../code/captures.ts';
+import { isTest, spanOf } from '../code/captures.ts';
 import { declarationsAt, type Declaration } from '../code/declarations.ts';
 import type { LexemeReader } from '../lexer/reader.ts';
 import type { Analysis, Source } from '../source.ts';
@@ -149,7 +149,15 @@ export function isQualified(reader: LexemeReader, { from }: Span): boolean {
 /** The outline's declaration whose name ends with this word. */
 export function declarationNamedAt(source: Source, word: Span): Declaration | undefined {
   return declarationsAt(source, word.from).findLast(
-    ({ name, nameAt, extends: extended }) =>
-      !extended && nameAt <= word.from && name.endsWith(source.text.slice(nameAt, word.to)),
+    ({ name, kind, nameAt, extends: extended }) =>
+      !extended && !isTest(kind) && nameAt <= word.from && name.endsWith(source.text.slice(nameAt, word.to)),
+  );
+}
+
+/** Whether a declaration's name is an identifier. A test's title, a quoted key and an operator are none. */
+export function hasIdentifier(source: Source, { nameAt }: Declaration, name: string): boolean {
+  return occurrencesOf(source, name).identifiers.some(
+    (identifier) =>
+      identifier.role === 'declaration' && declarationNamedAt(source, identifier)?.nameAt === nameAt,
   );
 }

@@ -18,7 +18,7 @@ import type { Elsewhere, Failure } from '../refusals/report.ts';
 import { ORIGIN_LEVEL } from './accept.ts';
 import type { Draft } from './drafts.ts';
 import type { Planning } from './planning.ts';
-import { chooseRenames } from './rename.ts';
+import { checkAnchor, chooseRenames } from './rename.ts';
 import { checkSeen, stale, staleVersion, unversioned } from './stale.ts';
 import { failureOf, type PlacedStep } from './steps.ts';
 
@@ -48,15 +48,24 @@ export async function matchStep(
     step = carrying;
     if (step.move) removals.push(origin);
   }
-  const anchor = placed.rename?.anchor;
-  const declared = anchor && (await matchInFile(planning, placed, anchor.step, anchor.place, 0));
-  if (declared && 'refusal' in declared) return declared;
+  const unanchored = await matchAnchor(planning, placed);
+  if (unanchored) return unanchored;
   if (step.glob !== undefined) {
     const found = await matchInGlob(planning, placed, step);
     return Array.isArray(found) ? [...found, ...removals] : found;
   }
   const own = await matchInFile(planning, placed, step, placed.places[0]!, 0, previous);
   return 'refusal' in own ? own : [own, ...removals];
+}
+
+/** A rename goes through many files, but what it names must be in the one that it names. */
+async function matchAnchor(planning: Planning, placed: PlacedStep): Promise<Failure | undefined> {
+  if (!placed.rename?.anchor) return undefined;
+  const { step, place } = placed.rename.anchor;
+  const declared = await matchInFile(planning, placed, step, place, 0);
+  if ('refusal' in declared) return declared;
+  const refusal = await checkAnchor(declared.source, step, declared.matches);
+  return refusal && failureOf(placed, refusal, { place });
 }
 
 /** Whether a step's `from` is copied as text. Inside one file, a kind may do that itself: see `movesItself`. */

@@ -1,11 +1,24 @@
 // Picks the uses that a rename takes, from those that were found in all its files.
+import type { SymbolMatch } from '../../operations/code/symbol.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Match, Step } from '../../operations/target.ts';
-import { selectRenames } from '../../operations/uses/rename.ts';
+import { refuseUnnamed, selectRenames } from '../../operations/uses/rename.ts';
 import type { UseMatch } from '../../operations/uses/target.ts';
+import type { Source } from '../../syntax/source.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import type { Rename } from '../uses/rename.ts';
 import type { Draft } from './drafts.ts';
+
+/** `matches` are those of a rename's anchor. */
+export async function checkAnchor(
+  source: Source,
+  { symbol }: Step,
+  matches: readonly Match[],
+): Promise<Refusal | undefined> {
+  if (symbol === undefined) return undefined;
+  const declarations = (matches as SymbolMatch[]).map(({ declaration }) => declaration);
+  return yielding(() => refuseUnnamed(source, declarations, symbol));
+}
 
 /** `found` are the matches of `step`, which is one of `uses`. */
 export async function chooseRenames(

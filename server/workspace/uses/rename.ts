@@ -6,6 +6,7 @@ import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
 import { field, filePath, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
+import { stemOf } from '../../syntax/uses/modules.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { counted } from '../../text/plural.ts';
 import type { Client, FileRef } from '../access.ts';
@@ -73,18 +74,27 @@ export async function placeRename(
   for (const place of earlier)
     if (reach.includes(place.real) && !places.has(place.real)) places.set(place.real, place);
 
-  const left =
-    outside.length > 0 &&
-    say`The name is left as it is in ${counted(outside.length, 'other file')}, such as ${filePath(outside[0]!)}.`;
   return {
     step,
     places: [...places.values()],
-    notes: [...(left ? [left] : []), ...passedOver.notes, ...outcome.notes],
+    notes: [...leftAlone(given, file, outside), ...passedOver.notes, ...outcome.notes],
     rename: {
       anchor: file && { step: anchorOf(given), place: file },
       neighbours: await neighboursIn(parts, client, sharedFolders, given.rename!, job),
     },
   };
+}
+
+/** Notes on what keeps the old name: the files at `outside`, and a file that is named after the symbol. */
+function leftAlone({ symbol }: Step, file: FileRef | undefined, outside: readonly string[]): Message[] {
+  const notes: Message[] = [];
+  if (outside.length > 0)
+    notes.push(
+      say`The name is left as it is in ${counted(outside.length, 'other file')}, such as ${filePath(outside[0]!)}.`,
+    );
+  if (file && stemOf(file.path) === symbol)
+    notes.push(say`${filePath(file.path)} keeps its name. If that must agree, send ${field('moveTo')}.`);
+  return notes;
 }
 
 /** The whole workspace is searched, so that the answer can say what a glob left out. A glob may reach further. */

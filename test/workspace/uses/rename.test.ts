@@ -106,6 +106,18 @@ test.each([
     });
 });
 
+test('a suite is not the identifiers that share its title', async () => {
+  const files = { 'a.test.ts': "describe('cart', () => {\n  it('adds', () => shop.cart.add());\n});\n" };
+  expect((await renamed(files, 'cart', 'basket')).message).toContain('no identifier');
+});
+
+test('a file that is named after the symbol is pointed out', async () => {
+  expect(await renamed({ 'A.java': 'public class A {\n  A() {}\n}\n' }, 'A', 'B')).toEqual({
+    text: 'public class B {\n  B() {}\n}\n',
+    notes: expect.stringContaining('A.java keeps its name'),
+  });
+});
+
 test.each([
   ['a sibling', { 'a.py': 'def a(): pass\ndef b(): pass\n' }, 'a'],
   ['a member', { 'a.ts': 'class C {\n  a() {}\n  b() {}\n}\n' }, 'C.a'],
