@@ -150,7 +150,10 @@ export function isQualified(reader: LexemeReader, { from }: Span): boolean {
 export function declarationNamedAt(source: Source, word: Span): Declaration | undefined {
   return declarationsAt(source, word.from).findLast(
     ({ name, kind, nameAt, extends: extended }) =>
-      !extended && !isTest(kind) && nameAt <= word.from && name.endsWith(source.text.slice(nameAt, word.to)),
+      !extended &&
+      !isTest({ kind }) &&
+      nameAt <= word.from &&
+      name.endsWith(source.text.slice(nameAt, word.to)),
   );
 }
 
