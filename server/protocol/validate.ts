@@ -1,11 +1,10 @@
 // Checks a request's params, and says what is wrong in words that name the field.
 import type * as z from 'zod';
+import { isTooDeep, TOO_DEEP } from './depth.ts';
 import { field, joined, phrase, say, type Message } from './message.ts';
 import { methods } from './methods.ts';
 import { requests, type Method, type Params } from './requests.ts';
 import { edit } from './targets.ts';
-
-const MAX_DEPTH = 200;
 
 export function validate<M extends Method>(
   method: M,
@@ -13,7 +12,7 @@ export function validate<M extends Method>(
 ): { params: Params<M> } | { error: Message } {
   const params = given ?? {};
   const problems = isTooDeep(params)
-    ? [`The params nest over ${MAX_DEPTH} deep.`]
+    ? [TOO_DEEP]
     : requests[method]
         .safeParse(params, { jitless: true })
         .error?.issues.slice(0, 5)
@@ -24,11 +23,6 @@ export function validate<M extends Method>(
         error: say`${joined(problems, ' ')}${phrase('example', ` A right call: ${methods[method].example}`)}`,
       }
     : { params: params as Params<M> };
-}
-
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth > MAX_DEPTH || Object.values(value).some((inner) => isTooDeep(inner, depth + 1));
 }
 
 function describe(method: Method, issue: z.core.$ZodIssue): Message {

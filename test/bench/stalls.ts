@@ -27,6 +27,12 @@ const reading = (work, path, make, last): Heavy => ({
   request: async ({ stet }) => assert((await stet.read({ path, lines: [1, last] })).text),
 });
 
+const outlining = (work, path, make): Heavy => ({
+  work,
+  files: () => ({ [path]: make() }),
+  request: async ({ stet }) => assert((await stet.outline({ path })).items.length > 0),
+});
+
 const editing = (work, path, make, edits): Heavy => ({
   work,
   files: () => ({ [path]: make() }),
@@ -75,6 +81,8 @@ export const generated: Heavy[] = [
   editing('Delete a function in 100,000 lines of TypeScript', 'a.ts', () => typescript(100_000), [
     { symbol: 'total500', delete: true },
   ]),
+  outlining('Outline it', 'a.ts', () => typescript(100_000)),
+  outlining('Outline a 10 MB `package-lock.json`', 'package-lock.json', () => large.packageLock(10)),
   {
     work: 'Edit three 6 MB tables of numbers at once',
     files: () =>

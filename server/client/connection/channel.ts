@@ -1,8 +1,9 @@
 // JSON-RPC over one connection, from the client's side.
 import type { Duplex } from 'node:stream';
 import { withoutCatalog, type Catalog } from '../../protocol/catalog.ts';
+import { isTooDeep, TOO_DEEP } from '../../protocol/depth.ts';
 import { frame, readFrames } from '../../protocol/framing.ts';
-import type { RefusalData } from '../../protocol/refusals.ts';
+import { INVALID_PARAMS, type RefusalData } from '../../protocol/refusals.ts';
 import { StetError } from '../error.ts';
 import { keepCatalog } from '../wording.ts';
 
@@ -68,6 +69,7 @@ export class Channel {
   async request(method: string, params: unknown, signal?: AbortSignal): Promise<unknown> {
     signal?.throwIfAborted();
     if (!this.isOpen) throw new Disconnected('The connection to the daemon was lost.');
+    if (isTooDeep(params)) throw new StetError(TOO_DEEP, INVALID_PARAMS);
     const id = ++this.lastId;
     const cancel = (): void => this.notify('$/cancelRequest', { id });
     const release = this.hold();

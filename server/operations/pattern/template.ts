@@ -34,6 +34,21 @@ export interface Filling {
 }
 
 export function compileTemplate(source: Source, pattern: Pattern, step: Step): Template | Refusal {
+  const { newText, carried } = step;
+  const last = lastCompiled.get(pattern);
+  if (last && last.newText === newText && last.carried === carried) return last.template;
+  const template = compile(source, pattern, step);
+  lastCompiled.set(pattern, { newText, carried, template });
+  return template;
+}
+
+/** A glob edit asks for the same template in every file. A pattern belongs to one language. */
+const lastCompiled = new WeakMap<
+  Pattern,
+  Pick<Step, 'newText' | 'carried'> & { template: Template | Refusal }
+>();
+
+function compile(source: Source, pattern: Pattern, step: Step): Template | Refusal {
   const fragment = readFragment(step.newText ?? '', source.language, step.carried);
   const wild = [...fragment.items.entries()].filter(([, item]) => item.wild);
   const problem = miscount(

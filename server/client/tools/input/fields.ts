@@ -1,4 +1,5 @@
 // A model's arguments under the protocol's names and types. No field that holds anything is dropped.
+import { isTooDeep, TOO_DEEP } from '../../../protocol/depth.ts';
 import { fieldsHolding } from '../../../protocol/fields.ts';
 import { malformed } from '../result.ts';
 
@@ -50,6 +51,7 @@ export function isObject(value: unknown): value is Fields {
 export function objectOf(given: unknown, what = 'The arguments'): Fields {
   const value = typeof given === 'string' ? parsed(given.trim() || '{}', what) : (given ?? {});
   if (!isObject(value)) throw malformed(`${what} must be an object.`);
+  if (isTooDeep(value)) throw malformed(TOO_DEEP);
   return value;
 }
 
