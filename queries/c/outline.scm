@@ -17,7 +17,7 @@
 ; mask: \b(?:[A-Z][A-Z\d_]*(?:API|EXPORTS?|EXTERN|IMPORT|PUBLIC|INLINE|CONSTEXPR\d*|NODISCARD|NORETURN|DEPRECATED|UNUSED|CALL|NOEXCEPT|NOTHROW|OVERRIDE|FINAL))\b(?<!#.*)(?:(?<=DEPRECATED)\([^()\n]*\))?(?=\s+[A-Za-z_~\[])
 ; mask: \)(?: +const)? +([A-Z][A-Z\d_]*_(?:NOEXCEPT|NOTHROW|OVERRIDE|FINAL|DEPRECATED))(?=\s*[;{:=])
 ; A macro on a line of its own, unless it is a return type, an enumerator or the head of a block.
-; mask: ^[ \t]*(?=[A-Z_]{2})(?<=(?:^|[;{}:)/]|[A-Z_]{3}|#.*[^\\\n])\n[ \t]*)((?:[A-Z_]*_[A-Z\d_]+|U[A-Z]{4,})(?:\([^;{}\n]*\)(?=[ \t]*\n(?!\s*[{:,.<+|&?)]))|(?=[ \t]*\n(?!\s*(?:[^\w\s#/~[]|\**[\w:]+ ?\()))))
+; mask: ^[ \t]*(?=[A-Z_]{2})(?<=(?:^|[;{}:)/]|[A-Z_]{3}|#.*[^\\\n])\n[ \t]*|(?<![^])[ \t]*)((?:[A-Z_]*_[A-Z\d_]+|U[A-Z]{4,})(?:\([^;{}\n]*\)(?=[ \t]*\n(?!\s*[{:,.<+|&?)]))|(?=[ \t]*\n(?!\s*(?:[^\w\s#/~[]|\**[\w:]+ ?\()))))
 ; mask: ^#[ \t]*if.*__cplusplus.*\s+(?:extern "C" *\{|\}.*)\s+#[ \t]*endif.*
 ; attached: \w*(?:API|EXPORTS?|EXTERN|IMPORT|PUBLIC|INLINE|CONSTEXPR\d*|NODISCARD|NORETURN|DEPRECATED|UNUSED|CALL|NOEXCEPT|NOTHROW|OVERRIDE|FINAL)\b|U[A-Z]{4,}\(|Q_(INVOKABLE|SLOT|SIGNAL|DECL_)|\w*(ATTR|NO_SANITIZE|MUST_USE)
 ; standalone: Q_(?!INVOKABLE|SLOT\b|SIGNAL\b|DECL_)|\w*(BEGIN|END|NAMESPACE|DECLS|GENERATED|DISALLOW|DISABLE|DECLARE|DEFINE|IMPLEMENT|REGISTER|PRAGMA|WARNING|DIAGNOSTIC)|\w+:

@@ -3,7 +3,7 @@
 ; conversions: operator_cast
 ; verbatim-name: \boperator\b
 ; statement: new throw
-; header: template\s*<(?:[^<>]|<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)*>(\s*requires\b.*(?=\n))?
+; header: template\s*<(?:[^<>(]|\([^()]*(?:\([^()]*\)[^()]*)*\)|<(?:[^<>]|<(?:[^<>]|<[^<>]*>)*>)*>)*>(\s*requires\b.*(?=\n))?
 ; modifier: friend
 ; prologue: module *;|export +module\b.*
 ; Qt's sections.

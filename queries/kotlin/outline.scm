@@ -10,6 +10,8 @@
 ; package: package +([\w.]+)
 ; alias: \.Companion\. => .
 ; parameter-modifiers: val var private protected internal override noinline crossinline
+; The grammar may read an annotation with arguments as an expression, apart from the declaration below it.
+; mask: ^[ \t]*@[\w:.]+(\((?:"(?:\\.|[^"\\\n])*"|[^()"]|\((?:"(?:\\.|[^"\\\n])*"|[^()"]|\((?:"(?:\\.|[^"\\\n])*"|[^()"])*\))*\))*\))
 
 [(function_body) (lambda_literal) (anonymous_initializer) (secondary_constructor)] @local
 

@@ -7,6 +7,7 @@
 ; attached: #\[
 ; alias: ^(?:crate|self)::
 ; alias: <(.+) as (.+)>(?=::|\.) => impl $2 for $1
+; alias: ::(?=<)
 ; alias: ^unsafe +|\s+where\s.*$
 ; parameter-modifiers: mut
 ; The items in `pin_project! { … }` are read as those of an `extern` block, which has no name either.

@@ -31,13 +31,15 @@ export function withCarriedText(
   return { ...step, newText, carried: true };
 }
 
-function pieceFor({ at, pattern }: Step, source: Source, span: Span): string {
+function pieceFor({ at, pattern, oldText, from }: Step, source: Source, span: Span): string {
   const text = source.text.slice(span.from, span.to);
-  // With its first line's indent, a text of several lines shows how deep each of them is.
-  if (at) return indentBefore(source, span) + text;
-  if (pattern === undefined || source.language.format !== 'code') return text;
+  const isCode = source.language.format === 'code';
   // A pattern's new text is written from the margin.
-  return reindent(source, indentAt(source, span.from) + text.trimStart(), '');
+  if (isCode && !at && pattern !== undefined)
+    return reindent(source, indentAt(source, span.from) + text.trimStart(), '');
+  // With its first line's indent, a text of several lines shows how deep each of them is.
+  const showsDepth = at || (isCode && oldText !== undefined && !from?.range && text.includes('\n'));
+  return showsDepth ? indentBefore(source, span) + text : text;
 }
 
 function indentBefore({ text, lines }: Source, { from }: Span): string {

@@ -33,7 +33,7 @@ interface Trial {
   site: Site;
   edit: any;
   /** The declarations that the result must have, in order. */
-  expected: string[];
+  expected: Declared[];
 }
 
 const ACTIONS = ['delete', 'move', 'before', 'after'] as const;
@@ -42,9 +42,9 @@ const BATCH = 300;
 const squeeze = (text: string) => text.replace(/\s+/g, '');
 const holds = (outer, inner) => outer !== inner && outer.from <= inner.from && inner.to <= outer.to;
 
-/** A declaration's name, doc and text. One that holds the edit is compared by its name and doc alone. */
-function print(text: string, { name, doc, from, to }: Declared): string {
-  return `${name}\0${squeeze(doc)}\0${squeeze(text.slice(from, to)).replace(/[,;]$/, '')}`;
+/** Whether two texts differ only in white space, or in a separator at the end. */
+function isSame(a: string, b: string): boolean {
+  return a === b || squeeze(a).replace(/[,;]$/, '') === squeeze(b).replace(/[,;]$/, '');
 }
 
 /** The parser's declarations that stet has a symbol for, found by the place of the name alone. */
@@ -58,7 +58,8 @@ async function sitesOf(file: File, all: Declared[]): Promise<Site[]> {
       own && (kind === 'impl' ? own.name === kind : name === own.name || name.endsWith(`.${own.name}`));
     // A local name that the parser does not list may be that of the declaration around it.
     if (!same || boundNames || (parent && parent.nameAt >= own.from)) return [];
-    const symbol = kind === 'test' || kind === 'suite' ? `${kind} ${name}` : spellPath(source, declaration);
+    const path = spellPath(source, declaration);
+    const symbol = kind === 'test' || kind === 'suite' ? `${kind} ${path}` : path;
     const occurrence =
       findSymbols(source, symbol).findIndex((match) => match.declaration.nameAt === nameAt) + 1;
     // Members of two object literals in one function have the same parent, and no common body.
@@ -74,22 +75,22 @@ async function sitesOf(file: File, all: Declared[]): Promise<Site[]> {
 
 /** Where the nearest line above a declaration starts that is less indented. */
 function bodyOpening(text: string, { from }: Declared): number {
-  const start = text.lastIndexOf('\n', from - 1) + 1;
+  let start = text.lastIndexOf('\n', from - 1) + 1;
   const depth = text.slice(start, from).search(/\S|$/);
   if (depth < from - start) return from;
-  if (depth === 0) return -1;
-  const opening = new RegExp(`^[ \\t]{0,${depth - 1}}\\S`, 'gm');
-  return [...text.slice(0, start).matchAll(opening)].at(-1)?.index ?? -1;
+  while (depth > 0 && start > 1) {
+    start = text.lastIndexOf('\n', start - 2) + 1;
+    if (/^[ \t]*\S/.test(text.slice(start, start + depth))) return start;
+  }
+  return -1;
 }
 
 /** The edit for an action, or nothing where it has no meaning: a move with no sibling, a copy in the middle of a line. */
 function trialOf(site: Site, action: (typeof ACTIONS)[number], random): Trial | undefined {
   const { file, all, own, target } = site;
   const inside = (outer: Declared) => all.filter((one) => one === outer || holds(outer, one));
-  const prints = (list: Declared[]) =>
-    list.map((one) => (holds(one, own) ? `${one.name}\0${squeeze(one.doc)}\0*` : print(file.text, one)));
-  const others = all.filter((one) => !inside(own).includes(one));
-  if (action === 'delete') return { site, edit: { ...target, delete: true }, expected: prints(others) };
+  const others = all.filter((one) => one !== own && !holds(own, one));
+  if (action === 'delete') return { site, edit: { ...target, delete: true }, expected: others };
 
   const ownLines = /(?:^|\n)[ \t]*$/.test(file.text.slice(Math.max(0, own.from - 200), own.from));
   const alike = site.siblings.filter((other) => (other.kind === 'variant') === (site.kind === 'variant'));
@@ -97,7 +98,7 @@ function trialOf(site: Site, action: (typeof ACTIONS)[number], random): Trial | 
   if (!ownLines) return undefined;
   const placed = (list: Declared[], beside: Declared, at: string, added: Declared[]) => {
     const index = at === 'before' ? list.indexOf(beside) : list.indexOf(inside(beside).at(-1)!) + 1;
-    return prints(list.toSpliced(index, 0, ...added));
+    return list.toSpliced(index, 0, ...added);
   };
   if (action === 'move') {
     const at = random.pick(['before', 'after']);
@@ -117,14 +118,17 @@ function trialOf(site: Site, action: (typeof ACTIONS)[number], random): Trial | 
 /** What is wrong with a result, if anything. */
 function fault({ site, expected }: Trial, text: string, found: Declared[] | null): string | undefined {
   if (!found) return 'the result does not parse';
-  const actual = found.map((one) => print(text, one));
-  const fits = (wanted = '', got = '') =>
-    wanted.endsWith('\0*') ? got.startsWith(wanted.slice(0, -1)) : got === wanted;
-  const index = [...Array(Math.max(actual.length, expected.length)).keys()].find(
-    (i) => !fits(expected[i], actual[i]),
-  );
-  if (index !== undefined)
-    return `expected ${expected[index]?.slice(0, 150)}, found ${actual[index]?.slice(0, 150)}`;
+  const before = site.file.text;
+  // A declaration that holds the edit is compared by its name and doc alone.
+  const fits = (wanted: Declared, got?: Declared) =>
+    wanted.name === got?.name &&
+    isSame(wanted.doc, got.doc) &&
+    (holds(wanted, site.own) || isSame(before.slice(wanted.from, wanted.to), text.slice(got.from, got.to)));
+  const show = (within: string, one?: Declared) =>
+    JSON.stringify(one ? [one.doc, within.slice(one.from, one.to)] : 'nothing').slice(0, 200);
+  const index = expected.findIndex((wanted, i) => !fits(wanted, found[i]));
+  if (index >= 0) return `expected ${show(before, expected[index])}, found ${show(text, found[index])}`;
+  if (found.length > expected.length) return `${show(text, found.at(-1))} is one too many`;
   const { doc } = site.own;
   const copies = (some: string) => squeeze(some).split(squeeze(doc)).length;
   const deleted = expected.length < site.all.length;
@@ -186,6 +190,6 @@ async function judge(language: OracleLanguage, trials: Trial[], tally: Tally): P
   );
   for (const [i, { trial, text }] of written.entries()) {
     const problem = fault(trial, text, results[i]);
-    if (problem) tally.wrong.push(`${name(trial)}: ${problem.replaceAll('\0', ' | ')}`);
+    if (problem) tally.wrong.push(`${name(trial)}: ${problem}`);
   }
 }

@@ -12,6 +12,7 @@ import { coversLines, insertLines, textFor } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
 import { setAtDepth } from '../indent/depth.ts';
+import { endedWith, isInCommaList } from './commas.ts';
 import { blankRunsAround, depthOf, withComments } from './spacing.ts';
 
 const DEFAULT_UNIT = '    ';
@@ -20,15 +21,34 @@ export function insertOutside(source: Source, declaration: Declaration, step: St
   const span = withComments(source, declaration);
   const before = step.at === 'before';
   const newText = step.newText!;
-  if (!coversLines(source, span)) {
-    const at = before ? span.from : span.to;
-    return { changes: [{ from: at, to: at, insert: textFor(source, at, step) }] };
+  const endsVariants = declaration.kind === 'variant' && source.text[span.to] === ';';
+  const ownLines = coversLines(source, {
+    from: span.from,
+    to: trailingCommentEnd(source, span.to + Number(endsVariants)),
+  });
+  if (!ownLines || (endsVariants && /^\s*,/.test(newText)))
+    return { changes: [inLine(source, declaration, span, step)] };
+  if (endsVariants && !before) {
+    // The semicolon ends the list, so the new variant goes before it.
+    const variant = endedWith(source, linesOf(source, newText, depthOf(source, declaration)), '');
+    return { changes: [{ from: span.to, to: span.to, insert: `,\n${variant.replace(/;$/, '')}` }] };
   }
   const whole = source.lines.around(span);
   const block = linesOf(source, newText, depthOf(source, declaration));
   const blankLines = '\n'.repeat(step.carried ? usualBlankLines(source, declaration, before) : 0);
   const spaced = before ? block + blankLines : blankLines + block;
   return { changes: [insertLines(source, before ? whole.from : whole.to, `${spaced}\n`)] };
+}
+
+/** Exactly the new text, unless it would run into a word of the declaration. */
+function inLine(source: Source, declaration: Declaration, span: Span, step: Step): Change {
+  const before = step.at === 'before';
+  const at = before ? span.from : span.to;
+  const text = textFor(source, at, step);
+  const seam = before ? text.slice(-1) + source.text[at] : source.text[at - 1] + text.slice(0, 1);
+  const separator = isInCommaList(source, declaration) ? ', ' : ' ';
+  const gap = /^\w\w$/.test(seam) ? separator : '';
+  return { from: at, to: at, insert: before ? text + gap : gap + text };
 }
 
 /** New text at a depth, without its final newline. */

@@ -97,10 +97,18 @@ function asSpelt(source: Source, symbol: string, scope: Span): Declaration[] {
     const found = firstFound([...spellings(plain)].map((one) => () => matching(source, one, scope)));
     return withTypeArguments(source, found, name);
   };
-  const [, name, parameters] = /^(.+?(?:\(\))?)\s*(\(.*\))$/s.exec(spelt) ?? [];
+  const [, name, parameters, last] = /^(.+?(?:\(\))?)\s*(\(.*\))(?: *(\w+))?$/s.exec(spelt) ?? [];
+  if (!name) return named(spelt);
+  // With parameters, a type's name means its constructors.
+  const callable = (): Declaration[] => [
+    ...named(name),
+    ...named(`${name}.${lastWord(name)}`).filter(isConstructor),
+  ];
+  const endsRight = (one: Declaration): boolean =>
+    !last || signatureOf(source, one).split(')').at(-1)!.split(/\W+/).includes(last);
   return firstFound([
     () => named(spelt),
-    () => (name ? withParameters(source, named(name), parameters!) : []),
+    () => withParameters(source, distinct(callable()), parameters!).filter(endsRight),
   ]);
 }
 

@@ -56,6 +56,27 @@ function refuseDoubt(source: Source, declaration: Declaration): Refusal | undefi
   });
 }
 
+/** A declaration that its statement goes on from, as in `typedef struct a { … } b;`, cannot leave or get a neighbour. */
+function refusePart(
+  { text, lines }: Source,
+  { name, from, to, statement }: Declaration,
+  step: Step,
+): Refusal | undefined {
+  const parts = deletes(step) || step.at === 'before' || step.at === 'after';
+  const rest = text.slice(to, lines.end(lines.numberAt(to)));
+  if (!parts || statement || lines.numberAt(from) === lines.numberAt(to) || text[to - 1] === ';')
+    return undefined;
+  if (!/^ +[\w*]/.test(rest) || step.newText?.startsWith(' ')) return undefined;
+  return new Refusal(
+    'changes-meaning',
+    `${name} is part of a statement that goes on with "${clip(rest.trim(), 40)}".`,
+    {
+      forcible: true,
+      advice: say`Name the whole statement, or use ${field('oldText')}.`,
+    },
+  );
+}
+
 function doubtOf(source: Source, declaration: Declaration): string {
   const lines = lineRange(source.lines.covering(declaration));
   return `The parser gives ${declaration.name} ${lines}, but that is not certain: ${declaration.doubt}.`;
@@ -89,7 +110,9 @@ function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan
   return picks.map((pick) => {
     const { step, match } = pick;
     const { declaration } = match;
-    const doubt = step.force ? undefined : refuseDoubt(source, declaration);
+    const doubt = step.force
+      ? undefined
+      : (refuseDoubt(source, declaration) ?? refusePart(source, declaration, step));
     if (doubt) return doubt;
     if (deletes(step))
       return refuseLostNames(source, declaration, '') ?? { changes: removals.get(declaration)! };
@@ -101,13 +124,22 @@ function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan
   });
 }
 
+/** Whether a member of `const ( … )` goes beside another, in a group of the same kind. */
+function staysInGroup(source: Source, member: Declaration, { symbol, at, from }: Step): boolean {
+  if (member.statement || symbol === undefined || from?.path !== undefined) return false;
+  const places = at === 'before' || at === 'after' ? findSymbols(source, symbol) : [];
+  const isAlike = ({ declaration }: SymbolMatch): boolean =>
+    !declaration.statement && sharedHead(source, declaration) === sharedHead(source, member);
+  return places.length > 0 && places.every(isAlike);
+}
+
 /** With its indent, so that the place it goes to can tell how deep its later lines are. */
-function carry(source: Source, { declaration }: SymbolMatch): Span | Refusal {
+function carry(source: Source, { declaration }: SymbolMatch, destination: Step = {}): Span | Refusal {
   const { name, from, to } = declaration;
   const doubt = refuseDoubt(source, declaration);
   if (doubt) return doubt.with({ forcible: false });
   const shared = sharedHead(source, declaration).trim();
-  if (shared) {
+  if (shared && !staysInGroup(source, declaration, destination)) {
     return new Refusal(
       'ambiguous',
       `${name} shares "${clip(shared, 60)}" with other names, and is no whole declaration without it.`,

@@ -11,7 +11,12 @@ export function isInTest(declaration: Declaration | undefined): boolean {
 /** Whether a path names a declaration from the top of the file, by the end of its path only, or not at all. */
 export function titleMatch(path: string, { name, parent }: Declaration): 'full' | 'suffix' | undefined {
   const escaped = name.replace(/["']/g, '\\$&');
-  const spellings = [name, escaped].flatMap((title) => [`"${title}"`, `'${title}'`, `\`${title}\``, title]);
+  const spellings = [name, escaped, name.replace(/^(?:\w+::)+(?=\w+$)/, '')].flatMap((title) => [
+    `"${title}"`,
+    `'${title}'`,
+    `\`${title}\``,
+    title,
+  ]);
   const spelling = spellings.find((title) => path.endsWith(title));
   if (spelling === undefined) return undefined;
   const rest = path.slice(0, -spelling.length);

@@ -18,10 +18,11 @@ export function confirmed(
   problems: readonly Span[],
 ): Declaration[] {
   const copies = new Map<Declaration | undefined, Declaration>();
+  const ends = new Set(declarations.map((one) => (one.statement ?? one).to));
   for (const declaration of declarations) {
     const parsed = declaration.statement ?? declaration;
     const whole = { from: widenedStart(source, masked, parsed), to: parsed.to };
-    const doubt = doubtOfMasks(source, masked, whole) ?? doubtOfErrors(masked, declaration, problems);
+    const doubt = doubtOfMasks(source, masked, whole) ?? doubtOfErrors(masked, declaration, problems, ends);
     const span = declaration.statement ? { statement: whole } : whole;
     copies.set(declaration, { ...declaration, ...span, parent: copies.get(declaration.parent), doubt });
   }
@@ -65,6 +66,7 @@ function doubtOfErrors(
   source: Source,
   declaration: Declaration,
   problems: readonly Span[],
+  ends: ReadonlySet<number>,
 ): string | undefined {
   if (problems.length === 0) return undefined;
   const { lines, text } = source;
@@ -80,7 +82,10 @@ function doubtOfErrors(
   if (CONFLICT_MARKER.test(text.slice(around.from, around.to))) return 'it touches a merge conflict';
   const tokens = tokensIn(source, span).filter(({ kind }) => kind !== 'comment');
   if (!isBalanced(source, tokens)) return 'its brackets do not pair';
-  if (before && !isBoundary(source, before, span, touches(before.from, before.to - 1)))
+  if (
+    before &&
+    !isBoundary(source, before, span, !ends.has(before.to) && touches(before.from, before.to - 1))
+  )
     return 'the code before it does not parse';
   if (after && goesOn(source, span, after)) return 'the code after it seems to be part of it';
   return holdsNext(source, declaration, tokens) ? 'it seems to run into the next declaration' : undefined;

@@ -48,7 +48,7 @@ function read({ text }: Source, rules: OutlineRules, parsed: Source): Reading {
   return { found: parsed.tree ? searchTree(text, rules, parsed.tree) : [], problems: treeProblems(parsed) };
 }
 
-/** The text with the masks that do it no harm, and with its grammar's gaps filled if no error is left then. */
+/** The text with the masks that do it no harm, and with its grammar's gaps filled if less of it is in error then. */
 function bestMasked(source: Source, masks: readonly Change[], parse: Parse): Source {
   const all = parse(source, masks);
   const problems = treeProblems(all);
@@ -61,7 +61,12 @@ function bestMasked(source: Source, masks: readonly Change[], parse: Parse): Sou
   }
   const fills = gapFills(all, problems);
   const filled = fills.length > 0 ? parse(all, fills) : all;
-  return treeProblems(filled).length < problems.length ? filled : all;
+  return weightOf(treeProblems(filled)) < weightOf(problems) ? filled : all;
+}
+
+/** One error over a whole file is worse than a few small ones. */
+function weightOf(problems: readonly Problem[]): number {
+  return problems.reduce((sum, { from, to }) => sum + 1 + to - from, 0);
 }
 
 /** Reads from the outside in, opening only the blocks that hold members. What the others hold comes from `plain`. */
