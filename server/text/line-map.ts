@@ -85,6 +85,8 @@ class Pairing {
   /** Among like blocks, by the lines that only this one holds, such as `"name": "web"`. */
   private byMarks(position: number): Named {
     const block = this.old.blocks[position]!;
+    // `} else {` and `): Promise<void> {` go on from the sibling above.
+    if (/^\s*[)\]}]/.test(block.head)) return 'nameless';
     const marks = this.oldLines.slice(block.from, block.to).filter((line) => this.old.couldName(line));
     const holders = marks.map((line) => this.now.holding(line));
     const kept = holders.filter((blocks) => blocks.length > 0);

@@ -24,14 +24,15 @@ export interface ToolOptions {
   maxBytes?: number;
 }
 
+type Signal = { readonly aborted: boolean };
+
 /** Each function takes the model's arguments, as an object or as JSON text, and never rejects. */
 export interface Tools {
-  /** Runs one of `toolDefinitions`, unless `signal` has aborted when its turn comes. */
-  call(
-    name: string,
-    input?: unknown,
-    options?: { signal?: { readonly aborted: boolean } },
-  ): Promise<ToolResult>;
+  /**
+   * Runs one of `toolDefinitions`, unless `signal` has aborted when its turn comes. An `AbortSignal` also stops an
+   * edit that has not begun to commit. One that has is reported with the next answer too.
+   */
+  call(name: string, input?: unknown, options?: { signal?: Signal }): Promise<ToolResult>;
   /** Anthropic's text editor tool. */
   textEditor(input: unknown): Promise<ToolResult>;
   /** OpenAI's `apply_patch`. */
@@ -49,6 +50,11 @@ const examples = {
   edit: '{"path": "a.ts", "edits": [{"oldText": "x = 1", "newText": "x = 2"}]}',
 };
 
+/** The answer is cut, so that it leaves room for the one that it goes with. */
+function landedAnyway(answer: string): string {
+  return `An earlier edit was cancelled too late, and has landed. Its answer was:\n${cutTo(2000, answer)}\n`;
+}
+
 function isTool(name: string): name is keyof typeof examples {
   return Object.hasOwn(examples, name);
 }
@@ -59,11 +65,30 @@ export function createTools(stet: Stet, { approve, maxBytes = Infinity }: ToolOp
   const native = new NativeTools(conversation);
   const dropIn = new DropIn(conversation);
   let last: Promise<ToolResult> | undefined;
+  /** What the answers of cancelled calls held that the model must still learn, since a host drops those answers. */
+  let undelivered: string[] = [];
+
+  const answer = async (
+    run: () => Promise<string>,
+    example: string,
+    most: number,
+    signal?: Signal,
+  ): Promise<ToolResult> => {
+    const commits = conversation.commits;
+    conversation.signal = signal instanceof AbortSignal ? signal : undefined;
+    const result = await resultOf(run, example);
+    const news = [...undelivered, ...stet.takeNotices()];
+    const hasLanded = conversation.commits > commits;
+    undelivered = signal?.aborted ? [...news, ...(hasLanded ? [landedAnyway(result.text)] : [])] : [];
+    return { ...result, text: cutTo(most, [...news, result.text].join('\n')) };
+  };
   // Calls that a model makes together run in order, or it would be told of its own edits as outside changes.
-  const inTurn = (run: () => Promise<string>, example: string, most = maxBytes): Promise<ToolResult> =>
-    (last = Promise.resolve(last)
-      .then(() => resultOf(run, example))
-      .then((result) => ({ ...result, text: cutTo(most, [...stet.takeNotices(), result.text].join('\n')) })));
+  const inTurn = (
+    run: () => Promise<string>,
+    example: string,
+    most = maxBytes,
+    signal?: Signal,
+  ): Promise<ToolResult> => (last = Promise.resolve(last).then(() => answer(run, example, most, signal)));
 
   const call = async (name: string, input: unknown, cancelled = false): Promise<string> => {
     if (cancelled) throw new Error('The call was cancelled. Nothing was done.');
@@ -86,6 +111,7 @@ export function createTools(stet: Stet, { approve, maxBytes = Infinity }: ToolOp
         () => call(name, input, options?.signal?.aborted),
         examples[isTool(name) ? name : 'edit'],
         isObject(input) && input.budget ? Infinity : maxBytes,
+        options?.signal,
       ),
     textEditor: (input) => inTurn(() => textEditor(dropIn, argumentsOf(input)), TEXT_EDITOR_EXAMPLE),
     applyPatch: (input) => inTurn(() => applyPatch(dropIn, input), APPLY_PATCH_EXAMPLE),

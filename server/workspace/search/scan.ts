@@ -63,6 +63,7 @@ export async function flushAndSurvey(
   files: Files,
   job: Job,
 ): Promise<Survey> {
+  await parts.buffers.borrow?.([], parts.root);
   const open = parts.buffers.files().filter((real) => files.includes(real));
   await parts.buffers.flush(open, false);
   return Survey.of(parts, client, files, job);

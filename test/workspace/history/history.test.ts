@@ -69,6 +69,26 @@ test('an undo finds its block after a reorder, and its file after a move', async
   expect(box.tree()).toEqual({ 's.yaml': admin, 'deploy/u.yaml': web + admin });
 });
 
+test('an edit that would take a file past the size limit is refused', async () => {
+  const box = sandbox({ 'a.log': `first\n${`${'x'.repeat(1023)}\n`.repeat(32 * 1024 - 1)}` });
+  const error = await refusal(box.stet.edit({ path: 'a.log', oldText: 'first', newText: 'y'.repeat(2000) }));
+  expect([error.reason, box.text('a.log').slice(0, 6)]).toEqual(['too-large', 'first\n']);
+});
+
+test('edits of a large file are undone after a restart and a write by another program', async () => {
+  const text = Array.from({ length: 100_000 }, (_, i) => `entry ${i}\n`).join('');
+  const box = sandbox({ 'a.log': text });
+  for (let i = 0; i < 7; i++) {
+    await box.stet.edit({ path: 'a.log', oldText: `entry ${(i + 1) * 10_000}\n`, newText: `ours ${i}\n` });
+    appendFileSync(box.path('a.log'), `theirs ${i}\n`);
+  }
+  await box.stet.stopDaemon();
+  const stored = Object.values(box.tree(join(stateFolder(box.root), 'history'))).join('');
+  expect(stored.length).toBeLessThan(text.length * 1.1);
+  for (let i = 0; i < 7; i++) await box.stet.undo();
+  expect(box.text('a.log').replace(/theirs \d\n/g, '') === text).toBe(true);
+});
+
 test("with no id, undo walks back through this name's own transactions", async () => {
   const box = sandbox({ 'a.txt': five });
   await box.stet.edit({ path: 'a.txt', oldText: 'one', newText: '1' });

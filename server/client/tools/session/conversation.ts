@@ -44,6 +44,8 @@ export class Conversation {
   /** All that it made, undone ones and undos included. */
   private readonly own = new Set<string>();
   readonly resends = new Resends(this.transactions);
+  /** Of the call that is running. */
+  signal: AbortSignal | undefined;
   private hasSentEdit = false;
 
   constructor(
@@ -52,6 +54,11 @@ export class Conversation {
     readonly maxBytes: number,
   ) {
     this.versions = new SeenVersions(stet.root);
+  }
+
+  /** How many transactions it has made. */
+  get commits(): number {
+    return this.own.size;
   }
 
   made(transaction: string | undefined): boolean {
@@ -102,7 +109,7 @@ export class Conversation {
         await this.checkUnshownChanges(params);
         await this.askApproval(params, () => this.stet.edit({ ...request, dryRun: true }));
       }
-      const result = await this.stet.edit(request);
+      const result = await this.stet.edit(request, { signal: this.signal });
       if (params.dryRun) return result;
       if (result.transaction && !this.made(result.transaction)) this.transactions.push(result.transaction);
       await this.recordCommit(result);
@@ -124,7 +131,7 @@ export class Conversation {
         'You have no edit left to undo. For an older one, read "history" and send its id as "undo".',
       );
     await this.askApproval(params, () => this.stet.undo({ ...request, dryRun: true }));
-    const result = await this.stet.undo(request);
+    const result = await this.stet.request('stet/undo', request, { signal: this.signal });
     if (params.dryRun) return result;
     const at = this.transactions.indexOf(request.transaction ?? '');
     if (at >= 0) this.transactions.splice(at, 1);
