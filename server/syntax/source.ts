@@ -72,6 +72,16 @@ export class Source {
     return this.held;
   }
 
+  /** Runs steps that keep nodes of this source's tree between them. It gives up, with nothing, once that is freed. */
+  *whileHolding<T>(tree: Tree, steps: Iterator<void, T>): Generator<void, T | undefined> {
+    while (this.held === tree) {
+      const step = steps.next();
+      if (step.done) return step.value;
+      yield;
+    }
+    return undefined;
+  }
+
   /** Why there is no tree, if the language has a grammar. */
   get parseFailure(): ParseFailure | undefined {
     return this.tree ? undefined : this.failure?.why;

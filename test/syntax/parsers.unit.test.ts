@@ -1,5 +1,8 @@
 // A long parse lets others in, and one that fails costs no other text its tree.
 import { expect, onTestFinished, test } from 'vitest';
+import { assemble, searchTree } from '../../server/syntax/code/assemble.ts';
+import { allDeclarations } from '../../server/syntax/code/declarations.ts';
+import { outlineRulesOf } from '../../server/syntax/code/rules.ts';
 import { descendants } from '../../server/syntax/data/node.ts';
 import { pack, unpack } from '../../server/syntax/data/packed.ts';
 import { parseData } from '../../server/syntax/data/tree.ts';
@@ -58,6 +61,25 @@ test.each([
   expect(turns).toBeGreaterThan(0);
   expect(JSON.stringify(result) === JSON.stringify(made(whole))).toBe(true);
   [sliced, whole].forEach((source) => source.release());
+});
+
+test('a long text has the same declarations by windows, even if its tree is freed meanwhile', async () => {
+  const members = Array.from(
+    { length: 1500 },
+    (_, i) => `  /** Doc. */\n  m${i}() { const local = ${i}; }\n`,
+  );
+  const text = `export class A {\n${members.join('')}}\nconst { a, b } = c;\n${typescript(2000)}`;
+  const whole = await grammars.open('a.ts', text);
+  const rules = outlineRulesOf(whole)!;
+  const expected = JSON.stringify(assemble(text, rules, searchTree(text, rules, whole.tree!)));
+  expect(JSON.stringify(await yielding(() => allDeclarations(whole))) === expected).toBe(true);
+
+  const freed = await grammars.open('a.ts', text);
+  expect(freed.tree).toBeDefined();
+  const finding = yielding(() => allDeclarations(freed));
+  freed.release();
+  expect(JSON.stringify(await finding) === expected).toBe(true);
+  [whole, freed].forEach((source) => source.release());
 });
 
 test('work that swallows the stop is still run again', async () => {

@@ -3,6 +3,7 @@ import type { Node, Tree } from 'web-tree-sitter';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
+import { runFor } from '../yielding.ts';
 import { interpret, type Captured, type Local } from './captures.ts';
 import { bodyOf, statementOf, type Body } from './extent.ts';
 import type { OutlineRules } from './rules.ts';
@@ -61,6 +62,15 @@ export function search(text: string, rules: OutlineRules, node: Node, maxStartDe
 
 /** Nests what was found, and leaves out local variables and second matches of one name. */
 export function assemble(text: string, rules: OutlineRules, found: readonly Found[]): Declaration[] {
+  return runFor(Infinity, assembling(text, rules, found)).value!;
+}
+
+/** `assemble`, with a yield now and then. */
+export function* assembling(
+  text: string,
+  rules: OutlineRules,
+  found: readonly Found[],
+): Generator<void, Declaration[]> {
   const kept = dropLocals(found);
   const namesOf = new Map<number, string[]>();
   for (const { node, part, name } of kept) addTo(namesOf, (part ?? node).id, name);
@@ -88,6 +98,7 @@ export function assemble(text: string, rules: OutlineRules, found: readonly Foun
     };
     declarations.push(declaration);
     open.push({ captured, declaration });
+    if (declarations.length % 200 === 0) yield;
   }
   return declarations;
 }

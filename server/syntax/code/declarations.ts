@@ -1,10 +1,11 @@
 // The declarations of a source: all of them, or only those around one place.
-import type { Node, Tree } from 'web-tree-sitter';
+import type { Node, Point, Tree } from 'web-tree-sitter';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Change } from '../../text/changes.ts';
 import type { Analysis, Source } from '../source.ts';
-import { assemble, search, searchTree, type Declaration, type Found } from './assemble.ts';
+import { inSlices } from '../yielding.ts';
+import { assemble, assembling, search, searchTree, type Declaration, type Found } from './assemble.ts';
 import { interpret } from './captures.ts';
 import { isAttribute } from './extent.ts';
 import { masksOf } from './masks.ts';
@@ -15,6 +16,9 @@ export type { Declaration };
 
 /** In more characters than this, a place is named by the source's own tree. */
 const LARGEST_TO_RECOVER = 100_000;
+/** In characters: a longer text is searched a window at a time, with other requests let in between. */
+const LONG_TEXT = 100_000;
+const WINDOW = 20_000;
 
 const masks: Analysis<readonly Change[]> = {
   compute: (source) => masksOf(source.text, outlineRulesOf(source)!),
@@ -30,11 +34,39 @@ const everything: Analysis<readonly Declaration[]> = {
     const { text, tree } = source;
     const rules = tree && outlineRulesOf(source);
     if (!rules) return [];
-    return isReadRight(source)
-      ? assemble(text, rules, searchTree(text, rules, tree))
-      : recoverDeclarations(source, rules, source.get(masks));
+    if (!isReadRight(source)) return recoverDeclarations(source, rules, source.get(masks));
+    const sliced =
+      text.length > LONG_TEXT
+        ? inSlices(rules, text, () => source.whileHolding(tree, findInWindows(source, rules, tree)))
+        : undefined;
+    return sliced ?? assemble(text, rules, searchTree(text, rules, tree));
   },
 };
+
+/** A declaration that spans several windows is found in each, and `assembling` keeps it once. */
+function* findInWindows(source: Source, rules: OutlineRules, tree: Tree): Generator<void, Declaration[]> {
+  const { text } = source;
+  const found: Found[] = [];
+  for (let from = 0; from < text.length; from += WINDOW) {
+    const to = Math.min(from + WINDOW, text.length);
+    for (const one of searchBetween(text, rules, tree, source.pointAt(from), source.pointAt(to)))
+      found.push(one);
+    yield;
+  }
+  return yield* assembling(text, rules, found);
+}
+
+function searchBetween(
+  text: string,
+  rules: OutlineRules,
+  tree: Tree,
+  startPosition: Point,
+  endPosition: Point,
+): Found[] {
+  return rules.query
+    .matches(tree.rootNode, { maxStartDepth: limits.nesting, startPosition, endPosition })
+    .flatMap((match) => interpret(text, rules, match) ?? []);
+}
 
 /** Every declaration, each before those inside it. */
 export function allDeclarations(source: Source): readonly Declaration[] {
@@ -48,15 +80,10 @@ export function declarationsIn(source: Source, { from, to }: Span): Declaration[
   if (!rules) return [];
   if (!isReadRight(source)) return allDeclarations(source).filter((one) => one.from <= to && from <= one.to);
   const [first, last] = lines.covering({ from, to });
-  const matches = rules.query.matches(tree.rootNode, {
-    maxStartDepth: limits.nesting,
-    startPosition: { row: first - 1, column: 0 },
-    endPosition: { row: last, column: 0 },
-  });
   return assemble(
     text,
     rules,
-    matches.flatMap((match) => interpret(text, rules, match) ?? []),
+    searchBetween(text, rules, tree, { row: first - 1, column: 0 }, { row: last, column: 0 }),
   );
 }
 

@@ -39,13 +39,17 @@ function itemOf(tree: DataTree, node: DataNode): Item {
   const flat = node.kind === 'array' && !node.children.some(isCollection);
   const name = rank === undefined ? own : extendPath(own, rank);
   const shown = preview(tree, node, flat);
+  let children: Item[] | undefined;
   return {
     name,
     kind: itemKind(node),
     from: Math.min(node.start, node.from) + tree.offset,
     to: node.to + tree.offset,
     signature: shown && `${name}: ${shown}`,
-    children: flat ? [] : node.children.map((child) => itemOf(tree, child)),
+    // On demand, as an outline within its budget shows little of a large file.
+    get children() {
+      return (children ??= flat ? [] : node.children.map((child) => itemOf(tree, child)));
+    },
   };
 }
 

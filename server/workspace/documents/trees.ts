@@ -26,13 +26,17 @@ export class Trees {
   sweep(spareDrafts: boolean): void {
     let characters = 0;
     let drafts = spareDrafts ? DRAFT_TREES : 0;
+    let hasLarge = false;
     for (const source of [...this.grammars.withTrees].reverse()) {
       const { length } = source.text;
       if (!this.current.has(source)) {
         if (drafts-- <= 0) source.release();
-      } else if (characters > 0 && characters + length > this.budget) source.release();
-      // The newest tree stays whatever its size, and counts as half the budget at most, to leave room for others.
-      else characters += Math.min(length, this.budget / 2) + 1;
+      } else if (length > this.budget / 2 && !hasLarge) {
+        // The newest large tree stays whatever its size, or each small parse would cost its owner a long one.
+        hasLarge = true;
+        characters += this.budget / 2;
+      } else if (characters + length > this.budget) source.release();
+      else characters += length + 1;
     }
   }
 
