@@ -8,7 +8,7 @@
 ; statement: return await new throw
 ; around-name: (?<= )(extends|implements) .*
 ; directive: \W*(@ts-(ignore|expect-error)|[@#]__[A-Z_]+__|\$Flow\w+)
-; misfit: export\s+default\s+(const|let|var|type|enum|namespace|declare)\s+[\w$\[{]
+; invalid: export\s+default\s+(const|let|var|(type|enum|namespace|declare)(?= +(?!as\b|satisfies\b)\w))(?=\s+[\w$\[{])
 ; prologue: ///\s*<(reference|amd).*|(//|/\*[\s*]*)\s*@(ts-(no)?check|flow|jsx\w*|(jest|vitest)-environment)\b
 ; prologue: (["'])use [\w :-]+\1;?
 ; alias: \.prototype\. => .

@@ -2,7 +2,7 @@
 import { field, say } from '../../protocol/message.ts';
 import type { Declaration } from '../../syntax/code/declarations.ts';
 import { docStart, trailingCommentEnd } from '../../syntax/code/comments.ts';
-import { headOf } from '../../syntax/code/head.ts';
+import { headOf, matchEnd } from '../../syntax/code/head.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import { tokenize, type Token } from '../../syntax/tokens.ts';
@@ -79,19 +79,19 @@ function withKeptWords(
   given: Head,
   name: string,
 ): { code: string; kept: string[] } | Refusal {
-  const { keyword, misfit } = outlineRulesOf(source)!;
+  const { keyword, misfit, invalid } = outlineRulesOf(source)!;
   const opensWithName = /^[\p{L}\p{N}_]+/u.exec(given.rest)?.[0] === name;
   const lacking = opensWithName ? keyword?.exec(old.rest)?.[0].concat(' ') : undefined;
   const code = (given.export || old.export) + (given.modifier || old.modifier) + (lacking ?? '') + given.rest;
   const kept = [!given.export && old.export, !given.modifier && old.modifier, lacking].flatMap((words) =>
     words ? `"${words.trim()}"` : [],
   );
-  if (kept.length === 0 || !misfit?.test(code)) return { code, kept };
+  if (kept.length === 0 || !(misfit?.test(code) || matchEnd(invalid, code, 0))) return { code, kept };
   return new Refusal(
     'changes-meaning',
     `The new text cannot stand behind the ${kept.join(' and ')} of ${name}.`,
     {
-      advice: say`Export it in a statement of its own, or replace its first line too with ${field('oldText')}.`,
+      advice: say`Send the words that it should have, an export in a statement of its own, or quote the declaration in ${field('oldText')}.`,
     },
   );
 }

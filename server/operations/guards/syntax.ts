@@ -10,6 +10,7 @@ import { clip, listing } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import { addedImbalance } from './balance.ts';
 import { addedIndentFaults } from './indentation.ts';
+import { addedInvalidStatements } from './invalid.ts';
 import { changedLines, notCarriedOver } from './regions.ts';
 
 const LISTING_TOKENS = 220;
@@ -27,6 +28,8 @@ function checkCode(before: Source, after: Source, changes: ChangeSet): Refusal |
   if (!after.tree) return uncheckedNotes(after);
   const fences = addedFences(before, after, changes);
   if (fences.length > 0) return refuse(after, changes, fences);
+  const invalid = addedInvalidStatements(before, after, changes);
+  if (invalid.length > 0) return refuse(after, changes, invalid);
   const misindented = addedIndentFaults(before, after, changes);
   if (!after.tree.rootNode.hasError && misindented.length === 0) {
     const strays = strayClosers(before, after, changes);

@@ -50,8 +50,10 @@ export interface OutlineRules {
   readonly modifier?: RegExp;
   /** A regular expression for a keyword that a new text needs if it opens with the bare name: `var`. */
   readonly keyword?: RegExp;
-  /** A regular expression for a declaration that the words before it do not fit: `export default const`. */
+  /** A regular expression for a declaration that the words before it do not fit: a body after `declare`. */
   readonly misfit?: RegExp;
+  /** A regular expression for how a statement starts that only the grammar accepts: `export default const`. Sticky. */
+  readonly invalid?: RegExp;
   /** A regular expression for a statement that exports `{{name}}` apart from its declaration. */
   readonly exportStatement?: string;
   /** A regular expression for how a comment starts that documents the file or a region, and no declaration. */
@@ -162,6 +164,7 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     header: regex('header', 'y'),
     modifier: regex('modifier', 'y'),
     keyword: regex('keyword', '', '^'),
+    invalid: regex('invalid', 'y'),
     misfit: regex('misfit', '', '^'),
     first: regex('first', 'y'),
     prologue: values('prologue').map((statement) => new RegExp(statement, 'y')),
