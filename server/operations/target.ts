@@ -57,6 +57,8 @@ export interface Match extends Span {
 export interface Piece extends Span {
   readonly role: 'capture' | 'replacement';
   readonly origin: Span;
+  /** A repair has put it in parentheses. */
+  readonly grouped?: boolean;
 }
 
 /** What an edit does to one match. */

@@ -8,10 +8,15 @@ import { withSeparator } from './separator.ts';
 import { Layout, takesLine } from './layout.ts';
 import { indenter, type Filling } from './template.ts';
 
+/** A span of the document in the new text. `at` is the builder's `solid` where it starts. */
+export interface Copy extends Span {
+  readonly at: number;
+}
+
 export interface Filled {
   readonly builder: TextBuilder;
   /** The spans of the document that went into it. */
-  readonly reused: readonly Span[];
+  readonly reused: readonly Copy[];
   /** Nothing may follow it on its last line. */
   readonly endsLine: boolean;
 }
@@ -38,7 +43,7 @@ type KeptBreak = 'closes-block' | 'unchanged' | undefined;
 class Filler {
   private readonly builder: TextBuilder;
   private readonly layout: Layout;
-  private readonly reused: Span[] = [];
+  private readonly reused: Copy[] = [];
   private readonly indent: (indent: string) => string;
   /** White space to write before the next item, in place of what `newText` has there. */
   private space: string | undefined;
@@ -80,7 +85,7 @@ class Filler {
   private keptBrackets(at: number): boolean {
     const { source, template } = this.filling;
     const kept = template.kept.get(at);
-    if (!kept) return false;
+    if (!kept || this.layout.dropsComma(at + 1)) return false;
     const span = {
       from: this.match.partSpans[kept.parts[0]]!.from,
       to: this.match.partSpans[kept.parts[1]]!.to,
@@ -103,8 +108,11 @@ class Filler {
     const inline = next !== undefined && !next.space.includes('\n');
     const keptBreak = inline ? this.keptBreak(at, slot, indent.laidOut) : undefined;
     this.endsLine = takesLine(blocks.reader, blocks.reader.at(capture.to - 1));
-    const breaks = !inline || keptBreak !== undefined;
-    const { segments, takesNext } = withSeparator(source.text, capture, next, this.endsLine, breaks);
+    const { segments, takesNext } = withSeparator(source.text, capture, next, {
+      commented: this.endsLine,
+      breaks: !inline || keptBreak !== undefined,
+      listed: !this.layout.dropsComma(at),
+    });
     for (const segment of segments) {
       if (typeof segment === 'string') this.builder.add([segment]);
       else this.copy(segment, indent.base, indent.depth);
@@ -120,7 +128,7 @@ class Filler {
   private keptBreak(at: number, slot: number, laidOut: boolean): KeptBreak {
     const { source, template } = this.filling;
     const { to, padded } = this.match.taken[slot]!;
-    if (!source.text.slice(to, padded.to).includes('\n')) return undefined;
+    if (!source.text.slice(to, padded.to).includes('\n') || this.layout.dropsComma(at)) return undefined;
     if (laidOut && this.layout.endsBlock(at + 1)) return 'closes-block';
     const unchanged =
       this.layout.isAlike(at, slot, 1) && (laidOut || template.items[at + 1]!.kind === 'word');
@@ -159,7 +167,8 @@ class Filler {
     const hangs = source.text.slice(before.from, firstCode(capture)).includes('\n');
     const base = indentAt(source, firstCode(capture));
     const space = hangs && this.layout.staysAtMargin(at, slot) ? `\n${base}` : this.spaceBefore(at);
-    if (hangs && !space.includes('\n') && !this.endsLine && this.layout.keepsLayout(at, slot)) {
+    const staysBelow = hangs && !space.includes('\n') && !this.endsLine && !this.layout.dropsComma(at);
+    if (staysBelow && this.layout.keepsLayout(at, slot)) {
       const outer = this.layout.depthBefore(slot);
       const { depth } = this.builder;
       this.builder.add(source.text.slice(before.from, before.to).split('\n'), outer, depth);
@@ -209,7 +218,7 @@ class Filler {
   }
 
   private copy(span: Span, from: string, to = this.builder.depth): void {
-    this.reused.push(span);
+    this.reused.push({ from: span.from, to: span.to, at: this.builder.solid });
     this.builder.add(this.filling.linesOf(span), from, to);
   }
 }

@@ -5,12 +5,21 @@ import type { Lexeme, LexemeReader } from '../../syntax/lexer/reader.ts';
 import { countBreaks, lastLine, type Span } from '../../text/lines.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { PatternMatch } from './captures.ts';
+import type { Fragment } from './fragment.ts';
 import type { Filling } from './template.ts';
 
 /** A line comment and a heredoc both take the rest of their line. */
 export function takesLine({ language: { lexicon } }: LexemeReader, lexeme: Lexeme | undefined): boolean {
   if (lexeme?.kind !== 'comment') return lexeme?.kind === 'string' && lexeme.text.startsWith('\n');
   return !lexicon.blockComments.some(([open]) => lexeme.text.startsWith(open));
+}
+
+/** The bracket that is open at an offset, after `value` if it follows one, as that of a call or an index does. */
+function bracketsAround({ blocks, text }: Fragment, offset: number): string | undefined {
+  const opener = blocks.brackets.opener(offset);
+  if (opener === undefined) return undefined;
+  const followsValue = /[\p{L}\p{N}_$)\]>!…]/u.test(text[opener - 1] ?? '');
+  return (followsValue ? 'value' : '') + text[opener]!;
 }
 
 export class Layout {
@@ -108,6 +117,23 @@ export class Layout {
       (place, i) => place.from === start && pattern.parts[i]!.opensLine,
     );
     return retyped && depth === opening ? opening : closing;
+  }
+
+  /** Whether a capture's trailing comma belongs to brackets that are gone. In `(a,)` or `d[a,]` it would make a tuple. */
+  dropsComma(at: number): boolean {
+    const { source, blocks, pattern, template } = this.filling;
+    const slot = template.slots.get(at);
+    const capture = slot === undefined ? undefined : this.match.taken[slot]!;
+    if (capture?.comma === undefined) return false;
+    const part = pattern.parts[pattern.wildcards[slot!]!]!;
+    const was = bracketsAround(pattern.fragment, part.from);
+    const is = bracketsAround(template, template.items[at]!.from);
+    if (was === undefined || was === is) return false;
+    if (is === undefined) return true;
+    let lexeme = blocks.next(capture.code.from);
+    while (lexeme && lexeme.from < capture.code.to && lexeme.text !== ',')
+      lexeme = blocks.next(blocks.end(lexeme) ?? source.text.length);
+    return lexeme?.from === capture.comma && (is === '(' || is === 'value[');
   }
 
   endsBlock(at: number): boolean {

@@ -19,11 +19,12 @@ import { TextBuilder } from './text-builder.ts';
 import { fill, type Filled } from './fill.ts';
 import { checkOverrun } from './overrun.ts';
 import type { Pattern } from './pattern.ts';
+import { countedPieces, placedPieces, type Counted } from './pieces.ts';
 import { compileTemplate, type Filling, type Template } from './template.ts';
 
 type Outcome = Plan | Refusal;
 
-interface Rewritten extends Span {
+interface Rewritten extends Counted {
   readonly lines: readonly string[];
 }
 
@@ -97,8 +98,15 @@ function replacements(filling: Filling, matches: readonly PatternMatch[]): Outco
     );
     const lines = withMargins(filling, match, filled);
     const change: Change = { from: match.from, to: match.to, insert: lines.join('\n') };
-    plans.set(match, { changes: [change], notes: lostComments(filling, match, filled, change) });
-    pending.push({ from: match.from, to: match.to, lines, match, height });
+    const { reused, builder } = filled;
+    const pieces = countedPieces(filling.source.text, match, reused, overlapping ? [] : inner, builder.solid);
+    const notes = lostComments(filling, match, filled, change);
+    plans.set(match, { changes: [change], notes });
+    pending.push({ from: match.from, to: match.to, lines, pieces, match, height });
+  }
+  for (const { match, pieces } of pending) {
+    const plan = plans.get(match)!;
+    plans.set(match, { ...plan, pieces: placedPieces(plan.changes[0]!.insert, pieces) });
   }
   return matches.map((match) => plans.get(match)!);
 }

@@ -10,13 +10,20 @@ export interface Separated {
   readonly takesNext: boolean;
 }
 
-/** `commented`: the capture ends in a line comment. `breaks`: what follows will stand on a later line. */
+interface Setting {
+  /** The capture ends in a line comment. */
+  readonly commented: boolean;
+  /** What follows will stand on a later line. */
+  readonly breaks: boolean;
+  /** It goes into a list, where a trailing comma means nothing. */
+  readonly listed: boolean;
+}
+
 export function withSeparator(
   text: string,
   capture: Capture,
   next: Lexeme | undefined,
-  commented: boolean,
-  breaks: boolean,
+  { commented, breaks, listed }: Setting,
 ): Separated {
   const { from, to, code, comma } = capture;
   const withoutComma = (start: number): Span[] =>
@@ -30,6 +37,6 @@ export function withSeparator(
   if (commented && (next?.text === ',' || next?.text === ';'))
     return { segments: [{ from, to: code.to }, next.text, ...withoutComma(code.to)], takesNext: true };
   const stillTrails = next?.kind === 'close' && (commented || text[to] !== '\n');
-  const keepsComma = next?.text !== ',' && next?.text !== ';' && (breaks || stillTrails);
+  const keepsComma = listed && next?.text !== ',' && next?.text !== ';' && (breaks || stillTrails);
   return { segments: keepsComma ? [{ from, to }] : withoutComma(from), takesNext: false };
 }

@@ -1,9 +1,18 @@
 // Text being put together. It keeps apart the line breaks that may be re-indented from those inside strings.
 import { indentOf, isBlank } from '../../text/indent.ts';
 
+export function solidCount(text: string): number {
+  let count = 0;
+  for (let i = 0; i < text.length; i++) if (text.charCodeAt(i) > 32) count++;
+  return count;
+}
+
 export class TextBuilder {
   /** As `movableLines` cuts them: a newline inside one of these comes before a line that must not move. */
   readonly lines = [''];
+
+  /** How many characters it has that are not white space. Re-indenting keeps such a count, and so a place. */
+  solid = 0;
 
   /** `indent` is that of the line on which the text will start. */
   constructor(private readonly indent: string) {}
@@ -15,6 +24,7 @@ export class TextBuilder {
 
   /** Adds lines. Those after the first move from the depth `from` to the depth `to`. */
   add(lines: readonly string[], from = '', to = ''): void {
+    for (const line of lines) this.solid += solidCount(line);
     this.lines[this.lines.length - 1] += lines[0]!;
     for (let i = 1; i < lines.length; i++) {
       const line = lines[i]!;

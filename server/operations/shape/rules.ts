@@ -4,7 +4,12 @@ import { otherDeclarations } from './declarations.ts';
 import type { ShapeRule } from './rule.ts';
 
 export const shapeRules: Record<Format, readonly ShapeRule[]> = {
-  code: [otherDeclarations],
+  code: [otherDeclarations, keepsCodeShape],
+import { keepsCodeShape } from './code.ts';
+import type { ShapeRule } from './rule.ts';
+
+export const shapeRules: Record<Format, readonly ShapeRule[]> = {
+  code: [otherDeclarations, keepsCodeShape],
 
   markdown: [],
 

@@ -1,0 +1,8 @@
+; expressions: concatenated_string
+; operations: cast_expression pointer_expression update_expression sizeof_expression comma_expression
+; statements: declaration
+; blocks: translation_unit compound_statement case_statement field_declaration_list declaration_list preproc_if*
+; blocks: preproc_el*
+; empty-body: {}
+; number: number_literal
+; function: function_definition

@@ -1,0 +1,11 @@
+; expressions: this generic_name
+; operations: prefix_unary_expression cast_expression await_expression as_expression is_expression is_pattern_expression
+; operations: lambda_expression switch_expression with_expression range_expression throw_expression query_expression
+; blocks: compilation_unit block declaration_list switch_body switch_section preproc_if preproc_el*
+; word-operators: is as switch with
+; associative: ??
+; empty-body: {}
+; string: interpolated_string_expression
+; number: integer_literal real_literal
+; call: invocation_expression object_creation_expression
+; function: lambda_expression anonymous_method_expression method_declaration local_function_statement

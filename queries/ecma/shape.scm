@@ -1,0 +1,21 @@
+; expressions: number string template_string regex object array arrow_function generator_function class this undefined
+; expressions: type_assertion jsx_element jsx_self_closing_element
+; operations: augmented_assignment_expression await_expression yield_expression update_expression arrow_function
+; operations: as_expression satisfies_expression type_assertion sequence_expression
+; blocks: program statement_block switch_body switch_case switch_default class_body
+; markup: jsx_element jsx_expression
+; labelled: spread_element
+; word-operators: instanceof in as satisfies
+; associative: ??
+; empty-body: {}
+; grouped: ?? in || &&
+; grouped: || && in ??
+; grouped: unary_expression await_expression type_assertion in **
+; grouped: arrow_function yield_expression *assignment_expression in binary_expression unary_expression await_expression
+; grouped: arrow_function yield_expression *assignment_expression in as_expression satisfies_expression
+; grouped: arrow_function yield_expression *assignment_expression as_expression satisfies_expression await_expression binary_expression unary_expression update_expression in member_expression non_null_expression call_expression new_expression
+; identifier: shorthand_property_identifier_pattern
+; string: template_string
+; number: number
+; call: new_expression
+; function: arrow_function function_expression generator_function *function_declaration method_definition

@@ -1,0 +1,11 @@
+; expressions: simple_identifier anonymous_function callable_reference
+; operations: prefix_expression as_expression multiplicative_expression additive_expression range_expression
+; operations: infix_expression elvis_expression check_expression comparison_expression equality_expression
+; operations: conjunction_expression disjunction_expression if_expression jump_expression
+; statements: control_structure_body
+; blocks: source_file statements class_body import_list
+; word-operators: is in as to until
+; associative: ?:
+; empty-body: {}
+; number: integer_literal real_literal long_literal hex_literal bin_literal unsigned_literal
+; function: lambda_literal anonymous_function function_declaration

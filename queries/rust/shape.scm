@@ -1,0 +1,17 @@
+; expressions: self scoped_identifier macro_invocation generic_function compound_assignment_expr unsafe_block async_block
+; operations: type_cast_expression reference_expression range_expression closure_expression compound_assignment_expr
+; operations: return_expression break_expression
+; statements: *_item
+; blocks: source_file block declaration_list
+; embedded: token_tree
+; tuples: tuple_expression
+; headers: if_expression while_expression for_expression match_expression
+; not-in-headers: struct_expression
+; word-operators: as
+; grouped: == != < > <= >= in == != < > <= >=
+; grouped: type_cast_expression in < << field_expression try_expression await_expression
+; grouped: range_expression in range_expression
+; grouped: && || in let_condition
+; number: integer_literal float_literal
+; call: macro_invocation
+; function: closure_expression function_item

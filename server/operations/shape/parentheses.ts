@@ -1,0 +1,146 @@
+// Whether a value in new text needs parentheses, and the plan that has them.
+import { Blocks } from '../../syntax/lexer/blocks.ts';
+import { followsMember } from '../../syntax/shape/places.ts';
+import type { CodeNode, CodeTree } from '../../syntax/shape/tree.ts';
+import { applyChanges, insertion, mapOffset, ordered, type Change } from '../../text/changes.ts';
+import { contains, type Span } from '../../text/lines.ts';
+import { movableLines } from '../indent/fixed-lines.ts';
+import { indentAt } from '../indent/reindent.ts';
+import type { Piece, Plan } from '../target.ts';
+import type { Comparison } from './comparison.ts';
+
+/** One change with its pieces, and where its text starts in the result. */
+export interface Rewrite {
+  readonly change: Change;
+  readonly pieces: readonly Piece[];
+  readonly start: number;
+}
+
+export function placeOf({ start }: Rewrite, { from, to }: Span): Span {
+  return { from: start + from, to: start + to };
+}
+
+/** Whether the language rejects or misreads a value in this place, though the grammar takes it for one node. */
+export function isMisplaced(tree: CodeTree, node: CodeNode): boolean {
+  const { holder } = node;
+  if (!holder) return false;
+  const inner = [node.type, node.operator ?? ''];
+  const rules = tree.facts.grouped.filter((rule) => inner.some((name) => rule.inner.has(name)));
+  const isBracketed = tree.reader.previousCode(node.from)?.kind === 'open' && holder.from < node.from - 1;
+  const outer = rules.length > 0 && !isBracketed ? [holder.type, holder.operator ?? ''] : [];
+  return (
+    rules.some((rule) => outer.some((name) => rule.outer.has(name))) ||
+    breaksOutsideBrackets(tree, node) ||
+    endsHeaderEarly(tree, node)
+  );
+}
+
+/** Where a line break ends a statement, a value may span lines only in brackets. */
+function breaksOutsideBrackets({ source, reader }: CodeTree, span: Span): boolean {
+  const { language, grammars, text } = source;
+  if (!language.indentMatters || !text.slice(span.from, span.to).includes('\n')) return false;
+  if (grammars.dialect(language.dialect).breaks !== 'bracketed') return false;
+  const blocks = new Blocks(reader);
+  for (let lexeme = blocks.next(span.from); lexeme && lexeme.from < span.to;) {
+    if (lexeme.from > span.from && blocks.opensLine(lexeme.from))
+      return blocks.brackets.opener(span.from) === undefined;
+    lexeme = blocks.next(blocks.end(lexeme) ?? span.to);
+  }
+  return false;
+}
+
+/** In `if x == T{1} {`, the compiler takes the literal's brace for the body's. */
+function endsHeaderEarly({ facts, source, reader }: CodeTree, node: CodeNode): boolean {
+  if (facts.headers.isEmpty || !source.text.slice(node.from, node.to).includes('{')) return false;
+  const header = node.parent?.closest(({ type, isBlock }) => isBlock || facts.headers.has(type));
+  if (!header || header.isBlock) return false;
+  const { brackets } = new Blocks(reader);
+  const isBare = (each: CodeNode): boolean => (brackets.opener(each.from) ?? -1) < header.from;
+  const holdsLiteral = (each: CodeNode): boolean =>
+    isBare(each) && (facts.notInHeaders.has(each.type) || each.children.some(holdsLiteral));
+  return holdsLiteral(node);
+}
+
+/** Whether the neighbours of a capture have taken a part of it, as `* 2` takes the `b` of `a + b`. */
+export function isSplit(tree: CodeTree, span: Span, was: CodeNode): boolean {
+  const around = tree.around(span);
+  if (was.isOperation || around.isOperation || around.isBlock || around.type === 'ERROR') return true;
+  // A name joins its neighbours on purpose in `a.…`, `…(x)` and `new …`.
+  const endsInName = tree.reader.previousCode(span.to)?.kind === 'word';
+  return !(followsMember(tree, span.from) || endsInName || around.to === span.to);
+}
+
+/** Whether the parentheses that a repair put around a piece only group it, and make no call. */
+export function isGrouped(tree: CodeTree, span: Span): boolean {
+  const from = tree.reader.previousCode(span.from)!.from;
+  const node = tree.exactly({ from, to: tree.reader.nextCode(span.to)?.to ?? span.to });
+  return node !== undefined && !node.hasError && (node.isExpression || tree.facts.groups.has(node.type));
+}
+
+/** The rewrite with parentheses around some of its pieces. */
+export function withParentheses(trees: Comparison, rewrite: Rewrite, chosen: readonly Piece[]): Plan {
+  const spans = new Map(chosen.map((piece) => [`${piece.from} ${piece.to}`, piece]));
+  const additions = ordered([...spans.values()].flatMap((piece) => parenthesesFor(trees, rewrite, piece)));
+  const pieces = rewrite.pieces.map((piece): Piece => {
+    // A replacement that is only a capture lies outside that capture's parentheses.
+    const isInside = (other: Piece): boolean =>
+      contains(other, piece) &&
+      (piece.role === 'capture' || !contains(piece, other) || chosen.includes(piece));
+    const isOutside = (other: Piece): boolean => contains(piece, other) && !isInside(other);
+    const own = [...spans.values()].filter(isOutside);
+    const edge = (offset: number): number =>
+      mapOffset(additions, offset) - insertedAt(additions, offset).length;
+    const opened = own.filter(({ from }) => from === piece.from).length;
+    const from = opened > 0 ? edge(piece.from) : mapOffset(additions, piece.from);
+    const to = own.some((other) => other.to === piece.to) ? mapOffset(additions, piece.to) : edge(piece.to);
+    return { ...piece, from, to, grouped: piece.grouped ?? (chosen.includes(piece) || undefined) };
+  });
+  return {
+    changes: [{ ...rewrite.change, insert: applyChanges(rewrite.change.insert, additions) }],
+    pieces,
+    notes: ['Added parentheses, to keep a value whole.'],
+  };
+}
+
+function insertedAt(additions: readonly Change[], offset: number): string {
+  return additions.map(({ from, insert }) => (from === offset ? insert : '')).join('');
+}
+
+/** A value that stood on lines of its own between brackets does so again. */
+function parenthesesFor({ old, now }: Comparison, rewrite: Rewrite, piece: Piece): Change[] {
+  const place = placeOf(rewrite, piece);
+  const end = now.code(place).to - rewrite.start;
+  const lines = movableLines(now.reader, place);
+  const opener = old.reader.previousCode(piece.origin.from);
+  const hung =
+    piece.role === 'capture' && opener && old.source.text.slice(opener.to, piece.origin.from).includes('\n');
+  const outer = hung ? indentAt(old.source, rewrite.change.from) : '';
+  const inner = hung ? indentAt(old.source, piece.origin.from) : '';
+  if (
+    lines.length < 2 ||
+    end < piece.to ||
+    inner.length <= outer.length ||
+    !old.source.language.indentMatters
+  )
+    return [insertion(piece.from, '('), insertion(end, ')')];
+  const step = inner.slice(outer.length);
+  const depth = indentAt(now.source, place.from);
+  const additions = [insertion(piece.from, `(\n${depth}${step}`)];
+  let at = piece.from;
+  for (const [i, line] of lines.entries()) {
+    if (i > 0 && line !== '') additions.push(insertion(at, step));
+    at += line.length + 1;
+  }
+  return [...additions, insertion(end, `\n${depth})`)];
+}
+
+/** The rewrite with a semicolon at one of its offsets. */
+export function withSemicolon({ change, pieces }: Rewrite, at: number): Plan {
+  const moved = (offset: number, isStart: boolean): number =>
+    offset + Number(isStart ? offset >= at : offset > at);
+  return {
+    changes: [{ ...change, insert: applyChanges(change.insert, [insertion(at, ';')]) }],
+    pieces: pieces.map((piece) => ({ ...piece, from: moved(piece.from, true), to: moved(piece.to, false) })),
+    notes: ['Added a semicolon, to keep two statements apart.'],
+  };
+}
