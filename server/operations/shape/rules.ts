@@ -1,10 +1,6 @@
 // The table of the shape check: what must hold in each format. A new format fails to compile until it has a row.
 import type { Format } from '../../syntax/language.ts';
 import { otherDeclarations } from './declarations.ts';
-import type { ShapeRule } from './rule.ts';
-
-export const shapeRules: Record<Format, readonly ShapeRule[]> = {
-  code: [otherDeclarations, keepsCodeShape],
 import { keepsCodeShape } from './code.ts';
 import type { ShapeRule } from './rule.ts';
 
