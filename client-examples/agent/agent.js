@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import OpenAI from 'openai';
-import { connect, createTools, toolDefinitions } from 'stet-lsp';
+import { connect, createTools, toolsFor } from 'stet-lsp';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -37,10 +37,7 @@ const stet = await connect({ name: 'agent' });
 const tools = createTools(stet, {
   approve: options.ask ? (diff) => confirm(`${diff}Apply this?`) : undefined,
 });
-const functions = toolDefinitions.map(({ name, description, inputSchema }) => ({
-  type: 'function',
-  function: { name, description, parameters: inputSchema },
-}));
+const functions = toolsFor('chat');
 
 /** Gives the reason that it stopped. */
 async function run() {

@@ -14,10 +14,12 @@ export function extension(host, options) {
     pi.registerTool({
       ...{ name, label, description, parameters, promptSnippet, promptGuidelines, prepareArguments },
       async execute(id, input, signal, onUpdate, context) {
+        // Pi reads `~/a` and `@a` in its own way.
+        if (/^[~@]/.test(input.path)) return builtIn.execute(id, input, signal, onUpdate, context);
         const path = resolve(context.cwd, input.path);
         const session = context.sessionManager.getSessionId();
         const text = await host.withFileMutationQueue(path, () =>
-          replace({ session, cwd: context.cwd, input: { path, edits: input.edits } }),
+          replace({ session, cwd: context.cwd, input: { path, edits: input.edits, sequential: false } }),
         );
         if (text === undefined) return builtIn.execute(id, input, signal, onUpdate, context);
         return { content: [{ type: 'text', text }] };

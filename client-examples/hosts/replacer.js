@@ -18,13 +18,16 @@ export function replacer(name, options) {
     if (!conversations.has(key)) conversations.set(key, conversationIn({ ...options, root, name }));
     const conversation = conversations.get(key);
     if (!(await isAnswering(conversation.stet))) return undefined;
+    let denial;
     // A host may run calls at once, and each has a question of its own.
     const turn = conversation.last.then(() => {
-      conversation.approve = approve;
+      // The host ends its turn on its own kind of error, which a tool's answer would flatten to text.
+      conversation.approve = (diff) => approve?.(diff).catch((error) => ((denial = error), false));
       return conversation.tools.replace(input);
     });
     conversation.last = turn;
     const { text, isError, reason } = await turn;
+    if (denial) throw denial;
     if (LEFT_TO_HOST.includes(reason)) return undefined;
     if (isError) throw new Error(text);
     return text;

@@ -8,6 +8,7 @@ export type { Method, Params, Results } from '../protocol/requests.ts';
 export type * from '../protocol/results.ts';
 export type { Edit, Target } from '../protocol/targets.ts';
 export { toolDefinitions, type JsonSchema, type ToolDefinition } from './tools/definitions.ts';
+export { toolsFor, type Provider } from './tools/providers.ts';
 export { createTools, type ToolOptions, type Tools } from './tools/index.ts';
 export { repairEdit, type Repair, type RepairOptions } from './tools/repair/index.ts';
 export { hostRoot } from '../install/roots.ts';

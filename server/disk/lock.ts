@@ -36,7 +36,7 @@ export async function lock(folder: string): Promise<() => void> {
   return (await acquire({ folder }, 'exclusive')).release;
 }
 
-async function acquire({ folder, peer }: LockPlace, mode: LockMode): Promise<Held> {
+async function acquire({ folder, peer, onLeft }: LockPlace, mode: LockMode): Promise<Held> {
   for (const end = Date.now() + WAIT_MS; ;) {
     const name = newEntryName() + (mode === 'shared' ? SHARED : '');
     const path = join(folder, name);
@@ -47,7 +47,7 @@ async function acquire({ folder, peer }: LockPlace, mode: LockMode): Promise<Hel
     } catch (error) {
       withdraw(path);
       // One who left has just removed the folder.
-      if (errorCode(error) === 'ENOENT' && peer && Date.now() < end) {
+      if (errorCode(error) === 'ENOENT' && onLeft && Date.now() < end) {
         await sleep(1);
         continue;
       }

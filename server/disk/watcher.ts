@@ -112,7 +112,10 @@ export class Watcher {
   private open(folder: string, onEvent: (name: string | null) => void): fs.FSWatcher | undefined {
     try {
       // Windows reports the removal of a watched folder as an error.
-      return fs.watch(folder, (_event, name) => onEvent(name)).on('error', () => onEvent(null));
+      // A server inside a script's process must not keep that alive.
+      return fs
+        .watch(folder, { persistent: false }, (_event, name) => onEvent(name))
+        .on('error', () => onEvent(null));
     } catch (error) {
       const code = errorCode(error) ?? String(error);
       if (!HARMLESS.includes(code))

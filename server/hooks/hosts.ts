@@ -5,7 +5,7 @@ import type { Repair } from '../client/tools/repair/index.ts';
 export interface HookHost {
   /** Its built-in edit tools. */
   readonly tools: readonly string[];
-  /** What their writes do not keep. */
+  /** What they damage or cannot edit, as found by running each host without stet. */
   readonly damages: readonly Convention[];
   /** The event after an edit, for a host that takes no notes before it. */
   readonly notesEvent?: string;
@@ -16,10 +16,10 @@ export interface HookHost {
 const asItIs = (repair: Repair): Repair => repair;
 
 export const hookHosts: Readonly<Record<string, HookHost>> = {
-  claude: { tools: ['Edit'], damages: ['encoding', 'mixed-endings'], answer: asItIs },
+  claude: { tools: ['Edit'], damages: ['legacy-encoding'], answer: asItIs },
   codex: {
     tools: ['apply_patch'],
-    damages: ['encoding', 'mixed-endings'],
+    damages: ['utf-16', 'legacy-encoding'],
     answer({ input, refusal, notes }) {
       // Codex takes new input only with "allow", which passes the hook. Its sandbox and approval come after.
       const decision = refusal
@@ -31,7 +31,7 @@ export const hookHosts: Readonly<Record<string, HookHost>> = {
   },
   gemini: {
     tools: ['replace'],
-    damages: ['encoding', 'mixed-endings'],
+    damages: ['utf-16', 'legacy-encoding', 'mixed-endings'],
     notesEvent: 'AfterTool',
     answer({ input, refusal, notes }) {
       if (refusal) return { decision: 'deny', reason: refusal };
@@ -43,7 +43,7 @@ export const hookHosts: Readonly<Record<string, HookHost>> = {
   },
   opencode: {
     tools: ['edit', 'patch', 'apply_patch'],
-    damages: ['encoding', 'mixed-endings'],
+    damages: ['utf-16', 'legacy-encoding'],
     answer: asItIs,
   },
 };

@@ -1,5 +1,5 @@
 // A host's settings files, read and edited by stet itself, so that their comments and layout stay.
-import { existsSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -91,6 +91,8 @@ export class Settings {
     let removed = key;
     while (removed.length > 0 && Object.keys(parentOf(removed)).length === 1 && isPlainJson(file))
       removed = removed.slice(0, -1);
+    // Deleting a link would leave the entry in the file that it leads to.
+    if (removed.length === 0 && lstatSync(file).isSymbolicLink()) return { path: file, create: '{}\n' };
     if (removed.length === 0) return { path: file, delete: true };
     Reflect.deleteProperty(parentOf(removed), removed.at(-1)!);
     return { path: file, symbol: symbolOf(removed), delete: true };

@@ -3,6 +3,7 @@ import { cpus } from 'node:os';
 import { accuracy } from './accuracy.ts';
 import { cells, misses, oneLine, rewrite } from './edits.ts';
 import { growth } from './growth.ts';
+import { hooks } from './hooks.ts';
 import { count, times, type Row } from './measure.ts';
 import { filesystemServer } from './peers.ts';
 import { repository } from './repository.ts';
@@ -32,6 +33,7 @@ const parts = {
   uses,
   repository,
   startUp,
+  hooks,
   memory,
   longRun,
   large,

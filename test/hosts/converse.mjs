@@ -5,7 +5,7 @@ import { networkInterfaces } from 'node:os';
 import { json } from 'node:stream/consumers';
 import { scriptedModel } from './scripted-model.mjs';
 
-const { command, env, cwd, port, calls } = await json(process.stdin);
+const { command, env, cwd, port, calls, awaited } = await json(process.stdin);
 const links = JSON.parse(execFileSync('ip', ['-json', 'link'], { encoding: 'utf8' }));
 if (
   links.some(({ ifname, flags }) => ifname !== 'lo' && flags.includes('UP')) ||
@@ -14,7 +14,7 @@ if (
   throw new Error('This runs only in a new network namespace.');
 execFileSync('ip', ['link', 'set', 'lo', 'up']);
 
-const { server, seen } = scriptedModel(calls);
+const { server, seen } = scriptedModel(calls, awaited);
 await once(server.listen(port, '127.0.0.1'), 'listening');
 const host = spawn(command[0], command.slice(1), { cwd, env, stdio: ['ignore', 'pipe', 'pipe'] });
 let output = '';

@@ -23,11 +23,7 @@ describe.for(Object.keys(hosts))('%s', { timeout: 180_000 }, (name) => {
       host.edit(a, '\treturn sum;', '\treturn (sum;'),
       host.edit(other, 'old', 'new'),
     ]);
-    const report = JSON.stringify(
-      { ...seen, request: undefined, tools: Object.keys(seen.tools[0] ?? {}) },
-      undefined,
-      1,
-    );
+    const report = JSON.stringify({ ...seen, tools: Object.keys(seen.tools[0] ?? {}) }, undefined, 1);
     const [, , broken, encoded] = seen.answers.slice(reads.length);
 
     for (const tool of ['outline', 'read', 'locate', 'edit'])
@@ -51,7 +47,7 @@ describe.for(Object.keys(hosts))('%s', { timeout: 180_000 }, (name) => {
     const a = box.path('a.js');
     const seen = await converse([...(host.read ? [host.read(a)] : []), host.edit(a, ...misquote)]);
     expect(seen.answers.at(-1) ?? seen.output).toMatch(
-      /permission|reject|block|denied|not available|not found/i,
+      /permission|approval|reject|block|denied|not available|not found/i,
     );
     expect(box.text('a.js')).toBe(code);
   });

@@ -137,6 +137,7 @@ export const hosts: Record<string, any> = {
   },
   'OpenCode 2': {
     ...opencode,
+    awaited: 'stet_edit',
     program: `@opencode/cli-${platform}/bin/opencode`,
     args: () => ['run', '--standalone', '-m', 'script/m', '--title', 't', 'go'],
     edit: (path, oldString, newString) => ({ name: 'edit', input: { path, oldString, newString } }),
@@ -208,7 +209,7 @@ export async function hostSandbox(context, name: string, files, { mayWrite = tru
   const program = join(packages, host.program);
   const command = [...(program.endsWith('.js') ? [node] : []), program, ...host.args(mayWrite)];
   async function converse(calls) {
-    const script = JSON.stringify({ command, env, cwd: box.root, port: PORT, calls });
+    const script = JSON.stringify({ command, env, cwd: box.root, port: PORT, calls, awaited: host.awaited });
     const { stdout, stderr } = await run(
       'unshare',
       [...ISOLATED, process.execPath, resolve('test/hosts/converse.mjs')],

@@ -1,6 +1,7 @@
 // A model that makes a fixed list of calls, in the four APIs that the hosts speak.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 const event = (data) => `${data.type ? `event: ${data.type}\n` : ''}data: ${JSON.stringify(data)}\n\n`;
 
@@ -101,26 +102,32 @@ function responsesItem(call, id) {
   return { type: 'function_call', call_id: id, namespace, name, arguments: JSON.stringify(call.input) };
 }
 
-/** `seen` fills with the tools of each turn, the answer to each call, and the last request. */
-export function scriptedModel(calls) {
-  const seen = { tools: [], answers: [], request: '' };
+/**
+ * `seen` fills with the tools of each turn, and the answer to each call. For a host that starts its servers in the
+ * background, the script begins once `awaited` is among the tools, and until then the model looks for files.
+ */
+export function scriptedModel(calls, awaited) {
+  const seen = { tools: [], answers: [] };
+  let idle = 0;
   const server = createServer(async (request, response) => {
     const dialect = dialects[/(\w+)(\?|$)/.exec(request.url)?.[1]];
     const body = await json(request).catch(() => undefined);
     if (!dialect || !body) return response.writeHead(404).end('{}');
     const tools = dialect.tools(body) ?? [];
-    const answers = dialect.answers(body);
+    const isIdle = awaited && tools.length > 0 && !tools.some(({ name }) => name === awaited);
+    if (isIdle) await sleep(100 * ++idle);
+    const answers = dialect.answers(body).slice(idle);
     // A request with no tools is the host's own, such as for a title.
     if (tools.length > 0) {
       seen.tools[answers.length] = Object.fromEntries(
         tools.map(({ name, description }) => [name, description]),
       );
       seen.answers = answers.map((answer) => JSON.stringify(answer));
-      seen.request = JSON.stringify(body);
     }
-    const call = tools.length > 0 ? calls[answers.length] : undefined;
+    const scripted = tools.length > 0 ? calls[answers.length] : undefined;
+    const call = isIdle && idle < 30 ? { name: 'glob', input: { pattern: `${idle}.none` } } : scripted;
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    response.end(dialect.reply(call, `call_${answers.length}`).map(event).join(''));
+    response.end(dialect.reply(call, `call_${idle}_${answers.length}`).map(event).join(''));
   });
   return { server, seen };
 }

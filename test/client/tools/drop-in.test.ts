@@ -245,6 +245,16 @@ describe('apply_patch', () => {
 });
 
 describe('old_string', () => {
+  test('a list that is not sequential is found in the same text, as Pi has it', async () => {
+    const { replace, path, text } = start('a b\n', 'txt');
+    const edits = [
+      { oldText: 'a', newText: 'b' },
+      { oldText: 'b', newText: 'a' },
+    ];
+    await replace({ path, edits, sequential: false });
+    expect(text()).toBe('b a\n');
+  });
+
   test('a list applies in sequence, all or none', async () => {
     const { replace, path: file_path, text } = start();
     const edits = [

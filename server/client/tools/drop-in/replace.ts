@@ -32,8 +32,8 @@ export function shapeOf({ oldText, newText, all }: Names): Shape {
 }
 
 export async function replace(dropIn: DropIn, given: Fields): Promise<string> {
-  const { edits: list, path: shared } = fieldsOf(given);
-  if (list !== undefined) checkKnown(given, ['path', 'edits', 'label'], ' beside "edits"');
+  const { edits: list, path: shared, sequential } = fieldsOf(given);
+  if (list !== undefined) checkKnown(given, ['path', 'edits', 'label', 'sequential'], ' beside "edits"');
   const listed = [list ?? given].flat().map((edit, i) => objectOf(edit, `"edits[${i}]"`));
   if (listed.length === 0) throw malformed('"edits" is empty.');
   const names = namesOf([given, ...listed].flatMap((fields) => Object.keys(fields)));
@@ -51,7 +51,7 @@ export async function replace(dropIn: DropIn, given: Fields): Promise<string> {
     const step = { ...edit, path: edit.path ?? path };
     steps.push(step.oldText === '' ? await filling(dropIn, step, names) : step);
   }
-  return dropIn.edit({ edits: steps, label, sequential: true }, shapeOf(names));
+  return dropIn.edit({ edits: steps, label, sequential: sequential !== false }, shapeOf(names));
 }
 
 /** An empty quote makes a new file, or fills an empty one. */

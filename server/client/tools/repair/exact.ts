@@ -20,8 +20,13 @@ export function exactReplacement({ before, after }: FileChange): { oldText: stri
   }
 }
 
-/** An apply_patch text, with paths from `cwd`. Nothing if no file changes. */
+/** An apply_patch text, with paths from `cwd`. Nothing if no file changes, or no patch can say the change. */
 export function exactPatch(changes: readonly FileChange[], cwd: string): string | undefined {
+  // To Codex, a BOM is a part of the first line, and to OpenCode it is not.
+  if (
+    changes.some(({ hasBom, to, before, after }) => hasBom && to && linesOf(before)[0] !== linesOf(after)[0])
+  )
+    return undefined;
   const name = (path: string): string => relative(cwd, path).replaceAll(sep, '/');
   const sections = changes.flatMap((change) => {
     const { from, to, after } = change;
@@ -38,7 +43,10 @@ function linesOf(text: string): string[] {
 }
 
 /** apply_patch takes the first place that fits after the hunk before, so the context grows until that is the right one. */
-function hunksOf({ before, after }: FileChange): string[] {
+function hunksOf(change: FileChange): string[] {
+  const [before, after] = [change.before, change.after].map((text) =>
+    change.hasBom ? text.replace(/^.*\n/, '') : text,
+  ) as [string, string];
   const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
   const lines = linesOf(before);
   for (let context = 3; ; context *= 4) {

@@ -6,7 +6,7 @@ import { applyPatch } from 'diff';
 import type { EditResult } from '../../../protocol/results.ts';
 
 /** What a file may have that a plain read and write would lose. */
-export type Convention = 'encoding' | 'crlf' | 'mixed-endings' | 'bom';
+export type Convention = 'utf-16' | 'legacy-encoding' | 'mixed-endings';
 
 /** Paths are absolute, and texts have `\n` endings. */
 export interface FileChange {
@@ -16,21 +16,25 @@ export interface FileChange {
   readonly to?: string;
   readonly before: string;
   readonly after: string;
+  readonly hasBom: boolean;
 }
 
-export function diskText(path: string): { text: string; conventions: Convention[] } | undefined {
+export function diskText(
+  path: string,
+): { text: string; hasBom: boolean; conventions: Convention[] } | undefined {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
   const bytes = readFileSync(path);
   const raw = bytes.toString();
+  // Without a BOM, UTF-16 of plain letters is valid UTF-8, with a NUL beside each.
+  const isUtf16 = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2)) || raw.slice(0, 8).includes('\0');
   const has: Record<Convention, boolean> = {
-    // UTF-16 of plain letters is valid UTF-8, with a NUL after each.
-    encoding: !isUtf8(bytes) || raw.slice(0, 8).includes('\0'),
+    'utf-16': isUtf16,
+    'legacy-encoding': !isUtf16 && !isUtf8(bytes),
     'mixed-endings': raw.includes('\r\n') && /(?<!\r)\n/.test(raw),
-    crlf: raw.includes('\r\n'),
-    bom: raw.startsWith('\ufeff'),
   };
   return {
     text: raw.replace(/^\ufeff/, '').replaceAll('\r\n', '\n'),
+    hasBom: raw.startsWith('\ufeff'),
     conventions: (Object.keys(has) as Convention[]).filter((name) => has[name]),
   };
 }
@@ -45,11 +49,12 @@ export function changesOf(root: string, { documents }: EditResult): FileChange[]
     const [from, to] = [oldHeader, newHeader].map((header) =>
       header.endsWith(' /dev/null') ? undefined : resolve(root, header.slice('--- a/'.length)),
     );
-    const before = from ? diskText(from)?.text : '';
-    if (before === undefined) return undefined;
+    const old = from ? diskText(from) : { text: '', hasBom: false };
+    if (!old) return undefined;
+    const { text: before, hasBom } = old;
     const after = to ? applyPatch(before, hunks.join('\n'), { autoConvertLineEndings: false }) : '';
     if (after === false) return undefined;
-    changes.push({ from, to, before, after });
+    changes.push({ from, to, before, after, hasBom });
   }
   // A move is listed twice: at its new path, and as the removal of its old one.
   return changes.filter(({ from, to }) => to || !changes.some((other) => other.to && other.from === from));

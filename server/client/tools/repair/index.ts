@@ -40,6 +40,8 @@ interface HostEdit {
   exact(changes: readonly FileChange[]): Fields | undefined;
 }
 
+/** An edit with a longer diff stands as the host has it. */
+const DIFF_TOKENS = 1_000_000;
 const PATCH_FIELDS = ['command', 'patchText', 'patch', 'input'];
 /** What is wrong with the edit itself. Anything else, such as a path outside the root, is for the host to judge. */
 const REFUSED = [
@@ -52,10 +54,9 @@ const REFUSED = [
   'changes-meaning',
 ];
 const DAMAGE: Record<Convention, string> = {
-  encoding: 'is not UTF-8',
-  crlf: 'has CRLF line endings',
+  'utf-16': 'is not UTF-8',
+  'legacy-encoding': 'is not UTF-8',
   'mixed-endings': 'has mixed line endings',
-  bom: 'starts with a byte order mark',
 };
 
 /** Takes `old_string` and `new_string` in any host's spelling, or an apply_patch text. */
@@ -66,7 +67,7 @@ export async function repairEdit(stet: Stet, given: unknown, options: RepairOpti
   if (!edit) return {};
   let result: EditResult;
   try {
-    result = await stet.edit({ ...edit.params, dryRun: true, force });
+    result = await stet.edit({ ...edit.params, dryRun: true, force, budget: DIFF_TOKENS });
   } catch (error) {
     const failures = failuresOf(error);
     if (failures.length === 0) throw error;
@@ -154,7 +155,7 @@ function damageTo(
     const harmed = diskText(resolve(root, path))?.conventions.find((each) => damages.includes(each));
     if (harmed)
       return {
-        refusal: `${path} ${DAMAGE[harmed]}, which this tool would not keep. stet's "edit" tool keeps it, and takes the same change.\nNothing was written.`,
+        refusal: `${path} ${DAMAGE[harmed]}, which this tool cannot keep. stet's "edit" tool keeps it, and takes the same change.\nNothing was written.`,
       };
   }
   return undefined;
