@@ -11,7 +11,8 @@ const layers = {
   syntax: ['text'],
   operations: ['text', 'syntax'],
   disk: ['text'],
-  workspace: ['text', 'syntax', 'operations', 'disk'],
+  servers: ['disk'],
+  workspace: ['text', 'syntax', 'operations', 'disk', 'servers'],
   lsp: ['text', 'syntax', 'operations', 'disk', 'workspace', 'protocol', 'install'],
   daemon: ['syntax', 'disk', 'workspace', 'lsp', 'protocol', 'install'],
   client: ['protocol', 'install'],
@@ -41,7 +42,8 @@ function importsOf(root, name) {
 function layerFault({ file, specifier, target, typeOnly }) {
   const [layer] = file.split('/');
   if (!(layer in layers)) return 'is in no known layer';
-  if (specifier.startsWith('vscode-languageserver') && layer !== 'lsp') return 'only lsp/ speaks LSP';
+  if (specifier.startsWith('vscode-languageserver') && !['lsp', 'servers'].includes(layer))
+    return 'only lsp/ and servers/ speak LSP';
   if (specifier.startsWith('node:') && pureLayers.includes(layer) && !pureBuiltIns.includes(specifier))
     return `${layer}/ does no I/O`;
   if (!target || openFiles.includes(target)) return undefined;

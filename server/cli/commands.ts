@@ -102,6 +102,18 @@ export const commands = {
     flags: [single.transaction, ...recording],
     examples: ['undo --dry-run', 'undo'],
   },
+  diagnostics: {
+    summary: "List a language server's errors and warnings for a file, a folder or a glob",
+    takes: ['path?'],
+    flags: [glob, single.sinceTransaction, single.waitForServer, limit, ...file],
+    examples: ['diagnostics src/app.ts', "diagnostics --glob 'src/**' --json"],
+  },
+  trust: {
+    summary: "Let language servers run in this root. They run the project's code",
+    takes: [],
+    flags: [single.revoke],
+    examples: ['trust', 'trust --revoke'],
+  },
   history: {
     summary: 'List transactions, newest first',
     takes: ['path?'],

@@ -102,6 +102,7 @@ export const actions = [
   ...matchActions,
   flag('create TEXT', 'text', 'Create the file with this text'),
   flag('move-to PATH', 'path', 'Move the file'),
+  flag('imports', 'switch', 'With --move-to: update the imports of the file'),
   flag('edits JSON', 'json', 'A list of edits, as one transaction'),
 ];
 
@@ -118,6 +119,8 @@ export const transaction = [
   flag('accept ID', 'words', 'Run a refused edit again at this candidate'),
   flag('tolerance N', 'number', 'Take a near match that is this alike, from 0.5 to 1'),
   flag('sequential', 'switch', 'Locate each edit in the result of the one before'),
+  flag('typecheck MODE', 'word', 'Ask a language server what this breaks: report or refuse'),
+  flag('wait-ms MS', 'number', 'With --typecheck: wait this long for the server'),
   flag('force', 'switch', 'Override a guard'),
   ...recording,
 ];
@@ -139,6 +142,9 @@ export const single = {
   transaction: flag('transaction ID', 'word', 'The same as the ID argument'),
   cursor: flag('cursor CURSOR', 'word', 'Start after this cursor'),
   waitMs: flag('wait-ms MS', 'number', 'Wait this long for a change'),
+  sinceTransaction: flag('since ID', 'words', 'Only the errors that this checked transaction added'),
+  waitForServer: flag('wait-ms MS', 'number', 'Wait this long for the server'),
+  revoke: flag('revoke', 'switch', 'Take the trust back'),
   remove: flag('remove', 'switch', 'Take stet out of the host'),
   stdio: flag('stdio', 'switch', 'Accepted, since editors pass it'),
 };

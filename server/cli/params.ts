@@ -14,6 +14,8 @@ const OF_REQUEST = [
   'rebase',
   'sequential',
   'force',
+  'typecheck',
+  'waitMs',
   'label',
   'requestId',
 ];

@@ -11,8 +11,10 @@ import {
   renderRead,
 } from '../client/render.ts';
 import { renderEditors } from '../client/render-editors.ts';
+import { renderDiagnostics, renderServer } from '../client/render-checks.ts';
 import type { Stet } from '../client/stet.ts';
 import { rewordedDocuments, rewording, withMessage } from '../client/wording.ts';
+import { grantTrust, revokeTrust } from '../install/trust.ts';
 import { field, replacePhrase } from '../protocol/message.ts';
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { EditResult, Partly, ReadResult, StatusResult } from '../protocol/results.ts';
@@ -111,6 +113,30 @@ export const handlers = {
 
   async undo(fields, session) {
     await write(session, 'stet/undo', fields);
+  },
+
+  /** It succeeds only if the files were checked and have no error. */
+  async diagnostics(fields, session) {
+    const result = await send(
+      session,
+      'stet/diagnostics',
+      'since' in fields ? fields : orHere(fields, session.folder),
+    );
+    await show(session, result, (found) =>
+      renderDiagnostics({
+        ...found,
+        diagnostics: found.diagnostics.map((each) => session.folder.showing(each)),
+      }),
+    );
+    return result.state === 'checked' && result.diagnostics.every(({ severity }) => severity !== 'error');
+  },
+
+  /** This is no request, so that no client of the daemon can grant it. */
+  async trust({ revoke }, { stet: { root }, json }) {
+    if (revoke) revokeTrust(root);
+    else grantTrust(root);
+    const said = revoke ? `No language server will run in ${root}.` : `Language servers may run in ${root}.`;
+    await (json ? printJson({ root, trusted: !revoke }) : print(said));
   },
 
   async history(fields, session) {
@@ -241,8 +267,12 @@ async function showBare(result: ReadResult, text: string): Promise<void> {
 async function showEdit(session: Session, result: EditResult): Promise<void> {
   const { folder } = session;
   const documents = rewordedDocuments(result, { path: (path) => folder.shown(path) });
+  const typecheck = result.typecheck && {
+    ...result.typecheck,
+    added: result.typecheck.added.map((each) => folder.showing(each)),
+  };
   await show(session, result, (edited) =>
-    renderEdit({ ...edited, documents: documents.map((each) => folder.showing(each)) }),
+    renderEdit({ ...edited, typecheck, documents: documents.map((each) => folder.showing(each)) }),
   );
 }
 
@@ -266,6 +296,7 @@ function statusText(status: StatusResult): string {
     memory: `${Math.round(status.memory / 2 ** 20)} MB`,
     edits: counts(status.edits),
     refusals: counts(status.refusals),
+    ...(status.servers.length > 0 && { servers: status.servers.map(renderServer).join('; ') }),
   };
   return [...Object.entries(rows).map(([name, value]) => `${name.padEnd(10)} ${value}`), renderNotes(status)]
     .join('\n')

@@ -14,6 +14,7 @@ import type {
   ReadResult,
   TransactionSummary,
 } from '../protocol/results.ts';
+import { renderTypecheck } from './render-checks.ts';
 
 /** Fewer matches than this are counted at a glance. */
 const COUNTED_FROM = 5;
@@ -69,6 +70,7 @@ export function renderEdit(result: EditResult): string {
     (result.total ?? 0) > 1 && `${result.total} matches in all.`,
     renderNotes(result),
     result.documents.length === 0 && 'Nothing changed.',
+    result.typecheck && renderTypecheck(result.typecheck),
     dryRun && 'Dry run: nothing was written.',
   ]);
 }

@@ -58,6 +58,13 @@ export class Stet {
     return this.request('stet/undo', params);
   }
 
+  diagnostics(
+    params: Params<'stet/diagnostics'> = {},
+    options?: RequestOptions,
+  ): Promise<Results['stet/diagnostics']> {
+    return this.request('stet/diagnostics', params, options);
+  }
+
   history(params: Params<'stet/history'> = {}): Promise<Results['stet/history']> {
     return this.request('stet/history', params);
   }

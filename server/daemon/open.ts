@@ -1,5 +1,7 @@
+import { join } from 'node:path';
 import { bytesOf } from '../disk/files.ts';
-import { buildId, packageFile, stateFolder, usableStateFolder } from '../install/address.ts';
+import { buildId, packageFile, settingsFolder, stateFolder, usableStateFolder } from '../install/address.ts';
+import { isTrusted } from '../install/trust.ts';
 import { parseLongDataWith } from '../syntax/data/tree.ts';
 import { Grammars } from '../syntax/grammars.ts';
 import { createWorkspace, type Workspace } from '../workspace/workspace.ts';
@@ -14,6 +16,11 @@ export function openWorkspace(root: string): Workspace {
     root,
     grammars,
     build: buildId(),
+    serverSettings: {
+      shippedFile: packageFile('grammars/servers.json'),
+      ownFile: join(settingsFolder(), 'settings.json'),
+      isTrusted: () => isTrusted(root),
+    },
     stateFolderOf: stateFolder,
     stateFolders: [usableStateFolder(root)],
   });

@@ -67,6 +67,15 @@ export function stateFolder(root: string): string {
   return join(home ? join(home, 'state') : join(base, 'stet'), shortHash(root));
 }
 
+/** Where the user's settings and trusted roots are kept. */
+export function settingsFolder(): string {
+  const home = stetHome();
+  const base =
+    fromEnvironment(process.platform === 'win32' ? 'APPDATA' : 'XDG_CONFIG_HOME') ??
+    join(homedir(), '.config');
+  return home ? join(home, 'config') : join(base, 'stet');
+}
+
 /** MCP hosts strip the environment, so this must come out the same without XDG_RUNTIME_DIR and TMPDIR. */
 function defaultRuntimeFolder(): string {
   const uid = process.getuid!();

@@ -91,7 +91,9 @@ export function checkEdit(edit: Edit): Refusal | undefined {
   if (edit.patch !== undefined) return only(edit, 'patch', [...FILE_FIELDS, 'tolerance', 'folder']);
   if (edit.folder !== undefined) return invalid(say`${field('folder')} needs ${field('patch')}.`);
   const fileAction = fileActionOf(edit);
-  if (fileAction) return only(edit, fileAction, FILE_FIELDS);
+  if (fileAction)
+    return only(edit, fileAction, fileAction === 'moveTo' ? [...FILE_FIELDS, 'imports'] : FILE_FIELDS);
+  if (edit.imports) return invalid(say`${field('imports')} needs ${field('moveTo')}.`);
   if (actionsOf(edit).length === 0)
     return invalid(
       'The edit does not say what to do.',

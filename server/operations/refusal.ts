@@ -1,6 +1,6 @@
 import type { Message } from '../protocol/message.ts';
 import type { Reason } from '../protocol/refusals.ts';
-import type { DiffFacts } from '../protocol/results.ts';
+import type { DiffFacts, Typecheck } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
 import type { Span } from '../text/lines.ts';
 
@@ -25,6 +25,8 @@ export interface RefusalDetails extends DiffFacts {
   readonly path?: string;
   readonly version?: string;
   readonly diff?: string;
+  /** For `type-error`. */
+  readonly typecheck?: Typecheck;
   /** For `unencodable`: the character that the file's encoding lacks. */
   readonly character?: string;
   /** Which target is at fault: 0 is the edit's own, 1 its `within`, and so on. */

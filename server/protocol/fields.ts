@@ -43,6 +43,7 @@ const otherFields = {
   move: 'switch',
   create: 'text',
   moveTo: 'path',
+  imports: 'switch',
   patch: 'text',
   folder: 'path',
   accept: 'word',

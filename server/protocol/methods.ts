@@ -20,6 +20,7 @@ export const methods: Readonly<Record<Method, MethodRow>> = {
     progress: true,
   },
   'stet/undo': { example: '{}', writes: true, progress: false },
+  'stet/diagnostics': { example: '{"glob": "src/**"}', writes: false, progress: false },
   'stet/history': { example: '{"limit": 10}', writes: false, progress: false },
   'stet/changes': { example: '{"waitMs": 1000}', writes: false, progress: false },
   'stet/editors': { example: '{}', writes: false, progress: false },

@@ -1,4 +1,4 @@
-import type { DiffFacts, Range } from './results.ts';
+import type { DiffFacts, Range, Typecheck } from './results.ts';
 
 /** The JSON-RPC error code of a refusal. */
 export const REFUSED = -32803;
@@ -17,6 +17,7 @@ export type Reason =
   | 'already-applied'
   | 'syntax-error'
   | 'changes-meaning'
+  | 'type-error'
   | 'placeholder'
   | 'unencodable'
   | 'binary'
@@ -55,6 +56,8 @@ export interface RefusalData extends DiffFacts {
   advice?: string;
   /** Set when `force` would override this refusal. */
   forcible?: boolean;
+  /** For `type-error`: what the check found. */
+  typecheck?: Typecheck;
   /** The other edits that failed. */
   others?: (RefusalData & { message: string })[];
 }

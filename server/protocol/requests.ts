@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { EditorsResult } from './editors.ts';
 import type {
   ChangesResult,
+  DiagnosticsResult,
   EditResult,
   HistoryResult,
   LocateResult,
@@ -17,6 +18,7 @@ const positive = z.int().min(1).optional();
 const workDoneToken = z.union([z.string(), z.int()]).optional();
 /** About how many tokens the answer may take. */
 const budget = positive;
+const MAX_WAIT_MS = 3_600_000;
 
 export const requests = {
   'stet/outline': z.strictObject({
@@ -54,6 +56,10 @@ export const requests = {
     rebase: z.boolean().optional(),
     sequential: z.boolean().optional(),
     force: z.boolean().optional(),
+    /** Asks a language server which errors the transaction adds. */
+    typecheck: z.enum(['report', 'refuse']).optional(),
+    /** How long to wait for that. */
+    waitMs: z.number().min(0).max(MAX_WAIT_MS).optional(),
     label: z.string().max(500).optional(),
     requestId: z.string().min(1).max(200).optional(),
     workDoneToken,
@@ -64,6 +70,15 @@ export const requests = {
     budget,
     label: z.string().max(500).optional(),
     requestId: z.string().min(1).max(200).optional(),
+  }),
+  'stet/diagnostics': z.strictObject({
+    path: documentFields.path,
+    uri: documentFields.uri,
+    glob: globs,
+    /** Transactions that had `typecheck`, oldest first. Gives only the errors that they added and that remain. */
+    since: z.array(z.string()).min(1).optional(),
+    waitMs: z.number().min(0).max(MAX_WAIT_MS).optional(),
+    limit: positive,
   }),
   'stet/history': z.strictObject({ path: documentFields.path, uri: documentFields.uri, limit: positive }),
   'stet/changes': z.strictObject({
@@ -86,6 +101,7 @@ export interface Results {
   'stet/locate': LocateResult;
   'stet/edit': EditResult;
   'stet/undo': EditResult;
+  'stet/diagnostics': DiagnosticsResult;
   'stet/history': HistoryResult;
   'stet/changes': ChangesResult;
   'stet/editors': EditorsResult;

@@ -125,7 +125,56 @@ export interface EditedDocument extends DiffFacts {
   missed?: string;
 }
 
+export interface Diagnostic {
+  path: string;
+  lines: [number, number];
+  /** In one line. */
+  message: string;
+}
+
+export interface Unchecked {
+  cause: 'no-code' | 'no-server' | 'untrusted' | 'failed';
+  /** The same, as a sentence. */
+  why: string;
+}
+
+/** How far a language server got. `cause` and `why` go with `unchecked`. */
+export interface CheckState extends Partial<Unchecked> {
+  state: 'checked' | 'pending' | 'unchecked';
+  /** What a check that was made is known to miss. */
+  notes?: string[];
+}
+
+export interface Typecheck extends CheckState {
+  /** The errors that the transaction adds, in other files too. */
+  added: Diagnostic[];
+  /** How many it takes away. */
+  fixed: number;
+}
+
+export interface FileDiagnostic extends Diagnostic {
+  severity: 'error' | 'warning';
+  /** The version that it was found in. With `since`, there is none. */
+  version?: string;
+}
+
+export interface DiagnosticsResult extends CheckState, Partly {
+  /** Errors first. */
+  diagnostics: FileDiagnostic[];
+}
+
+export interface ServerStatus {
+  id: string;
+  state: 'starting' | 'ready' | 'stopped' | 'failed';
+  pid?: number;
+  /** Resident bytes, with its own children. Only on Linux. */
+  memory?: number;
+  why?: string;
+}
+
 export interface EditResult extends Partly {
+  /** Set if the request had `typecheck`. */
+  typecheck?: Typecheck;
   /** `null` for a dry run, and when nothing changed. */
   transaction: string | null;
   documents: EditedDocument[];
@@ -186,5 +235,7 @@ export interface StatusResult {
   memory: number;
   edits: Record<string, number>;
   refusals: Record<string, number>;
+  /** The language servers that have been needed. */
+  servers: ServerStatus[];
   notes: string[];
 }

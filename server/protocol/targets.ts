@@ -75,6 +75,8 @@ export const edit = origin.extend({
   move: z.boolean().optional(),
   create: z.string().optional(),
   moveTo: z.string().min(1).optional(),
+  /** With `moveTo`: a language server updates the imports too. */
+  imports: z.boolean().optional(),
   patch: z.string().optional(),
   /** With `patch`: the folder that its file names start at, in place of the root. */
   folder: z.string().optional(),

@@ -15,6 +15,7 @@ import type { History } from './history/transactions.ts';
 import type { Notices } from './review/notices.ts';
 import type { Review } from './review/review.ts';
 import type { Roots } from './roots.ts';
+import type { LanguageServers } from './servers/pool.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 export interface Parts {
@@ -37,5 +38,6 @@ export interface Parts {
   readonly writes: WriteQueue;
   readonly review: Review;
   readonly notices: Notices;
+  readonly servers: LanguageServers;
   readonly counts: Counts;
 }

@@ -20,12 +20,14 @@ import { keepPlainBuffersCurrent } from './plain-buffers.ts';
 import { Notices } from './review/notices.ts';
 import { Review } from './review/review.ts';
 import { Roots } from './roots.ts';
+import { LanguageServers, type ServerSettings } from './servers/pool.ts';
 import { WriteQueue } from './write-queue.ts';
 
 export interface WorkspaceOptions {
   readonly root: string;
   readonly grammars: Grammars;
   readonly build: string;
+  readonly serverSettings: ServerSettings;
   /** Private folders for the history, the journal and the lock. The first that can be used is. */
   readonly stateFolders: readonly string[];
   /** Where any root keeps its state. */
@@ -53,6 +55,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   const clients = new Set<Client>();
   const review = new Review({ root, documents, history, roster: buffers.roster });
   keepPlainBuffersCurrent(buffers, documents);
+  const servers = new LanguageServers({ root, grammars, documents, buffers }, options.serverSettings);
   const counts = new Counts();
   return {
     root,
@@ -72,9 +75,10 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     writes,
     review,
     notices: new Notices(clients),
+    servers,
     counts,
     close() {
-      for (const part of [follower, detector, watcher, documents]) part.close();
+      for (const part of [servers, follower, detector, watcher, documents]) part.close();
     },
   };
 }

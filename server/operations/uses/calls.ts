@@ -10,6 +10,7 @@ import type { PatternMatch } from '../pattern/captures.ts';
 import { patternTarget } from '../pattern/target.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Search, Selection, Step, TargetKind } from '../target.ts';
+import type { UsesStep } from './resolution.ts';
 import { findUses, usesTarget, type UseMatch } from './target.ts';
 
 type CallMatch = PatternMatch & Pick<UseMatch, 'role' | 'certain'>;
@@ -41,8 +42,8 @@ function passOver(source: Source, { role, from }: UseMatch, { passedOver }: Sear
   );
 }
 
-function explain(source: Source, step: Step, search: Search): Refusal {
-  const uses = findUses(source, step.uses!, search.scope);
+function explain(source: Source, step: UsesStep, search: Search): Refusal {
+  const uses = findUses(source, step.uses!, search.scope, step.resolution);
   if (uses.length === 0) return usesTarget.explain(source, step, search);
   const name = identifierOf(source, step.uses!);
   return new Refusal(

@@ -9,6 +9,7 @@ import { counted } from '../../text/plural.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
+import type { UsesStep } from './resolution.ts';
 import { refuseTakenName } from './taken.ts';
 import type { UseMatch } from './target.ts';
 
@@ -77,7 +78,7 @@ function isKey(source: Source, use: UseMatch): boolean {
   return source.text.slice(use.from - 2, use.from) !== '::';
 }
 
-function refuseUncertain(files: readonly FileUses[], step: Step): Refusal | undefined {
+function refuseUncertain(files: readonly FileUses[], step: UsesStep): Refusal | undefined {
   const { all, count } = step;
   const uses = files.flatMap((file) => file.uses);
   const first = files[0]!.source;
@@ -92,11 +93,15 @@ function refuseUncertain(files: readonly FileUses[], step: Step): Refusal | unde
     );
   }
   if (all || uses.every(({ certain }) => certain)) return undefined;
-  return new Refusal(
-    'ambiguous',
-    say`${subject}, and syntax alone cannot tell if all mean this symbol:\n${byFile(files)}`,
-    { advice: say`To rename every one, add ${field('all', true)}. ${field('glob')} limits the files.` },
-  );
+  const unsure = files
+    .map(({ source, uses }) => ({ source, uses: uses.filter(({ certain }) => !certain) }))
+    .filter(({ uses }) => uses.length > 0);
+  const problem = uses.some(({ certain }) => certain)
+    ? say`${subject}. These may or may not mean this symbol:\n${byFile(unsure)}`
+    : say`${subject}, and syntax alone cannot tell if all mean this symbol:\n${byFile(files)}`;
+  return new Refusal('ambiguous', joined([problem, step.resolution?.doubt], '\n'), {
+    advice: say`To rename every one, add ${field('all', true)}. ${field('glob')} limits the files.`,
+  });
 }
 
 function byFile(files: readonly FileUses[]): Message {

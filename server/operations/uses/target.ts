@@ -6,12 +6,14 @@ import type { Source } from '../../syntax/source.ts';
 import { occurrencesOf, type Identifier } from '../../syntax/uses/identifiers.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { ordered } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
 import { lastWord } from '../code/lookup.ts';
 import { clip, lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import { splice } from '../splice.ts';
+import { meaningsIn, type Meaning, type Resolution, type UsesStep } from './resolution.ts';
 import { each, type Match, type Plan, type Search, type Step, type TargetKind } from '../target.ts';
 
 export interface UseMatch extends Match, Identifier {
@@ -19,12 +21,19 @@ export interface UseMatch extends Match, Identifier {
   readonly certain: boolean;
   /** Set by a rename on a shorthand whose key is to stay: `{save}` becomes `{save: store}`. */
   readonly keepsKey?: boolean;
+  readonly renamed?: Meaning['renamed'];
 }
 
-/** The one place where uses are found. Syntax cannot tell two symbols of one name apart, so none is certain. */
-export function findUses(source: Source, symbol: string, scope: Span): UseMatch[] {
+/** The one place where uses are found. Only a `resolution` tells two symbols of one name apart. */
+export function findUses(source: Source, symbol: string, scope: Span, resolution?: Resolution): UseMatch[] {
   const { identifiers } = occurrencesOf(source, identifierOf(source, symbol));
-  return identifiers.filter((use) => contains(scope, use)).map((use) => ({ ...use, certain: false }));
+  const meanings = meaningsIn(source, resolution);
+  const inStrings = [...meanings].flatMap(([from, { endsAt }]): Identifier[] =>
+    endsAt === undefined ? [] : [{ from, to: endsAt, role: 'reference', member: true }],
+  );
+  return ordered([...identifiers, ...inStrings])
+    .filter((use) => contains(scope, use) && meanings.get(use.from)?.isUse !== false)
+    .map((use) => ({ ...use, certain: meanings.has(use.from), renamed: meanings.get(use.from)?.renamed }));
 }
 
 /** The word that any text with a use must hold. */
@@ -39,16 +48,18 @@ function checkUses({ uses = '' }: Step): Refusal | undefined {
   });
 }
 
-function find(source: Source, step: Step, { scope, passedOver }: Search): UseMatch[] | Refusal {
+function find(source: Source, step: UsesStep, { scope, passedOver }: Search): UseMatch[] | Refusal {
   const wrong = checkUses(step);
   if (wrong) return wrong;
   const name = identifierOf(source, step.uses!);
-  const uses = findUses(source, step.uses!, scope);
+  const uses = findUses(source, step.uses!, scope, step.resolution);
   const isUnread =
     !source.language.wasm &&
     ['code', 'text'].includes(source.language.format) &&
     !isFileKind(source, 'prose');
-  for (const mention of occurrencesOf(source, name).mentions.filter((each) => contains(scope, each))) {
+  for (const mention of occurrencesOf(source, name).mentions.filter(
+    (each) => contains(scope, each) && !uses.some(({ from }) => from === each.from),
+  )) {
     const sentence =
       (where: string) =>
       (count: number): Message => {
@@ -58,7 +69,10 @@ function find(source: Source, step: Step, { scope, passedOver }: Search): UseMat
     if (isUnread) passedOver?.add('unread', sentence('in files with no grammar, which may be code'));
     else passedOver?.add('mention', sentence('in strings, comments or prose'));
   }
-  if (uses.length > 0 && name !== step.uses!.trim())
+  const { doubt, isUsual, files } = step.resolution ?? {};
+  if (uses.every(({ certain }) => certain)) return uses;
+  if (doubt && !isUsual) passedOver?.add('doubt', () => doubt);
+  if (!files?.size && name !== step.uses!.trim())
     passedOver?.add(
       'namesakes',
       () => `By syntax alone, these are all the identifiers named ${name}, whatever they belong to.`,
@@ -79,7 +93,8 @@ function explain(source: Source, { uses }: Step): Refusal {
 }
 
 function change(source: Source, match: UseMatch, step: Step): Plan | Refusal {
-  const { from, to, shorthand, keepsKey } = match;
+  const { from, to, shorthand, keepsKey, renamed } = match;
+  if (renamed) return { changes: [renamed] };
   const newName = step.rename === undefined ? undefined : identifierOf(source, step.rename);
   const plan =
     newName === undefined ? splice(source, match, step) : { changes: [{ from, to, insert: newName }] };

@@ -155,7 +155,7 @@ function describe(
   nextId: () => string | undefined,
 ): Described {
   const { problem, details } = refusal;
-  const { version, diff, cut, movedFrom, forcible } = details;
+  const { version, diff, cut, movedFrom, forcible, typecheck } = details;
   const reason = refusal.reason === 'invalid-params' ? 'invalid-pattern' : refusal.reason;
   const path = details.path ?? place?.path;
   const candidates = places.map((candidate) => candidateData(candidate, nextId()));
@@ -189,6 +189,7 @@ function describe(
     problem,
     advice,
     forcible,
+    typecheck,
   };
 }
 

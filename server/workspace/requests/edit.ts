@@ -3,11 +3,13 @@ import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
-import type { SearchParts } from '../search/scan.ts';
+import type { ServerParts } from '../servers/pool.ts';
 import type { Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
-import { refuse, type RefusalReport } from '../refusals/report.ts';
+import { refuse, type Failure, type RefusalReport } from '../refusals/report.ts';
 import { checkUnsettled, requestOf } from '../transaction/accept.ts';
+import { EditCheck, recheck } from '../transaction/checked.ts';
+import type { Drafts } from '../transaction/drafts.ts';
 import { explainFailures, type ExplainParts } from '../transaction/explain.ts';
 import { planTransaction } from '../transaction/plan.ts';
 import { Planning, type PlanningParts } from '../transaction/planning.ts';
@@ -15,7 +17,12 @@ import { earlierAnswer, requestKey, transact, type TransactParts } from '../tran
 import { filesOf, placeSteps } from '../transaction/steps.ts';
 import { noteRemainingUses } from '../transaction/still-used.ts';
 
-export type EditParts = TransactParts & PlanningParts & SearchParts & ExplainParts & Pick<Parts, 'counts'>;
+export type EditParts = TransactParts & PlanningParts & ServerParts & ExplainParts & Pick<Parts, 'counts'>;
+
+const OWN_SETTINGS = new Refusal(
+  'read-only',
+  'stet does not write its own settings, since they decide which programs it runs.',
+);
 
 export async function edit(
   parts: EditParts,
@@ -26,7 +33,7 @@ export async function edit(
   const key = requestKey('edit', given);
   const request = earlierAnswer(parts, key) ?? requestOf(parts.shown, given);
   if (request instanceof Refusal) return refuse(parts, [{ refusal: request }], {});
-  if ('documents' in request) return request;
+  if ('documents' in request) return recheck(parts, client, given, request);
   const { params, accepts } = request;
   const { steps, failures: unplaced } = await placeSteps(parts, client, request, job);
   const intent = {
@@ -39,7 +46,13 @@ export async function edit(
     accepts,
   };
   let tiers: readonly string[] = [];
-  const outcome = await transact(parts, client, intent, async () => {
+  const check = new EditCheck(
+    parts,
+    client,
+    { ...params, waitMs: given.waitMs, typecheck: given.typecheck ?? params.typecheck },
+    steps,
+  );
+  const plan = async (): Promise<Drafts | Failure[]> => {
     const settled = checkUnsettled(parts.history, request);
     if (settled) return [{ refusal: settled }];
     const planning = new Planning(parts, client, params);
@@ -47,12 +60,20 @@ export async function edit(
     tiers = planning.tiers;
     if (failures.length + unplaced.length > 0)
       return [...unplaced, ...(await explainFailures(parts, planning, steps, failures, job))];
+    const { touched } = planning.drafts;
+    const setting = touched.find(({ place }) => parts.servers.isSetting(place.real));
+    if (setting) return [{ refusal: OWN_SETTINGS, place: setting.place }];
+    if (!check.admits(touched)) return [];
     await noteRemainingUses(parts, planning, steps, job);
     return planning.drafts;
-  });
+  };
+  let outcome = await transact(parts, client, intent, plan);
+  while (check.isHolding) {
+    const refusal = await check.judge();
+    outcome = refusal ? [{ refusal }] : await transact(parts, client, intent, plan);
+  }
   if (Array.isArray(outcome)) return refuse(parts, outcome, request);
   if (outcome.transaction) for (const tier of tiers) parts.counts.add('edits', tier);
-  return steps.some(({ step }) => step.glob !== undefined)
-    ? { ...outcome, total: outcome.total ?? 0 }
-    : outcome;
+  const hasGlob = steps.some(({ step }) => step.glob !== undefined);
+  return check.report(hasGlob ? { ...outcome, total: outcome.total ?? 0 } : outcome);
 }

@@ -6,6 +6,7 @@ import type { Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import type { RefusalReport } from '../refusals/report.ts';
 import { changes } from './changes.ts';
+import { diagnostics } from './diagnostics.ts';
 import { edit } from './edit.ts';
 import { editors } from './editors.ts';
 import { history } from './history.ts';
@@ -40,6 +41,7 @@ export function handlersFor(parts: Parts): Handlers {
     'stet/locate': ({ client, job }, params) => locate(parts, client, params, job),
     'stet/edit': ({ client, job }, params) => edit(parts, client, params, job),
     'stet/undo': ({ client, job }, params) => undo(parts, client, params, job),
+    'stet/diagnostics': ({ client, job }, params) => diagnostics(parts, client, params, job),
     'stet/history': ({ client }, params) => history(parts, client, params),
     'stet/changes': (caller, params) =>
       changes(parts, caller.client, params, caller.job).finally(() => {

@@ -16,8 +16,10 @@ import type { Client } from '../access.ts';
 import { runRegex } from '../documents/regex-runner.ts';
 import type { Job } from '../jobs.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
-import { listFiles, type SearchParts } from '../search/scan.ts';
+import { listFiles } from '../search/scan.ts';
 import { NO_FILE, search, type Found } from '../search/search.ts';
+import type { ServerParts } from '../servers/pool.ts';
+import { withResolution } from '../servers/resolve.ts';
 import { checkDeclaredIn } from '../uses/declared-in.ts';
 import { fileList } from './file-list.ts';
 import { MatchList, type ListOptions } from './match-list.ts';
@@ -28,7 +30,7 @@ const DEFAULT_BUDGET = 25_000;
 /** A search stores the versions of its first files, for `rebase`. */
 const STORED_FILES = 25;
 
-type LocateParts = OpenParts & SearchParts;
+type LocateParts = OpenParts & ServerParts;
 type LocateParams = Params<'stet/locate'>;
 
 /** Gathers what a search finds, as matches or as counts for each file. */
@@ -72,9 +74,10 @@ export async function locate(
   params: LocateParams,
   job: Job,
 ): Promise<LocateResult | Refusal> {
-  const step = withPlainTexts(params);
-  const wrong = checkTarget(step) ?? checkRequest(params) ?? (await checkDeclaredIn(parts, client, step));
-  if (wrong) return wrong;
+  const plain = withPlainTexts(params);
+  const wrong = checkTarget(plain) ?? checkRequest(params) ?? (await checkDeclaredIn(parts, client, plain));
+  const step = wrong ?? (await withResolution(parts, client, plain, job));
+  if (step instanceof Refusal) return step;
   const place = client.resolve(namesPath(params) ? params : { path: '.' });
   if (place instanceof Refusal) return place;
   if (hasTarget(step) && !statOf(place.real)?.isDirectory()) return locateInFile(parts, client, step);

@@ -5,7 +5,7 @@ import type { Parts } from '../parts.ts';
 
 type StatusParts = Pick<
   Parts,
-  'root' | 'build' | 'clients' | 'documents' | 'counts' | 'watcher' | 'roots' | 'history'
+  'root' | 'build' | 'clients' | 'documents' | 'counts' | 'watcher' | 'roots' | 'history' | 'servers'
 >;
 
 export function status(parts: StatusParts): StatusResult {
@@ -20,6 +20,7 @@ export function status(parts: StatusParts): StatusResult {
     memory: process.memoryUsage.rss(),
     edits: counts.edits,
     refusals: counts.refusals,
+    servers: parts.servers.status(),
     notes: [...partialNotes(roots.own, history), ...(watcher.trouble ? [watcher.trouble] : [])],
   };
 }

@@ -14,6 +14,9 @@ import type { Job } from '../jobs.ts';
 import type { Failure } from '../refusals/report.ts';
 import { filesOfGlob } from '../search/globs.ts';
 import type { SearchParts } from '../search/scan.ts';
+import { importSteps } from '../servers/imports.ts';
+import type { ServerParts } from '../servers/pool.ts';
+import { withResolution } from '../servers/resolve.ts';
 import { search } from '../search/search.ts';
 import { checkDeclaredIn } from '../uses/declared-in.ts';
 import { placeRename, type Rename } from '../uses/rename.ts';
@@ -57,7 +60,7 @@ function allPlaces({ places, other }: PlacedStep): readonly FileRef[] {
 }
 
 export async function placeSteps(
-  parts: SearchParts,
+  parts: ServerParts,
   client: Client,
   { params, accepted }: EditRequest,
   job: Job,
@@ -89,14 +92,42 @@ export async function placeSteps(
       else placed.push({ index: placed.length, edit, part, name, step, accepted: own, notes: [], ...found });
     }
   }
-  return { steps: placed, failures };
+  const steps = failures.length > 0 ? placed : await withImports(parts, client, placed);
+  return Array.isArray(steps) ? { steps, failures } : { steps: placed, failures: [steps] };
+}
+
+/** The edits of imports come first, as one round, since they are made for the files as they are now. */
+async function withImports(
+  parts: ServerParts,
+  client: Client,
+  placed: PlacedStep[],
+): Promise<PlacedStep[] | Failure> {
+  const moving = placed.filter(({ step }) => step.imports);
+  if (moving.length === 0) return placed;
+  const found = await importSteps(
+    parts,
+    client,
+    moving.map(({ places, other }) => ({ from: places[0]!, to: other! })),
+  );
+  if (found instanceof Refusal) return failureOf(moving[0]!, found);
+  const { edit, name } = moving[0]!;
+  const updates = found.map(({ place, step }) => ({
+    edit,
+    part: 0,
+    name,
+    step,
+    places: [place],
+    accepted: [],
+    notes: [],
+  }));
+  return [...updates, ...placed].map((each, index) => ({ ...each, index }));
 }
 
 type Resolve = (named: Pick<Edit, 'path' | 'uri'>) => FileRef | Refusal;
 
 /** It may give another `step`: one of `uses` reaches further than the file that it names. */
 async function placeStep(
-  parts: SearchParts,
+  parts: ServerParts,
   client: Client,
   given: Step,
   earlier: readonly PlacedStep[],
@@ -108,7 +139,8 @@ async function placeStep(
   const rename =
     isRename(given) && (await placeRename(parts, client, given, earlier.flatMap(allPlaces), job));
   if (rename) return rename;
-  const step = withReach(client, given);
+  const step = await withResolution(parts, client, withReach(client, given), job);
+  if (step instanceof Refusal) return step;
   const found =
     step.glob === undefined ? placesOf(step, resolve) : await globPlaces(parts, client, step, earlier, job);
   return found instanceof Refusal ? found : { ...found, step };

@@ -14,6 +14,8 @@ import type { Job } from '../jobs.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
 import { scan, type SearchParts } from '../search/scan.ts';
 import { search } from '../search/search.ts';
+import type { ServerParts } from '../servers/pool.ts';
+import { withResolution } from '../servers/resolve.ts';
 import { EVERY_FILE, withReach } from './reach.ts';
 
 export interface Rename {
@@ -32,7 +34,7 @@ export interface PlacedRename {
 
 /** Gives nothing for the rename of a key in data. `earlier` are the files that the edits before it name. */
 export async function placeRename(
-  parts: SearchParts,
+  parts: ServerParts,
   client: Client,
   given: Step,
   earlier: readonly FileRef[],
@@ -48,7 +50,14 @@ export async function placeRename(
       : undefined;
   }
   const file = named && !statOf(named.real)?.isDirectory() ? named : undefined;
-  const step = stepOfUses(client, given, file);
+  const step = await withResolution(
+    parts,
+    client,
+    stepOfUses(client, given, file),
+    job,
+    file && anchorOf(given),
+  );
+  if (step instanceof Refusal) return step;
   const reach = filesOfGlob(client, step.glob!);
   if (reach instanceof Refusal) return reach;
 

@@ -1,0 +1,35 @@
+// What a language server has said of the identifiers that spell a symbol's name.
+import type { Source } from '../../syntax/source.ts';
+import type { Change } from '../../text/changes.ts';
+import type { Step } from '../target.ts';
+
+export interface Meaning {
+  /** False for a namesake: an identifier that is known to mean something else. */
+  readonly isUse: boolean;
+  /** For a use that is no identifier to the grammar, such as the key in `cart['add']`: where it ends. */
+  readonly endsAt?: number;
+  /** What a rename makes of it, where that is more than the new name: `save` in `{save}` may become `save: store`. */
+  readonly renamed?: Change;
+}
+
+export interface Resolution {
+  /** By path: the text that the server saw, and the meanings by offset. An identifier with none is uncertain. */
+  readonly files: ReadonlyMap<
+    string,
+    { readonly text: string; readonly meanings: ReadonlyMap<number, Meaning> }
+  >;
+  /** Why some identifiers have no meaning, as a sentence. */
+  readonly doubt?: string;
+  /** There is no server to ask. That is so for every request, and only a refusal says it. */
+  readonly isUsual?: boolean;
+}
+
+export interface UsesStep extends Step {
+  readonly resolution?: Resolution;
+}
+
+/** Meanings hold only for the very text that the server saw. */
+export function meaningsIn(source: Source, resolution: Resolution | undefined): ReadonlyMap<number, Meaning> {
+  const file = resolution?.files.get(source.path);
+  return file?.text === source.text ? file.meanings : new Map();
+}

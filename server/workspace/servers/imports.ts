@@ -1,0 +1,74 @@
+// `moveTo` with `imports`: a language server's edits of the imports, as steps like any others.
+import { Refusal } from '../../operations/refusal.ts';
+import type { Step } from '../../operations/target.ts';
+import { field, say } from '../../protocol/message.ts';
+import { addTo } from '../../text/lists.ts';
+import type { Client, FileRef } from '../access.ts';
+import { withTimeout } from '../jobs.ts';
+import type { ManagedServer } from './managed.ts';
+import { DEFAULT_WAIT_MS, isUnchecked, orUnchecked, type ServerParts } from './pool.ts';
+import type { Session } from './session.ts';
+
+export interface Move {
+  readonly from: FileRef;
+  readonly to: FileRef;
+}
+
+export interface ImportStep {
+  readonly place: FileRef;
+  readonly step: Step;
+}
+
+/** All the moves of a transaction are asked about together, since one moved file may import another. */
+export async function importSteps(
+  { servers }: ServerParts,
+  client: Client,
+  moves: readonly Move[],
+): Promise<ImportStep[] | Refusal> {
+  const byServer = new Map<ManagedServer, Move[]>();
+  for (const move of moves) {
+    const server = await servers.serverFor(move.from.real);
+    if (isUnchecked(server)) return cannot(server.why);
+    addTo(byServer, server, move);
+  }
+  const steps: ImportStep[] = [];
+  for (const [server, own] of byServer) {
+    const answer = await withTimeout(
+      DEFAULT_WAIT_MS,
+      orUnchecked(server.use((session) => ask(session, client, own))),
+    );
+    if (!answer) return cannot(`${server.row.id} is not ready yet.`);
+    if (answer instanceof Refusal) return answer;
+    if (isUnchecked(answer)) return cannot(answer.why);
+    steps.push(...answer);
+  }
+  return steps;
+}
+
+function cannot(why: string): Refusal {
+  return new Refusal('ambiguous', `The imports cannot be found for certain. ${why}`, {
+    advice: say`Leave out ${field('imports')} to move the file alone. The answer then says where it is still used.`,
+  });
+}
+
+async function ask(
+  session: Session,
+  client: Client,
+  moves: readonly Move[],
+): Promise<ImportStep[] | Refusal> {
+  for (const { from } of moves) await session.open(from.real);
+  const reals = moves.map(({ from, to }) => ({ from: from.real, to: to.real }));
+  const edits = await session.askOpened(
+    () => session.server.importsAfter(reals),
+    (real) => client.mayRead(real),
+  );
+  if (edits.some(({ real }) => !client.mayRead(real)))
+    return new Refusal('outside-root', 'The file is imported by one that this client may not reach.');
+  return edits.map(({ real, range, newText }) => {
+    const place = client.placeOf(real);
+    return {
+      place,
+      step: { path: place.path, range, newText, version: session.documentOf(real).content.version },
+    };
+  });
+}

@@ -1,0 +1,237 @@
+// Asks language servers which errors some changes add: in the changed files, and in those that use what changed.
+import { compareErrors, type CheckedError, type ErrorsOfFile } from '../../operations/new-errors.ts';
+import { affectedWords, wordsOfFile } from '../../operations/uses/affected.ts';
+import type { Diagnostic, Typecheck, Unchecked } from '../../protocol/results.ts';
+import { ServerFailure } from '../../servers/connection.ts';
+import type { ServerDiagnostic } from '../../servers/language-server.ts';
+import type { Source } from '../../syntax/source.ts';
+import { wholeWords } from '../../syntax/uses/words.ts';
+import { yielding } from '../../syntax/yielding.ts';
+import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
+import { diffLines } from '../../text/diff.ts';
+import type { Lines } from '../../text/lines.ts';
+import { addTo } from '../../text/lists.ts';
+import { counted } from '../../text/plural.ts';
+import type { Client } from '../access.ts';
+import { withTimeout } from '../jobs.ts';
+import { filesBelow } from '../search/globs.ts';
+import { scan } from '../search/scan.ts';
+import { diagnosticOf, MAX_DIAGNOSTICS } from './diagnostic.ts';
+import type { ManagedServer } from './managed.ts';
+import { isUnchecked, orUnchecked, type ServerParts } from './pool.ts';
+import type { Session } from './session.ts';
+
+/** A side is missing where there is no file. A move is two of these. */
+export interface FileChange {
+  readonly real: string;
+  readonly before: Source | undefined;
+  readonly after: Source | undefined;
+}
+
+interface Outcome {
+  readonly added: Diagnostic[];
+  readonly fixed: number;
+  readonly notes: string[];
+}
+
+type FileError = CheckedError & { readonly diagnostic: Diagnostic };
+
+/** At most so many of the files that use what changed are checked, those with the most of its words first. */
+const MAX_DEPENDENTS = 200;
+
+const NO_CODE: Unchecked = { cause: 'no-code', why: 'No file of code was changed.' };
+
+/** Each server's last check. A client that stopped waiting for it gets it by asking again. */
+const lastChecks = new WeakMap<
+  ManagedServer,
+  { generation: number; client: Client; files: readonly FileChange[]; outcome: Outcome }
+>();
+
+/** After `waitMs` the answer is `pending`, and the servers go on. */
+export async function typecheck(
+  parts: ServerParts,
+  client: Client,
+  files: readonly FileChange[],
+  waitMs: number,
+): Promise<Typecheck> {
+  let isAbandoned = false;
+  const { byServer, missing } = await serversFor(parts, files);
+  const checks = [...byServer].map(([server, own]) =>
+    orUnchecked(
+      server.use(async (session) => {
+        if (isAbandoned && server.isWanted) throw new ServerFailure('A later request took its turn.');
+        return remembered(server, session, client, own, () => checkWith(parts, client, session, own));
+      }),
+    ),
+  );
+  const answers = checks.length > 0 ? await withTimeout(waitMs, Promise.all(checks)) : [];
+  isAbandoned = true;
+  if (!answers) return { state: 'pending', added: [], fixed: 0 };
+  const outcomes = answers.filter((answer): answer is Outcome => !isUnchecked(answer));
+  const unchecked =
+    [...missing, ...answers.filter(isUnchecked)][0] ?? (outcomes.length === 0 ? NO_CODE : undefined);
+  const added = outcomes.flatMap((outcome) => outcome.added);
+  const left = added.length - MAX_DIAGNOSTICS;
+  const notes = [
+    ...outcomes.flatMap((outcome) => outcome.notes),
+    ...(left > 0 ? [`${counted(left, 'more new error')} are not listed.`] : []),
+  ];
+  return {
+    state: unchecked ? 'unchecked' : 'checked',
+    ...unchecked,
+    added: added.slice(0, MAX_DIAGNOSTICS),
+    fixed: outcomes.reduce((sum, { fixed }) => sum + fixed, 0),
+    notes: notes.length > 0 ? notes : undefined,
+  };
+}
+
+async function serversFor(
+  { servers }: ServerParts,
+  files: readonly FileChange[],
+): Promise<{ byServer: Map<ManagedServer, FileChange[]>; missing: Unchecked[] }> {
+  const byServer = new Map<ManagedServer, FileChange[]>();
+  const missing: Unchecked[] = [];
+  const serverFor = servers.finder();
+  const isCode = servers.codeFilter();
+  for (const file of files.filter(({ real }) => isCode(real))) {
+    const server = await serverFor(file.real);
+    if (isUnchecked(server)) missing.push(server);
+    else addTo(byServer, server, file);
+  }
+  for (const server of byServer.keys()) {
+    const setting = files.find(({ real }) => server.isConfiguration(real));
+    const path = (setting?.after ?? setting?.before)?.path;
+    if (path)
+      missing.push({
+        cause: 'failed',
+        why: `${server.row.id} cannot be shown two versions of ${path}, so what that changes was not checked.`,
+      });
+  }
+  return { byServer, missing };
+}
+
+async function remembered(
+  server: ManagedServer,
+  { generation }: Session,
+  client: Client,
+  files: readonly FileChange[],
+  check: () => Promise<Outcome>,
+): Promise<Outcome> {
+  const last = lastChecks.get(server);
+  if (last?.generation === generation && last.client === client && isSameChange(last.files, files))
+    return last.outcome;
+  const outcome = await check();
+  lastChecks.set(server, { generation, client, files, outcome });
+  return outcome;
+}
+
+export function isSameChange(a: readonly FileChange[], b: readonly FileChange[]): boolean {
+  return (
+    a.length === b.length &&
+    a.every(
+      ({ real, before, after }, i) =>
+        real === b[i]!.real && before?.text === b[i]!.before?.text && after?.text === b[i]!.after?.text,
+    )
+  );
+}
+
+async function checkWith(
+  parts: ServerParts,
+  client: Client,
+  session: Session,
+  files: readonly FileChange[],
+): Promise<Outcome> {
+  const diffs = new Map(
+    files.map(({ real, before, after }) => [real, diffLines(before?.text ?? '', after?.text ?? '')]),
+  );
+  const dependents = await dependentsOf(parts, client, session, files, diffs);
+  const unchanged: FileChange[] = [];
+  for (const real of dependents.slice(0, MAX_DEPENDENTS)) {
+    const source = (await session.open(real))?.source;
+    unchanged.push({ real, before: source, after: source });
+  }
+  const uncovered = new Set<string>();
+  const errorsOn = async (side: 'before' | 'after'): Promise<FileError[][]> => {
+    // LSP cannot hide a file that is on the disk, so one that is not there yet, or any more, is shown as empty.
+    for (const file of files) session.pretend(file.real, file[side]?.text ?? '');
+    const own = files.map((file) => errorsIn(session, client, file.real, file[side]));
+    const others = unchanged.map((file) =>
+      errorsIn(session, client, file.real, file[side]).catch((error: unknown) => {
+        if (session.server.connection.failure) throw error;
+        uncovered.add(file.real);
+        return [];
+      }),
+    );
+    return Promise.all([...own, ...others]);
+  };
+  const before = await errorsOn('before');
+  const after = await errorsOn('after');
+  const compared = [...files, ...unchanged].flatMap(({ real }, i): ErrorsOfFile<FileError>[] =>
+    uncovered.has(real) ? [] : [{ before: before[i]!, after: after[i]!, changes: diffs.get(real) ?? [] }],
+  );
+  const { added, fixed } = compareErrors(compared);
+  const skipped = uncovered.size + Math.max(0, dependents.length - MAX_DEPENDENTS);
+  const notes = [
+    session.row.caveat,
+    skipped > 0 && `Not checked: ${counted(skipped, 'file')} that may use what changed.`,
+  ];
+  return {
+    added: added.map(({ diagnostic }) => diagnostic),
+    fixed,
+    notes: notes.filter((note) => typeof note === 'string'),
+  };
+}
+
+async function errorsIn(
+  session: Session,
+  client: Client,
+  real: string,
+  source: Source | undefined,
+): Promise<FileError[]> {
+  if (!source) return [];
+  const errors = (await session.server.diagnostics(real)).filter(({ severity }) => severity === 'error');
+  return errors.map((error) => fileError(client.placeOf(real).path, source.lines, error));
+}
+
+function fileError(path: string, lines: Lines, error: ServerDiagnostic): FileError {
+  const { range, code, message } = error;
+  const from = lines.offsetAt(range.start);
+  const line = lines.line(lines.numberAt(from));
+  return { from, to: lines.offsetAt(range.end), code, message, line, diagnostic: diagnosticOf(path, error) };
+}
+
+/** The other files that hold a word for something that changed. */
+async function dependentsOf(
+  parts: ServerParts,
+  client: Client,
+  session: Session,
+  files: readonly FileChange[],
+  diffs: ReadonlyMap<string, ChangeSet>,
+): Promise<string[]> {
+  const words = new Set<string>();
+  for (const file of files)
+    for (const word of await yielding(() => wordsOf(file, diffs.get(file.real)!, session.row.unnamedExport)))
+      words.add(word);
+  words.delete('');
+  if (words.size === 0) return [];
+  const { starts } = filesBelow(parts.root);
+  const others = { starts, includes: (real: string) => session.serves(real) && !diffs.has(real) };
+  const counts: [string, number][] = [];
+  for await (const { place, document } of scan(parts, client, others, {}, { words: [[...words]] }))
+    counts.push([
+      place.real,
+      [...words].filter((word) => wholeWords(document.source.text, word).length > 0).length,
+    ]);
+  return counts
+    .filter(([, count]) => count > 0)
+    .sort((a, b) => b[1] - a[1])
+    .map(([real]) => real);
+}
+
+function wordsOf({ before, after }: FileChange, changes: ChangeSet, unnamed: RegExp | undefined): string[] {
+  if (!before || !after) return wordsOfFile((before ?? after)!);
+  return [
+    ...affectedWords(before, changes, unnamed),
+    ...affectedWords(after, insertedSpans(changes), unnamed),
+  ];
+}
