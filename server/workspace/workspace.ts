@@ -6,7 +6,7 @@ import { EditorConfigs } from '../disk/editorconfig.ts';
 import { isSystemError } from '../disk/files.ts';
 import { Watcher } from '../disk/watcher.ts';
 import type { Grammars } from '../syntax/grammars.ts';
-import type { Client } from './access.ts';
+import { Client } from './access.ts';
 import { ShownVersions } from './history/shown.ts';
 import { Buffers } from './editors/buffers.ts';
 import { FeedFollower } from './feed/follower.ts';
@@ -20,6 +20,8 @@ import { keepPlainBuffersCurrent } from './plain-buffers.ts';
 import { Notices } from './review/notices.ts';
 import { Review } from './review/review.ts';
 import { Roots } from './roots.ts';
+import { filesBelow } from './search/globs.ts';
+import { listFiles } from './search/scan.ts';
 import { LanguageServers, type ServerSettings } from './servers/pool.ts';
 import { WriteQueue } from './write-queue.ts';
 
@@ -55,7 +57,10 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   const clients = new Set<Client>();
   const review = new Review({ root, documents, history, roster: buffers.roster });
   keepPlainBuffersCurrent(buffers, documents);
-  const servers = new LanguageServers({ root, grammars, documents, buffers }, options.serverSettings);
+  const searched = { root, grammars, documents, buffers };
+  const allFiles = (): Promise<string[]> =>
+    listFiles(searched, new Client(root, 'stet'), filesBelow(root), {});
+  const servers = new LanguageServers({ ...searched, allFiles }, options.serverSettings);
   const counts = new Counts();
   return {
     root,

@@ -12,10 +12,11 @@ import { withTimeout, type Job } from '../jobs.ts';
 import { missingFile } from '../refusals/elsewhere.ts';
 import { filesBelow, filesOfGlob } from '../search/globs.ts';
 import { listFiles } from '../search/scan.ts';
-import { diagnosticOf, MAX_DIAGNOSTICS } from '../servers/diagnostic.ts';
+import { diagnosticOf, MAX_DIAGNOSTICS } from '../semantics/diagnostic.ts';
 import type { ManagedServer } from '../servers/managed.ts';
-import { DEFAULT_WAIT_MS, isUnchecked, orUnchecked, type ServerParts } from '../servers/pool.ts';
-import { checkSince } from '../servers/since.ts';
+import { isUnchecked, orUnchecked } from '../servers/pool.ts';
+import { DEFAULT_WAIT_MS, type ServerParts } from '../semantics/parts.ts';
+import { checkSince } from '../semantics/since.ts';
 
 /** So many files take one turn, so that other clients get theirs in between. */
 const FILES_PER_TURN = 50;

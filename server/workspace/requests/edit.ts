@@ -3,7 +3,7 @@ import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
-import type { ServerParts } from '../servers/pool.ts';
+import type { ServerParts } from '../semantics/parts.ts';
 import type { Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import { refuse, type Failure, type RefusalReport } from '../refusals/report.ts';

@@ -3,12 +3,16 @@ import type { ServerStatus } from '../../protocol/results.ts';
 import { Connection, ServerFailure } from '../../servers/connection.ts';
 import { LanguageServer, type DiskChange } from '../../servers/language-server.ts';
 import { languageIdOf, type ServerRow } from '../../servers/rows.ts';
+import type { Documents } from '../documents/store.ts';
+import type { Buffers } from '../editors/buffers.ts';
 import { Queues } from '../jobs.ts';
-import type { SearchParts } from '../search/scan.ts';
 import { DiskState, projectsOf } from './disk-state.ts';
 import { Session, trueDocument } from './session.ts';
 
-export interface ManagedParts extends Pick<SearchParts, 'root' | 'documents' | 'buffers'> {
+export interface ManagedParts {
+  readonly root: string;
+  readonly documents: Documents;
+  readonly buffers: Buffers;
   /** Every file of the workspace, whoever may read it. */
   allFiles(): Promise<string[]>;
 }

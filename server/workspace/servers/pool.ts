@@ -5,14 +5,12 @@ import type { ServerStatus, Unchecked } from '../../protocol/results.ts';
 import { ServerFailure } from '../../servers/connection.ts';
 import { hasRightVersion, installed } from '../../servers/program.ts';
 import { languageIdOf, rowsOf, type ServerRow } from '../../servers/rows.ts';
+import type { Grammars } from '../../syntax/grammars.ts';
 import type { Source } from '../../syntax/source.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
-import { Client } from '../access.ts';
 import { Queues } from '../jobs.ts';
-import { filesBelow } from '../search/globs.ts';
-import { listFiles, type SearchParts } from '../search/scan.ts';
 import { projectsOf } from './disk-state.ts';
-import { ManagedServer } from './managed.ts';
+import { ManagedServer, type ManagedParts } from './managed.ts';
 
 export interface ServerSettings {
   /** The rows that ship with stet. */
@@ -24,12 +22,8 @@ export interface ServerSettings {
 
 const SWEEP_MS = 1000;
 
-/** How long a request waits for a server, unless it says. */
-export const DEFAULT_WAIT_MS = 30_000;
 /** How many characters of old text are kept, so that past transactions can be checked. */
 const REMEMBERED_TEXT = 8_000_000;
-
-export type ServerParts = SearchParts & { readonly servers: LanguageServers };
 
 export interface OldText {
   readonly real: string;
@@ -53,7 +47,7 @@ export class LanguageServers {
   private isClosed = false;
 
   constructor(
-    private readonly parts: SearchParts,
+    private readonly parts: ManagedParts & { readonly grammars: Grammars },
     private readonly settings: ServerSettings,
   ) {
     parts.documents.onDidChange(({ real }) => {
@@ -150,7 +144,7 @@ export class LanguageServers {
     const known = rows.map(({ id }) => this.servers.get(id)).find((server) => server !== undefined);
     if (known) return known;
     const { root } = this.parts;
-    const files = await this.allFiles();
+    const files = await this.parts.allFiles();
     for (const row of rows) {
       for (const file of await installed(row, [...new Set([root, ...projectsOf(row, root, files)])])) {
         const key = `${row.id} ${file} ${statOf(file)?.ctimeMs}`;
@@ -162,15 +156,10 @@ export class LanguageServers {
   }
 
   private add(row: ServerRow, file: string): ManagedServer {
-    const server = new ManagedServer(row, file, { ...this.parts, allFiles: () => this.allFiles() });
+    const server = new ManagedServer(row, file, this.parts);
     this.servers.set(row.id, server);
     this.timer ??= setInterval(() => this.sweep(), SWEEP_MS).unref();
     return server;
-  }
-
-  private allFiles(): Promise<string[]> {
-    const { root } = this.parts;
-    return listFiles(this.parts, new Client(root, 'language servers'), filesBelow(root), {});
   }
 
   private sweep(): void {

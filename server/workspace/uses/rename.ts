@@ -14,8 +14,8 @@ import type { Job } from '../jobs.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
 import { scan, type SearchParts } from '../search/scan.ts';
 import { search } from '../search/search.ts';
-import type { ServerParts } from '../servers/pool.ts';
-import { withResolution } from '../servers/resolve.ts';
+import type { ServerParts } from '../semantics/parts.ts';
+import { withResolution } from '../semantics/resolve.ts';
 import { EVERY_FILE, withReach } from './reach.ts';
 
 export interface Rename {

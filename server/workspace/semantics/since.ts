@@ -3,8 +3,8 @@
 import type { Typecheck } from '../../protocol/results.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Client } from '../access.ts';
-import type { ServerParts } from './pool.ts';
-import { trueDocument } from './session.ts';
+import type { ServerParts } from './parts.ts';
+import { trueDocument } from '../servers/session.ts';
 import { typecheck, type FileChange } from './typecheck.ts';
 
 /** `transactions` are in the order that they were committed. */

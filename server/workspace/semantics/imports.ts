@@ -5,9 +5,10 @@ import { field, say } from '../../protocol/message.ts';
 import { addTo } from '../../text/lists.ts';
 import type { Client, FileRef } from '../access.ts';
 import { withTimeout } from '../jobs.ts';
-import type { ManagedServer } from './managed.ts';
-import { DEFAULT_WAIT_MS, isUnchecked, orUnchecked, type ServerParts } from './pool.ts';
-import type { Session } from './session.ts';
+import type { ManagedServer } from '../servers/managed.ts';
+import { isUnchecked, orUnchecked } from '../servers/pool.ts';
+import { DEFAULT_WAIT_MS, type ServerParts } from './parts.ts';
+import type { Session } from '../servers/session.ts';
 
 export interface Move {
   readonly from: FileRef;

@@ -20,8 +20,9 @@ import { runRegex } from '../documents/regex-runner.ts';
 import { withTimeout, type Job } from '../jobs.ts';
 import { filesBelow } from '../search/globs.ts';
 import { scan } from '../search/scan.ts';
-import { DEFAULT_WAIT_MS, isUnchecked, orUnchecked, UNTRUSTED, type ServerParts } from './pool.ts';
-import type { Session } from './session.ts';
+import { isUnchecked, orUnchecked, UNTRUSTED } from '../servers/pool.ts';
+import { DEFAULT_WAIT_MS, type ServerParts } from './parts.ts';
+import type { Session } from '../servers/session.ts';
 
 /** With the name in more files than this, the server is not asked. */
 const MAX_FILES = 1000;
@@ -231,16 +232,15 @@ async function markByDefinition(
   question: Question,
   served: readonly Holder[],
 ): Promise<void> {
-  const isOurs = (place: Place): boolean => {
+  const useAt = (place: Place): Identifier | undefined => {
     const [holder, span] = spanOf(session, question, place) ?? [];
-    // In `const {save} = cart`, the key is a use, and the variable that it declares is a namesake.
-    const identifier = holder?.identifiers.find(({ from }) => from === span!.from);
-    return !!identifier && !identifier.shorthand && holder!.meanings.get(identifier.from)?.isUse === true;
+    if (!holder?.meanings.get(span!.from)?.isUse) return undefined;
+    return holder.identifiers.find(({ from }) => from === span!.from);
   };
   const verdicts: [Holder, Identifier, boolean][] = [];
   for (const holder of served) {
     for (const identifier of holder.identifiers.filter(({ from }) => !holder.meanings.has(from))) {
-      const isUse = await meansOurs(session, question, holder, identifier, isOurs);
+      const isUse = await meansOurs(session, question, holder, identifier, useAt);
       if (isUse !== undefined) verdicts.push([holder, identifier, isUse]);
     }
   }
@@ -252,7 +252,7 @@ async function meansOurs(
   { start }: Question,
   { place, source }: Holder,
   identifier: Identifier,
-  isOurs: (place: Place) => boolean,
+  useAt: (place: Place) => Identifier | undefined,
 ): Promise<boolean | undefined> {
   if (!row.followsOverrides && (await yielding(() => mayOverride(start, source, identifier))))
     return undefined;
@@ -265,9 +265,10 @@ async function meansOurs(
     });
   if (!definitions) return undefined;
   if (definitions.length === 0) return identifier.role === 'declaration' ? false : undefined;
-  const ours = definitions.filter(isOurs).length;
-  if (ours === 0) return false;
-  return ours === definitions.length ? true : undefined;
+  const ours = definitions.flatMap((definition) => useAt(definition) ?? []);
+  // In `const {save} = cart`, the key is a use, and the variable that it declares is a namesake.
+  if (ours.length === 0 || ours.some(({ shorthand }) => shorthand)) return false;
+  return ours.length === definitions.length ? true : undefined;
 }
 
 /** Whether this declares a member that may override the symbol, or that the symbol may override. */

@@ -17,9 +17,10 @@ import { withTimeout } from '../jobs.ts';
 import { filesBelow } from '../search/globs.ts';
 import { scan } from '../search/scan.ts';
 import { diagnosticOf, MAX_DIAGNOSTICS } from './diagnostic.ts';
-import type { ManagedServer } from './managed.ts';
-import { isUnchecked, orUnchecked, type ServerParts } from './pool.ts';
-import type { Session } from './session.ts';
+import type { ManagedServer } from '../servers/managed.ts';
+import { isUnchecked, orUnchecked } from '../servers/pool.ts';
+import { type ServerParts } from './parts.ts';
+import type { Session } from '../servers/session.ts';
 
 /** A side is missing where there is no file. A move is two of these. */
 export interface FileChange {

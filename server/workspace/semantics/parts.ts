@@ -1,0 +1,8 @@
+// What the questions to language servers have in common.
+import type { Parts } from '../parts.ts';
+import type { SearchParts } from '../search/scan.ts';
+
+export type ServerParts = SearchParts & Pick<Parts, 'servers'>;
+
+/** How long a request waits for a server, unless it says. */
+export const DEFAULT_WAIT_MS = 30_000;
