@@ -23,7 +23,7 @@ export function withCarriedText(
   const kind = kindOf(source, origin.step);
   let newText = '';
   for (const [i, match] of matches.entries()) {
-    const span = kind.carry?.(source, match) ?? match;
+    const span = kind.carry?.(source, match, step) ?? match;
     if (span instanceof Refusal) return span;
     const piece = pieceFor(step, source, span);
     newText += i < matches.length - 1 && !piece.endsWith('\n') ? `${piece}\n` : piece;

@@ -113,8 +113,10 @@ export interface TargetKind<M extends Match = Match> {
   adopt?(source: Source, step: Step, candidate: Span): M | Refusal;
   /** What `read` gives besides the text. */
   read?(source: Source, match: M): { columns?: string[]; rows?: Record<string, string>[]; value?: unknown };
+  /** What `read` says of the text that a match leaves out. */
+  readingNotes?(source: Source, match: M): Message[];
   /** What `from` carries, when that is more than the match: a symbol with its doc comment. */
-  carry?(source: Source, match: M): Span | Refusal;
+  carry?(source: Source, match: M, destination: Step): Span | Refusal;
   /** True when this kind deals with the edit's `from` and `move` itself, as for a table's column. */
   movesItself?(step: Step): boolean;
   /** What the edit would overwrite unseen, when that is less than the match's text: the cells being set. */

@@ -83,7 +83,7 @@ function doubtOf(source: Source, declaration: Declaration): string {
 }
 
 /** What a reader should know of the text that a symbol's span leaves out, or may have got wrong. */
-export function readingNotes(source: Source, { declaration }: SymbolMatch): Message[] {
+function readingNotes(source: Source, { declaration }: SymbolMatch): Message[] {
   const { from } = declaration.statement ?? declaration;
   const start = docStart(source, from);
   const doc =
@@ -134,7 +134,7 @@ function staysInGroup(source: Source, member: Declaration, { symbol, at, from }:
 }
 
 /** With its indent, so that the place it goes to can tell how deep its later lines are. */
-function carry(source: Source, { declaration }: SymbolMatch, destination: Step = {}): Span | Refusal {
+function carry(source: Source, { declaration }: SymbolMatch, destination: Step): Span | Refusal {
   const { name, from, to } = declaration;
   const doubt = refuseDoubt(source, declaration);
   if (doubt) return doubt.with({ forcible: false });
@@ -163,5 +163,6 @@ export const symbolTarget: TargetKind<SymbolMatch> = {
   explain: (source, step, { scope }) => explainMiss(source, step.symbol!, scope),
   change,
   carry,
+  readingNotes,
   requires: (step) => [lastWord(step.symbol!.replace(/(?<=.)\(.*\)$/s, ''))],
 };

@@ -82,7 +82,14 @@ export async function read(
     const text = listed.matches.map((match) => match.text).join('\n');
     return merged({ ...about, text, lines }, listed);
   }
-  return yielding(() => withCatalog((text) => ({ ...about, ...readMatch(source, step, first, room, text) })));
+  return yielding(() => {
+    const all = [...notes, ...(kindOf(source, step).readingNotes?.(source, first) ?? [])];
+    return withCatalog((text) => ({
+      ...about,
+      ...(all.length > 0 && { notes: all.map((note) => text(note)) }),
+      ...readMatch(source, step, first, room, text),
+    }));
+  });
 }
 
 /** A symbol needs no path if only one file has it. */
