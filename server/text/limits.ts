@@ -8,7 +8,7 @@ export const limits = {
   /** Globs in one list, characters in one glob, and its stars in one name. */
   globs: 10_000,
   globLength: 4096,
-  globStars: 5,
+  globStars: 10,
   regexMs: 2000,
   patternMs: 2000,
   queryMs: 2000,

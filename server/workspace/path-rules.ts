@@ -2,6 +2,7 @@
 import { isAbsolute, posix, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { pathBelow, realPath } from '../disk/files.ts';
+import { unlessUnreadable } from '../disk/readable.ts';
 import { Refusal } from '../operations/refusal.ts';
 import { limits } from '../text/limits.ts';
 
@@ -42,7 +43,7 @@ export function checkGlobs(globs: readonly string[]): Refusal | undefined {
  * slash ties it to the root, and a folder stands for all that is in it.
  */
 export function covering(root: string, given: readonly string[]): (path: string) => boolean {
-  const globs = given.filter(Boolean).flatMap((glob) => readingsOf(root, glob));
+  const globs = [...new Set(given.filter(Boolean).flatMap((glob) => readingsOf(root, glob)))];
   if (globs.length === 0) return () => false;
   return picomatch(
     globs.flatMap((glob) => (glob === '.' ? ['**'] : [glob, `${glob}/**`])),
@@ -50,18 +51,23 @@ export function covering(root: string, given: readonly string[]): (path: string)
   );
 }
 
-/** Where a spelling has two meanings, both hold: a backslash may be a separator or an escape. */
+/** Where a spelling has two meanings, both hold: `\` may part names or escape, and `(a)` or `[a]` may be a name. */
 function readingsOf(root: string, glob: string): string[] {
   const slashed = glob.replaceAll('\\', '/');
-  const spellings = new Set(sep === '\\' ? [slashed] : [glob, slashed.replace(/^\/+(?=[[({])/, '')]);
-  return [...spellings].flatMap((spelling) => {
-    const plain = posix.normalize(spelling).replace(/(?<=.)\/$/, '');
-    if (isAbsolute(plain)) {
-      const absolute = [resolve(plain), realPath(resolve(plain))];
-      const fromRoot = absolute.map((path) => pathBelow(root, path) ?? path.replaceAll(sep, '/'));
-      return [...fromRoot, plain.slice(1)].map((reading) => reading || '.');
-    }
-    if (plain.startsWith('../')) return [plain, resolve(root, plain).replaceAll(sep, '/')];
-    return plain === '.' || plain.includes('/') ? [plain] : [`**/${plain}`];
-  });
+  const spellings = new Set(sep === '\\' ? [slashed] : [glob, slashed]);
+  return [...spellings]
+    .flatMap((spelling) => fromRoot(root, posix.normalize(spelling).replace(/(?<=.)\/$/, '')))
+    .flatMap((reading) => [reading, reading.replace(/(?<!\\)[()[\]{}]/g, '\\$&')]);
+}
+
+/** `/secret` may be an absolute path, or start at the root. */
+function fromRoot(root: string, glob: string): string[] {
+  if (isAbsolute(glob)) {
+    const absolute = resolve(glob);
+    const real = unlessUnreadable(() => realPath(absolute.replaceAll('\0', ''))) ?? absolute;
+    const paths = [absolute, real].map((path) => pathBelow(root, path) ?? path.replaceAll(sep, '/'));
+    return [...paths, glob.slice(1)].map((path) => path || '.');
+  }
+  if (glob.startsWith('../')) return fromRoot(root, resolve(root, glob));
+  return glob === '.' || glob.includes('/') ? [glob] : [`**/${glob}`];
 }

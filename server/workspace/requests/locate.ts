@@ -16,8 +16,10 @@ import type { Client } from '../access.ts';
 import { runRegex } from '../documents/regex-runner.ts';
 import type { Job } from '../jobs.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
-import { listFiles } from '../search/scan.ts';
+import { noteUnlisted } from '../search/scan.ts';
 import { NO_FILE, search, type Found } from '../search/search.ts';
+import { Survey } from '../search/survey.ts';
+import { Unsearched } from '../search/unsearched.ts';
 import type { ServerParts } from '../semantics/parts.ts';
 import { withResolution } from '../semantics/resolve.ts';
 import { checkDeclaredIn } from '../uses/declared-in.ts';
@@ -29,6 +31,8 @@ import { openDocument, type OpenParts } from './open.ts';
 const DEFAULT_BUDGET = 25_000;
 /** A search stores the versions of its first files, for `rebase`. */
 const STORED_FILES = 25;
+/** A larger file among many is a bundle or a dump. Naming its symbols would take seconds, and hundreds of megabytes. */
+const PARSED_CHARACTERS = 2_000_000;
 
 type LocateParts = OpenParts & ServerParts;
 type LocateParams = Params<'stet/locate'>;
@@ -40,8 +44,11 @@ export class Findings {
   /** For near matches, and whatever else a kind of target leaves out. */
   readonly passedOver = new PassedOver();
 
-  constructor(private readonly params: LocateParams) {
-    this.list = new MatchList({ ...listOptions(params), ...(params.files && { limit: 0 }) });
+  constructor(
+    private readonly params: LocateParams,
+    parseLimit?: number,
+  ) {
+    this.list = new MatchList({ ...listOptions(params), parseLimit, ...(params.files && { limit: 0 }) });
   }
 
   /** Whether further matches are only counted. */
@@ -84,10 +91,21 @@ export async function locate(
   const files = params.glob === undefined ? filesBelow(place.real) : filesOfGlob(client, params.glob);
   if (files instanceof Refusal) return files;
   if (hasTarget(step)) return locateInFiles(parts, client, step, files, job);
-  const paths = (await listFiles(parts, client, files, job)).map((real) => ({
-    path: client.placeOf(real).path,
-  }));
-  const notes = paths.length === 0 ? [NO_FILE] : [];
+  return listGlob(parts, client, params, files, job);
+}
+
+async function listGlob(
+  parts: LocateParts,
+  client: Client,
+  params: LocateParams,
+  files: Files,
+  job: Job,
+): Promise<LocateResult> {
+  const survey = await Survey.of(parts, client, files, job);
+  const unsearched = new Unsearched();
+  await noteUnlisted(client, { survey, unsearched }, job);
+  const paths = survey.reals.map((real) => ({ path: client.placeOf(real).path }));
+  const notes = paths.length === 0 && unsearched.isEmpty ? [NO_FILE] : unsearched.notes();
   return { ...fileList(paths, listOptions(params)), total: paths.length, notes };
 }
 
@@ -138,7 +156,7 @@ async function locateInFiles(
   job: Job,
 ): Promise<LocateResult | Refusal> {
   const { occurrence, ignoreCase } = step;
-  const findings = new Findings(step);
+  const findings = new Findings(step, PARSED_CHARACTERS);
   let passed = 0;
   let stored = 0;
   const take = async (found: Found): Promise<'enough' | undefined> => {

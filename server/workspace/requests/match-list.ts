@@ -73,6 +73,8 @@ export interface ListOptions {
   readonly limit?: number;
   readonly wholeLines?: boolean;
   readonly context?: number;
+  /** A file of more characters is not parsed just to name enclosing symbols. */
+  readonly parseLimit?: number;
 }
 
 /** The matches of an answer, within its limits. It counts those that it has no room for. */
@@ -81,6 +83,7 @@ export class MatchList {
   private readonly matches: LocatedMatch[] = [];
   /** What the matches take if each is clipped to `LEAST_SHOWN`. */
   private reserved = 0;
+  private readonly unparsed = new Set<string>();
 
   constructor(private readonly options: ListOptions) {}
 
@@ -94,10 +97,12 @@ export class MatchList {
     { place, document: { source, content }, matches }: Omit<Found, 'matches'> & { matches: readonly M[] },
     details?: (match: M) => Partial<LocatedMatch>,
   ): Promise<void> {
-    const { wholeLines, context } = this.options;
+    const { wholeLines, context, parseLimit = Infinity } = this.options;
+    const isNamed = source.text.length <= parseLimit || source.language.format === 'text';
     this.total += matches.length;
     for (const match of matches) {
       if (this.isFull) return;
+      if (!isNamed) this.unparsed.add(place.path);
       const listed: LocatedMatch = {
         path: place.path,
         version: content.version,
@@ -108,7 +113,7 @@ export class MatchList {
         tier: match.tier,
         role: match.role,
         certain: match.certain,
-        enclosing: await enclosingOf(source, match),
+        enclosing: isNamed ? await enclosingOf(source, match) : match.label,
         context: context ? contextOf(source, match, context) : undefined,
         ...details?.(match),
       };
@@ -128,6 +133,8 @@ export class MatchList {
         this.total > matches.length &&
           say`More matches follow the first ${matches.length}, of ${this.total}: ${advice}.`,
         cut > 0 && `The end of ${counted(cut, 'long match', 'long matches')}: read those lines.`,
+        this.unparsed.size > 0 &&
+          `Enclosing symbols in ${[...this.unparsed].join(', ')}: search a file that large by itself.`,
       ],
       ' ',
     );

@@ -77,20 +77,30 @@ export async function* sift(
   job: Job,
 ): AsyncGenerator<Scanned> {
   const pace = pacer(job);
-  for (const real of unsearched ? survey.trackedAndIgnored() : []) {
-    await pace();
-    if (sieve.passes(real)) unsearched!.add(client.placeOf(real).path, IGNORED);
-  }
-  for (const { folder, closed } of survey.closedFolders()) {
-    if (closed !== 'worktree' && client.mayRead(folder))
-      unsearched?.add(`${client.placeOf(folder).path || '.'}/`, unreadable(closed));
-  }
+  if (unsearched) await noteUnlisted(client, { survey, sieve, unsearched }, job);
   for (const real of await survey.candidates(sieve, job)) {
     await pace();
     if (parts.buffers.of(real).length === 0 && !sieve.passes(real)) continue;
     const place = client.placeOf(real);
     const document = await loadText(parts, place, unsearched);
     if (document) yield { place, document };
+  }
+}
+
+/** Tells `unsearched` of what the walk left out and may yet be meant: tracked files, and unreadable folders. */
+export async function noteUnlisted(
+  client: Client,
+  { survey, sieve, unsearched }: { survey: Survey; sieve?: Sieve; unsearched: Unsearched },
+  job: Job,
+): Promise<void> {
+  const pace = pacer(job);
+  for (const real of survey.trackedAndIgnored()) {
+    await pace();
+    if (!sieve || sieve.passes(real)) unsearched.add(client.placeOf(real).path, IGNORED);
+  }
+  for (const { folder, closed } of survey.closedFolders()) {
+    if (closed !== 'worktree' && client.mayRead(folder))
+      unsearched.add(`${client.placeOf(folder).path || '.'}/`, unreadable(closed));
   }
 }
 
