@@ -1,7 +1,15 @@
 import { join } from 'node:path';
 import { bytesOf } from '../disk/files.ts';
-import { buildId, packageFile, settingsFolder, stateFolder, usableStateFolder } from '../install/address.ts';
+import {
+  addressOf,
+  buildId,
+  packageFile,
+  settingsFolder,
+  stateFolder,
+  usableStateFolder,
+} from '../install/address.ts';
 import { isTrusted } from '../install/trust.ts';
+import { borrowBuffers } from '../lsp/borrow.ts';
 import { parseLongDataWith } from '../syntax/data/tree.ts';
 import { Grammars } from '../syntax/grammars.ts';
 import { createWorkspace, type Workspace } from '../workspace/workspace.ts';
@@ -12,7 +20,7 @@ import { withoutOptimising } from './engine.ts';
 export function openWorkspace(root: string): Workspace {
   parseLongDataWith(parseOnThread);
   const grammars = new Grammars((path) => bytesOf(packageFile(path)), withoutOptimising);
-  return createWorkspace({
+  const workspace = createWorkspace({
     root,
     grammars,
     build: buildId(),
@@ -24,4 +32,6 @@ export function openWorkspace(root: string): Workspace {
     stateFolderOf: stateFolder,
     stateFolders: [usableStateFolder(root)],
   });
+  borrowBuffers(workspace, (other) => addressOf(other).socket);
+  return workspace;
 }

@@ -63,7 +63,8 @@ function poll(file: Followed, last = false): void {
   unlessFailing(() => copyAppended(file));
   if (!last) return;
   followed.delete(file);
-  unlessFailing(() => fs.closeSync(file.fd));
+  // The last close frees the file's blocks, which takes as long as a sync.
+  fs.close(file.fd, () => {});
 }
 
 function copyAppended(file: Followed): void {

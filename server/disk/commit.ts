@@ -198,6 +198,13 @@ export class Commit {
       );
   }
 
+  /** Whether `close` has much to do, and nothing that shows in the workspace, such as a second link to a file. */
+  get closesSlowly(): boolean {
+    const isUnseen =
+      this.journal.scratchFolders?.length === 0 && this.writes.every((_, i) => this.isRewrite(i));
+    return this.isLarge && this.state === 'new' && isUnseen;
+  }
+
   /** Never throws: whatever is left, the next holder of the lock finds by the journal. */
   async close(): Promise<void> {
     if (this.state === 'mixed') return;

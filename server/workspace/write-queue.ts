@@ -43,6 +43,13 @@ export class WriteQueue {
     );
   }
 
+  /** Keeps other processes waiting for work that goes on after a transaction has answered. */
+  keepTurnFor(work: Promise<void>): void {
+    this.lockOf(this.roots.own, 'exclusive')
+      .during(() => work)
+      .catch(console.error);
+  }
+
   /** Throws if this process was silent so long that another has taken its turn. */
   confirmTurn(): void {
     for (const held of this.locks.values()) held.confirm();

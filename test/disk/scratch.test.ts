@@ -2,10 +2,11 @@
 import { execFile, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Stet } from '../../server/client/index.ts';
+import { stateFolder } from '../../server/install/address.ts';
 import { bin, sandbox } from '../support/sandbox.ts';
 
 const names = ['a/1.txt', 'a/2.txt', 'b/3.txt', 'b/4.txt'];
@@ -119,7 +120,13 @@ test('a commit of many files lands, is undone, and leaves nothing behind', async
   expect(Object.values(box.tree()).filter((text) => text.startsWith('new'))).toHaveLength(60);
   await box.stet.undo();
   expect(box.tree()).toEqual(many);
-  expect(
-    Object.keys(box.tree(join(box.home, 'state'))).filter((name) => /journal|commits/.test(name)),
-  ).toEqual([]);
+  await expect
+    .poll(
+      () =>
+        ['commits', `${basename(stateFolder(box.root))}/journal`].flatMap((name) =>
+          fs.readdirSync(join(box.home, 'state', name)),
+        ),
+      { timeout: 20_000 },
+    )
+    .toEqual([]);
 });

@@ -192,7 +192,8 @@ async function attempt(
     throw error;
   } finally {
     thaw();
-    await diskCommit.close();
+    if (diskCommit.closesSlowly) parts.writes.keepTurnFor(diskCommit.close());
+    else await diskCommit.close();
   }
 }
 
