@@ -25,15 +25,18 @@
 (field_pattern . name: (shorthand_field_identifier) .) @shorthand
 (field_identifier) @member
 
-; The macros that interpolate `{name}`. Their format is the first, the second or the third argument.
-; The outer node is the call itself, or the tokens of another macro.
-(_ [(identifier) (scoped_identifier)] @macro . "!" . (token_tree . [(string_literal) (raw_string_literal)] @format)
+; The macros that interpolate `{name}`, called directly or among the tokens of another macro.
+; Their format is the first, the second or the third argument.
+([(macro_invocation macro: (_) @macro (token_tree . [(string_literal) (raw_string_literal)] @format))
+  (token_tree (identifier) @macro . "!" . (token_tree . [(string_literal) (raw_string_literal)] @format))]
   (#match? @macro "(^|:)(format(_args)?|e?print(ln)?|panic|todo|unreachable|unimplemented|anyhow|bail|trace|debug|info|warn|error)$"))
-(_ [(identifier) (scoped_identifier)] @macro . "!" . (token_tree "," . [(string_literal) (raw_string_literal)] @format)
+([(macro_invocation macro: (_) @macro (token_tree "," . [(string_literal) (raw_string_literal)] @format))
+  (token_tree (identifier) @macro . "!" . (token_tree "," . [(string_literal) (raw_string_literal)] @format))]
   (#match? @macro "(^|:)(write(ln)?|(debug_)?assert|ensure)$"))
-(_ (identifier) @macro . "!" . (token_tree "," "," . [(string_literal) (raw_string_literal)] @format)
+([(macro_invocation macro: (_) @macro (token_tree "," "," . [(string_literal) (raw_string_literal)] @format))
+  (token_tree (identifier) @macro . "!" . (token_tree "," "," . [(string_literal) (raw_string_literal)] @format))]
   (#match? @macro "^(debug_)?assert_(eq|ne)$"))
 ; A string after the format is a value.
-(_ [(identifier) (scoped_identifier)] @macro . "!" .
-  (token_tree "," . [(string_literal) (raw_string_literal)] [(string_literal) (raw_string_literal)] @mention)
+([(macro_invocation macro: (_) @macro (token_tree "," . [(string_literal) (raw_string_literal)] (string_literal) @mention))
+  (token_tree (identifier) @macro . "!" . (token_tree "," . [(string_literal) (raw_string_literal)] (string_literal) @mention))]
   (#match? @macro "(^|:)(write(ln)?|(debug_)?assert|ensure)$"))

@@ -39,6 +39,8 @@ const MAX_DECLARERS = 30;
 /** How well a use is tied to a file: by its own module, or only by a package that may export it. */
 const DIRECT = 1;
 const THROUGH_PACKAGE = 0.5;
+/** Where no import is needed, a name of several words is some sign by itself. */
+const BY_NAME = 0.1;
 
 /** The files that others use, most used first. It yields after each file, so that its caller can pause. */
 export function* rankFiles(files: readonly DigestedFile[]): Generator<undefined, RankedFile[]> {
@@ -101,7 +103,9 @@ function tie(user: Entry, owner: Entry, name: number): number {
   if (owner.rules.folderScope) {
     if (user.folder === owner.folder) return isPlain ? THROUGH_PACKAGE : DIRECT;
     const ownPackage = owner.packages.at(-1)!;
-    if (importsModule(ownPackage) && isQualifiedBy(ownPackage)) return DIRECT;
+    // An import of the package `log` is no use of a function `log`.
+    if (name === ownPackage || !importsModule(ownPackage)) return isPlain ? 0 : BY_NAME;
+    if (isQualifiedBy(ownPackage)) return DIRECT;
   }
   const isSpelt = !isPlain || holds(imported, name);
   const importsOwner =

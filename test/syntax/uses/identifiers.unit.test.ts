@@ -30,6 +30,7 @@ func (c *C) save·d(a save·r.T) { save·d := b.save·c(\`save·m\`); _ = T{save
 fn save·d(a: save·r) { save·c::<T>(); m!(save·c(1), "{save·m}"); println!("save·m {save·r:>save·r$} {{save·m}}"); }
 fn f() { write!(f, "{save·r}", "{save·m}"); assert!(a == "{save·m}", "{save·r}"); assert_eq!(a, "{save·m}"); }
 fn g() { m!(assert_eq!(a, 1, "{save·r}"), error("{save·m}")); log::info!("{save·r:?}"); }
+macro_rules! n { () => { eprint!("{save·r}") } }
 macro_rules! m { ($save·r:expr) => { a.save·c($save·r) } }`,
   'A.java': `import static a.B.save·i;
 class A { void save·d(int save·d) { a.save·c("save·m"); f(A::save·r); } }`,
