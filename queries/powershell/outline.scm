@@ -2,7 +2,7 @@
 ; not-doc: #[rR]equires\b
 ; prologue: #[rR]equires\b.*
 ; prologue: [uU]sing +\w+ .*
-; prologue: (\[.*\]\s*)*[pP]aram\s*\(
+; prologue: (\[.*\n\s*)*(\[.*\] *)?[pP]aram\s*\(
 
 [(script_block) (statement_block) (for_statement)] @local
 

@@ -11,7 +11,7 @@
 ; alias: ^unsafe +|\s+where\s.*$
 ; parameter-modifiers: mut
 ; The items in `pin_project! { … }` are read as those of an `extern` block, which has no name either.
-; mask: ^[ \t]*((?!\w*quote|\w*macro_rules)[\w:]{5,}! *)(?=\{\s*(?:(?:\/\/.*|#\[.*)\s*)*(?:pub\b|(?:struct|enum|fn|impl|trait|mod|static|const|async fn|unsafe (?:fn|impl))\b)) => extern
+; mask: ^[ \t]*((?!\w*quote|\w*macro_rules)[\w:]{5,}! *)(?=\{\s*(?:(?:\/\/|#\[).*\n\s*)*(?:pub\b|(?:struct|enum|fn|impl|trait|mod|static|const|async fn|unsafe (?:fn|impl))\b)) => extern
 ; mask: \bstatic (ref)(?= +\w+ *:)
 
 (function_item name: (_) @name) @definition.function

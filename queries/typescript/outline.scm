@@ -4,7 +4,7 @@
 ; misfit: (export\s+)?declare\s+(async\s|function\b[^]*\)[^;{}]*\{[^]*(\breturn\b|\);?\s*\}$|^\s*\}$)|(let|var)\s[^=]*=[^>]|class\b[^]*\)\s*\{)
 ; parameter-modifiers: public private protected readonly
 ; With no semicolon before it, a generic call signature is read as type arguments of the line above.
-; mask: ([ \t])(?=<(?:\n|[^()\n]*>\())(?<=^(?![ \t]*(?:/[/*]|\*)).*[\w>)\]}'"](?<!=>|\breturn)(?:\s*\n[ \t]*(?:/[/*]|\*).*)*\s*\n[ \t]*) => ;
+; mask: ([ \t])(?=<(?:\n|[^()\n]*>\())(?<=^(?![ \t]*(?:/[/*]|\*)).*[\w>)\]}'"](?<!=>|\breturn)[ \t]*(?:\n[ \t]*(?:(?:/[/*]|\*).*)?)*\n[ \t]*) => ;
 
 [(formal_parameters) (type_annotation) (type_arguments) (type_parameters)] @local
 
