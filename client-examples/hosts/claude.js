@@ -3,6 +3,9 @@
 import { command } from './command.js';
 
 async function repairOf($, input) {
+  // A refusal shows lines of the file.
+  const { decision } = await $.tool.check({ tool: 'Read', input: { file_path: input.file_path } });
+  if (decision !== 'allow') return {};
   const event = {
     session_id: await $.session.id(),
     cwd: await $.session.cwd(),

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import type { ConnectOptions } from '../client/connection/options.ts';
 import { Stet } from '../client/stet.ts';
-import { canWrite, findRoot, packageVersion, stateFolder } from '../install/address.ts';
+import { canWrite, findRoot, packageFile, packageVersion, stateFolder } from '../install/address.ts';
 import { findProgram } from '../install/programs.ts';
 import { hostRoot } from '../install/roots.ts';
 import type { StatusResult } from '../protocol/results.ts';
@@ -39,7 +39,7 @@ function commandCheck(): Check {
     : {
         name: 'stet',
         state: 'off',
-        text: `${versions}. It is not on the PATH, where editors look. Run: npm install --global stet-lsp`,
+        text: `${versions}. It is not on the PATH, where editors look. Run \`npm install -g .\` in ${packageFile('')}`,
       };
 }
 

@@ -79,7 +79,7 @@ export class Settings {
     const { file, key, value } = hook;
     const list = this.at(hook);
     if (list === undefined) return [setting(file, key, [value])];
-    if (!Array.isArray(list)) throw new Error(`${symbolOf(key)} in ${file} is not a list.`);
+    if (!Array.isArray(list)) throw new Error(`${key.join('.')} in ${file} is not a list.`);
     const index = this.ownIndex(hook);
     if (index < 0) return [{ ...setting(file, key, value), at: 'end' }];
     return isDeepStrictEqual(list[index], value) ? [] : [setting(file, [...key, index], value)];
@@ -120,11 +120,9 @@ function setting(path: string, key: Key, value: unknown): Edit {
   return { path, symbol: symbolOf(key), value: value as Edit['value'] };
 }
 
+/** In brackets, a key is made at the top even if a project's settings have one of that name further down. */
 function symbolOf(key: Key): string {
-  return key
-    .map((name) => (typeof name === 'number' ? `[${name}]` : `.${name}`))
-    .join('')
-    .slice(1);
+  return key.map((name) => `[${JSON.stringify(name)}]`).join('');
 }
 
 function isPlainJson(path: string): boolean {

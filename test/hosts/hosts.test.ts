@@ -1,5 +1,6 @@
 // The real hosts, after `stet setup`, against a scripted model.
 import { describe, expect, test } from 'vitest';
+import { bin } from '../support/sandbox.ts';
 import { hosts, hostSandbox } from './hosts.ts';
 
 const code =
@@ -67,3 +68,27 @@ test('Claude Code in a worktree never edits the main checkout', { timeout: 180_0
   expect(box.text('a.js'), seen.answers.join('\n')).toBe(code);
   expect(box.text('.claude/worktrees/side/a.js'), seen.answers.join('\n')).toContain('sum = 1');
 });
+
+test('the command line edits inside Codex’s sandbox', { timeout: 180_000 }, async (context) => {
+  const { box, converse } = await hostSandbox(context, 'Codex', files);
+  const cmd = `'${process.execPath}' '${bin}' edit b.json --symbol version --string 2.0.0`;
+  const run = { cmd, login: false, yield_time_ms: 30_000 };
+  const input = `// @exec: {"yield_time_ms": 60000}\ntext(await tools.exec_command(${JSON.stringify(run)}));`;
+  const { answers } = await converse([{ name: 'exec', input }]);
+  expect(answers[0]).toContain('stet works in this process');
+  expect(box.text('b.json')).toContain('2.0.0');
+});
+
+test(
+  'Claude Code’s mod shows nothing of a file that may not be read',
+  { timeout: 180_000 },
+  async (context) => {
+    const { box, host, converse } = await hostSandbox(context, 'Claude Code', {
+      'keys.txt': 'the key is hunter2\nthe key is swordfish\n',
+      '.claude/settings.json': JSON.stringify({ permissions: { deny: ['Read(keys.txt)'] } }),
+    });
+    const { answers } = await converse([host.edit(box.path('keys.txt'), 'the key is', 'it is')]);
+    expect(answers[0]).toMatch(/denied|deny/);
+    expect(answers[0]).not.toContain('hunter2');
+  },
+);
