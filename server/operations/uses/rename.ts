@@ -106,7 +106,9 @@ function refuseUncertain(files: readonly FileUses[], step: UsesStep): Refusal | 
 
 function byFile(files: readonly FileUses[]): Message {
   const rows = files.slice(0, LISTED_FILES).map(({ source, uses }) => {
-    const places = [...new Set(uses.map((use) => placeOf(source, use)))];
+    const isDeclaration = ({ role }: UseMatch): number => Number(role === 'declaration');
+    const ordered = uses.toSorted((a, b) => isDeclaration(b) - isDeclaration(a));
+    const places = [...new Set(ordered.map((use) => placeOf(source, use)))];
     const more = places.length > LISTED_LINES && ` and ${places.length - LISTED_LINES} more lines`;
     return say`${filePath(source.path)}: ${places.slice(0, LISTED_LINES).join(', ')}${more}`;
   });
@@ -116,7 +118,7 @@ function byFile(files: readonly FileUses[]): Message {
   return joined([...rows, rest], '\n');
 }
 
-/** A second declaration is the sign of another symbol, so declarations are named. */
+/** A second declaration is the sign of another symbol, so declarations are named, and come first. */
 function placeOf(source: Source, use: UseMatch): string {
   const line = source.lines.numberAt(use.from);
   if (use.role !== 'declaration') return String(line);

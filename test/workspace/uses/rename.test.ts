@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { createTools } from '../../../server/client/index.ts';
 import { openSandbox, refusal, sandbox } from '../../support/sandbox.ts';
 
 const FILES = {
@@ -203,4 +204,16 @@ test.each([
   ],
 ])('a shorthand in %s: %j', async (name, before, text, note) => {
   expect(await renamed({ [name]: before }, 'a', 'b')).toEqual({ text, notes: expect.stringContaining(note) });
+});
+
+test('a model finds and renames through the tools', async () => {
+  const box = sandbox(FILES);
+  const { call } = createTools(box.stet);
+  expect((await call('locate', { uses: 'merge' })).text).toContain('2 (declared)\texport function merge');
+  expect(await call('edit', { edits: [RENAME] })).toMatchObject({
+    isError: true,
+    text: expect.stringContaining('"all": true'),
+  });
+  expect(await call('edit', { edits: [{ ...RENAME, all: true }] })).toMatchObject({ isError: false });
+  expect(box.tree()).toEqual(RENAMED);
 });
