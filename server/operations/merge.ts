@@ -1,6 +1,6 @@
 // A three-way merge by lines. Each of our changes goes to its own place in their text, or it is a conflict.
 import type { Source } from '../syntax/source.ts';
-import { bare, indentOf, isBlank } from '../text/blocks.ts';
+import { bare, indentOf, isBlank, isSetting } from '../text/blocks.ts';
 import { applyChanges, insertedSpans, ordered, overlaps, type Change } from '../text/changes.ts';
 import { diffLists, type Difference } from '../text/diff.ts';
 import { splitLines, type Span } from '../text/lines.ts';
@@ -128,7 +128,7 @@ function isPureMove(removal: Difference, addition: Difference): boolean {
   return isPure && size > 1 && size === addition.bTo - addition.bFrom;
 }
 
-/** Lines that are only added or only removed can often start higher. They start where the indent is least. */
+/** Lines that are only added or only removed can often start higher. They start at the outermost head. */
 function slideUp(
   a: readonly string[],
   b: readonly string[],
@@ -138,7 +138,10 @@ function slideUp(
   const { aFrom, aTo, bFrom, bTo } = difference;
   if (aFrom < aTo && bFrom < bTo) return difference;
   const [lines, from, to] = aFrom < aTo ? [a, aFrom, aTo] : [b, bFrom, bTo];
-  const depth = (by: number): number => (isBlank(lines[from - by]!) ? Infinity : indentOf(lines[from - by]!));
+  const depth = (by: number): number => {
+    const line = bare(lines[from - by]!);
+    return line === '' ? Infinity : indentOf(line) + (isSetting(line) ? 0.5 : 0);
+  };
   let best = 0;
   for (let by = 1; aFrom - by >= floor && lines[from - by] === lines[to - by]; by++)
     if (depth(by) < depth(best)) best = by;

@@ -122,7 +122,7 @@ export class Places {
     if (counts.old.get(key) !== 1 || counts.now.get(key) !== 1) return undefined;
     // Among like blocks, one under a new name may as well be another that took its place.
     const hasLike = (other: string): boolean =>
-      /[:=]|\(\w*\);?$/.test(other) && counts.old.get(keyOf(other))! > 1;
+      (isSetting(other) || /[:=]|\(\w*\);?$/.test(other)) && counts.old.get(keyOf(other))! > 1;
     if (this.runAround(line).some(hasLike)) return undefined;
     const span = { from: this.old.lines.start(line + 1), to: this.old.lines.start(line + 2) };
     const moved = mapSpan(this.diff, span);

@@ -10,11 +10,13 @@ export interface Block {
 }
 
 const SETTING = /^\s*(?:[-*] )?[\w"'.*-]+\s*[:=]\s*\S/;
+/** A word and a value, with no sign between them. */
+const PAIR = /^(\s*\p{L}[\w.-]*)\s+[^\s{[(:=]+$/u;
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 export const isBlank = (line: string): boolean => line.trim() === '';
-/** Whether a line is like `port = 80` or `- port: 80`. */
-export const isSetting = (line: string): boolean => SETTING.test(line);
+/** Whether a line is like `port = 80`, `- port: 80` or `port 80;`. */
+export const isSetting = (line: string): boolean => SETTING.test(line) || PAIR.test(line);
 
 /** A line without what may change as it moves: its ending, and the comma of a list. */
 export function bare(line: string): string {
@@ -25,19 +27,20 @@ export function bare(line: string): string {
 /** A line up to its value or its arguments. Lines with one key are "like lines": `port: 80` and `port: 443`. */
 export function keyOf(line: string): string {
   const at = line.search(/[:=(]/);
-  return at < 0 ? line : line.slice(0, at);
+  return at < 0 ? (PAIR.exec(line)?.[1] ?? line) : line.slice(0, at);
 }
 
 /** The blocks that lie side by side in a run of lines. */
 export class Siblings {
   readonly blocks: Block[] = [];
   private readonly byKey = new Map<string, Block[]>();
+  private openingKeys: Map<string, number> | undefined;
   private index: { holders: Map<string, Block[]>; repeatedKeys: Set<string> } | undefined;
 
   /** With `titles`, a line such as `[server]` holds the settings that follow it, though they are not indented. */
   constructor(
     private readonly lines: readonly string[],
-    from: number,
+    private readonly from: number,
     private readonly to: number,
     titles: boolean,
   ) {
@@ -89,14 +92,30 @@ export class Siblings {
     return end;
   }
 
-  /** A blank line is a title only between two runs of settings. */
   private endOfSettings(title: number): number {
     const { lines } = this;
+    const isRecord = isSetting(lines[title]!);
     let end = title + 1;
-    if (isSetting(lines[title]!)) return end;
-    if (lines[title] === '' && !isSetting(lines[title - 1] ?? '')) return end;
-    let at = lines[end] === '' && lines[title] !== '' ? end + 1 : end;
-    while (at < this.to && isSetting(lines[at]!) && this.endOfIndented(at) === at + 1) end = ++at;
+    if (lines[title] === '' || (isRecord && !this.opensRecord(title))) return end;
+    for (let at = end; at < this.to; at++) {
+      if (lines[at] === '' && !isRecord) continue;
+      if (!isSetting(lines[at]!) || this.endOfIndented(at) > at + 1) break;
+      end = at + 1;
+    }
     return end;
+  }
+
+  /** A setting is a title where several paragraphs open with its key, as with `Host web` and `Host admin`. */
+  private opensRecord(line: number): boolean {
+    const opens = (at: number): boolean => at === this.from || this.lines[at - 1] === '';
+    if (!opens(line)) return false;
+    if (!this.openingKeys) {
+      this.openingKeys = new Map();
+      for (let at = this.from; at < this.to; at++) {
+        const key = opens(at) ? keyOf(this.lines[at]!) : '';
+        this.openingKeys.set(key, (this.openingKeys.get(key) ?? 0) + 1);
+      }
+    }
+    return this.openingKeys.get(keyOf(this.lines[line]!))! > 1;
   }
 }

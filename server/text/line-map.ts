@@ -1,7 +1,7 @@
 // Finds where a line of one text stands in a later one, though blocks were added, moved or sorted.
 // A diff cannot: it pairs `public: false` with any line that reads the same. Here a line is known by the
 // blocks that hold it, outermost first, and where that leaves doubt there is no answer.
-import { keyOf, Siblings, type Block } from './blocks.ts';
+import { isSetting, keyOf, Siblings, type Block } from './blocks.ts';
 
 /** How far to look among siblings for one that has a name. */
 const REACH = 2000;
@@ -97,8 +97,8 @@ class Pairing {
     if (kept.length === marks.length) return match;
     // A mark that is missing may have been the name, unless the first line has one.
     const isNamedByHead = marks[0] === block.head && match.head === block.head && holders[0]!.length === 1;
-    const isListItem = /^\s*-/.test(block.head);
-    return isNamedByHead && !isListItem ? match : 'gone';
+    const isItem = /^\s*-/.test(block.head) || (isSetting(block.head) && !/[{[(]$/.test(block.head));
+    return isNamedByHead && !isItem ? match : 'gone';
   }
 
   /** A line such as `break;` goes with the nearest sibling above that has a name. */
@@ -107,7 +107,8 @@ class Pairing {
     let first = position;
     while (first > 0 && position - first < REACH && this.byName(first - 1) === 'nameless') first--;
     const above = first === 0 ? undefined : this.byName(first - 1);
-    if (typeof above === 'string') return undefined;
+    if (above === 'gone') return undefined;
+    if (above === 'nameless') return this.byText(blocks[position]!);
     let end = position + 1;
     while (end < blocks.length && end - position < REACH && this.byName(end) === 'nameless') end++;
     const was = blocks.slice(first, end);
@@ -127,6 +128,12 @@ class Pairing {
     const isIntact = was.every(({ head }, i) => head === is[i]?.head) && is[was.length]?.head !== block.head;
     if (isIntact) return is[position - first];
     return candidates.length === twins.length ? candidates[twins.indexOf(block)] : undefined;
+  }
+
+  /** In a long list with no names, such as a log, a line that each text has just once is itself. */
+  private byText({ head }: Block): Block | undefined {
+    const [match, twin] = this.now.holding(head);
+    return !twin && match?.head === head && this.old.holding(head).length === 1 ? match : undefined;
   }
 
   /** The present siblings from `start`, up to one that had a name of its own or is new and holds others. */

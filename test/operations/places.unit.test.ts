@@ -23,6 +23,9 @@ const formats: Record<string, (name: string, fields) => string> = {
   'functions.py': (name, fields) => `def ${name}():\n${each(fields, (k, v) => `    ${k} = ${v}`)}\n\n`,
   'sections.md': (name, fields) => `## ${name}\n\n${each(fields, (k, v) => `- ${k}: ${v}`)}\n`,
   'flat.txt': (name, fields) => `[${name}]\n${each(fields, (k, v) => `${k}=${v}`)}`,
+  'plain.txt': (name, fields) => `host ${name}\n${each(fields, (k, v) => `${k} ${v}`)}\n`,
+  'nested.conf': (name, fields) =>
+    `server {\n  name ${name};\n  limits {\n${each(fields, (k, v) => `    ${k} ${v};`)}  }\n}\n`,
   'name-last.txt': (name, fields) => `{\n${each(fields, (k, v) => `  ${k}: ${v},`)}  name: ${name},\n},\n`,
 };
 const KEYS = ['open', 'copies', 'level', 'cache'];
@@ -63,6 +66,19 @@ function trial(seed: number) {
       () => (block === target ? theirs : theirs.with(i, { ...block, fields: fresh().fields })),
     ])();
   }
+  if (seed % 5 === 0) {
+    // The whole block goes, as when its insertion is undone.
+    const without = (model: Model) => print(model.filter((block) => block !== target));
+    const wanted = theirs.includes(target) ? without(theirs) : undefined;
+    return {
+      path,
+      base: print(base),
+      ours: without(base),
+      theirs: print(theirs),
+      wanted,
+      block: print([target]),
+    };
+  }
   const wanted = theirs.includes(target) ? print(changed(theirs)) : undefined;
   return { path, base: print(base), ours: print(changed(base)), theirs: print(theirs), wanted };
 }
@@ -72,8 +88,9 @@ const ways = {
     const merged = mergeLines(base, ours, theirs);
     return 'text' in merged ? merged.text : undefined;
   },
-  rebase(base, ours, theirs) {
-    const [change] = diffLines(base.text, ours);
+  rebase(base, ours, theirs, block) {
+    const from = base.text.indexOf(block);
+    const [change] = block ? [{ from, to: from + block.length, insert: '' }] : diffLines(base.text, ours);
     const span = new Rebase(base, theirs).span(change);
     return span && applyChanges(theirs.text, [{ ...span, insert: change.insert }]);
   },
@@ -89,11 +106,12 @@ test.each(Object.keys(ways))(
     const missed: Record<string, number> = {};
     let [survived, landed] = [0, 0];
     for (let seed = 0; seed < trials; seed++) {
-      const { path, base, ours, theirs, wanted } = trial(seed);
+      const { path, base, ours, theirs, wanted, block } = trial(seed);
       const source = await grammars.open(path, base);
-      const got = ways[way](source, ours, source.withText(theirs));
+      const got = ways[way](source, ours, source.withText(theirs), block);
       for (const parsed of grammars.withTrees) parsed.release();
-      if (got !== undefined && got !== (wanted ?? theirs)) wrong.push({ seed, base, ours, theirs, got });
+      if (got !== undefined && got !== (wanted ?? theirs))
+        wrong.push(JSON.stringify({ seed, path, base, ours, theirs, got }));
       if (wanted === undefined) continue;
       survived++;
       if (got === wanted) landed++;
@@ -117,6 +135,12 @@ describe('a merge', () => {
 
   test('makes a change once if both sides made it', async () =>
     expect(await merge('a\nb\nc\n', 'a\nB\nc\n', 'z\na\nB\nc\n')).toEqual({ text: 'z\na\nB\nc\n' }));
+
+  test('finds a line far down a log of like lines', async () => {
+    const log = `${'info: tick\n'.repeat(5000)}info: ours\n${'info: tick\n'.repeat(5000)}`;
+    const undone = log.replace('ours', 'first');
+    expect(await merge(log, undone, `info: tick\n${log}`)).toEqual({ text: `info: tick\n${undone}` });
+  });
 
   test('names the lines of a conflict', async () =>
     expect(await merge('a\nb\n', 'a\nx\n', 'z\na\ny\n')).toEqual({ conflict: { from: 4, to: 6 } }));
