@@ -36,10 +36,10 @@ export async function runRegex(regex: RegExp, text: string): Promise<RegexHit[]>
   }
   const code = `const { parentPort, workerData } = require('node:worker_threads'); parentPort.postMessage(${SEARCH}(workerData));`;
   const worker = new Worker(code, { eval: true, execArgv: [], workerData: { regex, text } });
-  const answer = await withTimeout(
-    limits.regexMs,
-    once(worker, 'message').catch(() => undefined),
-  );
+  const message = once(worker, 'message').catch(() => undefined);
+  // On a busy machine a thread takes seconds to start, and that is not the regex's time.
+  await once(worker, 'online').catch(() => undefined);
+  const answer = await withTimeout(limits.regexMs, message);
   void worker.terminate();
   if (!answer) throw new OutOfTime(`The regex took over ${limits.regexMs} ms`);
   return answer[0] as RegexHit[];
