@@ -7,12 +7,17 @@ import type {
   Typecheck,
 } from '../protocol/results.ts';
 
-export function renderTypecheck(result: Typecheck): string {
+export function renderTypecheck(result: Typecheck, limit = Infinity): string {
   const { state, added, fixed } = result;
   const errors = added.length === 1 ? '1 new error' : `${added.length || 'no'} new errors`;
   const summary = `Type check: ${errors}${fixed > 0 ? `, ${fixed} fixed` : ''}${added.length > 0 ? ':' : '.'}`;
   const hasSummary = state === 'checked' || added.length > 0;
-  return [...(hasSummary ? [summary] : []), ...added.map(diagnosticLine), ...stateLines(result)].join('\n');
+  return [
+    ...(hasSummary ? [summary] : []),
+    ...added.slice(0, limit).map(diagnosticLine),
+    ...(added.length > limit ? [`[${added.length - limit} more]`] : []),
+    ...stateLines(result),
+  ].join('\n');
 }
 
 export function renderDiagnostics(result: DiagnosticsResult): string {

@@ -125,6 +125,7 @@ function itemTitle({ name, kind, signature, columns, rows = 0 }: OutlineItem): s
 
 /** A file is named once. A match is its numbered text, under its enclosing symbol when that changes. */
 function matchLines(matches: readonly LocatedMatch[]): string {
+  const someAreCertain = matches.some(({ certain }) => certain);
   const lines = matches.map((match, i) => {
     const previous = matches[i - 1]?.path === match.path ? matches[i - 1] : undefined;
     const next = matches[i + 1]?.path === match.path ? matches[i + 1] : undefined;
@@ -134,7 +135,7 @@ function matchLines(matches: readonly LocatedMatch[]): string {
       match.enclosing !== previous?.enclosing && `${place}:`,
       match.context
         ? inContext(match, previous, next)
-        : numbered(match.text, match.lines[0], roleMark(match)) || `${match.lines[0]}\t`,
+        : numbered(match.text, match.lines[0], useMark(match, someAreCertain)) || `${match.lines[0]}\t`,
       match.clipped && `[clipped; the match ends in line ${match.lines[1]}]`,
       match.tier && match.tier !== 'exact' && `Note: Matched in the ${match.tier} tier.`,
     ]);
@@ -176,8 +177,8 @@ function transactionLine(summary: TransactionSummary): string {
 }
 
 /** A call and a reference show in the line itself. A second declaration is the sign of another symbol. */
-function roleMark({ role }: LocatedMatch): string {
-  return role === 'declaration' ? ' (declared)' : '';
+function useMark({ role, certain }: LocatedMatch, someAreCertain: boolean): string {
+  return `${role === 'declaration' ? ' (declared)' : ''}${someAreCertain && !certain ? ' (uncertain)' : ''}`;
 }
 
 /** `mark` follows the first line's number. */

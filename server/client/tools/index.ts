@@ -6,6 +6,7 @@
 // - A drop-in `insert` goes in unindented, and is refused if others have moved the lines (drop-in/text-editor.ts).
 // - The diff of `create_file` is read here, and becomes `create` (drop-in/apply-patch.ts).
 import { methods } from '../../protocol/methods.ts';
+import type { Diagnostic } from '../../protocol/results.ts';
 import type { Stet } from '../stet.ts';
 import { APPLY_PATCH_EXAMPLE, applyPatch } from './drop-in/apply-patch.ts';
 import { argumentsOf, isObject } from './input/fields.ts';
@@ -14,7 +15,7 @@ import { DropIn } from './drop-in/send.ts';
 import { cutTo } from './fit.ts';
 import { NativeTools } from './native.ts';
 import { replace, REPLACE_EXAMPLE } from './drop-in/replace.ts';
-import { malformed, resultOf, type ToolResult } from './result.ts';
+import { malformed, paragraphs, resultOf, type ToolResult } from './result.ts';
 import { TEXT_EDITOR_EXAMPLE, textEditor } from './drop-in/text-editor.ts';
 
 export interface ToolOptions {
@@ -39,6 +40,8 @@ export interface Tools {
   applyPatch(call: unknown): Promise<ToolResult>;
   /** `old_string` and `new_string`, alone or in a list. */
   replace(input: unknown): Promise<ToolResult>;
+  /** The type errors that these tools' edits added and that are still there, as far as a language server knows. */
+  remainingErrors(): Promise<Diagnostic[]>;
   /** The transactions that these tools made and have not undone, oldest first. */
   readonly transactions: readonly string[];
 }
@@ -77,10 +80,14 @@ export function createTools(stet: Stet, { approve, maxBytes = Infinity }: ToolOp
     const commits = conversation.commits;
     conversation.signal = signal instanceof AbortSignal ? signal : undefined;
     const result = await resultOf(run, example);
+    // Drop-ins answer as their originals do, unless an edit broke something.
+    const isDropIn = !Object.values(examples).includes(example);
+    const checks = await resultOf(() => conversation.checks.report(isDropIn), example);
+    const text = paragraphs([result.text, !checks.isError && checks.text]);
     const news = [...undelivered, ...stet.takeNotices()];
     const hasLanded = conversation.commits > commits;
-    undelivered = signal?.aborted ? [...news, ...(hasLanded ? [landedAnyway(result.text)] : [])] : [];
-    return { ...result, text: cutTo(most, [...news, result.text].join('\n')) };
+    undelivered = signal?.aborted ? [...news, ...(hasLanded ? [landedAnyway(text)] : [])] : [];
+    return { ...result, text: cutTo(most, [...news, text].join('\n')) };
   };
   // Calls that a model makes together run in order, or it would be told of its own edits as outside changes.
   const inTurn = (
@@ -116,6 +123,7 @@ export function createTools(stet: Stet, { approve, maxBytes = Infinity }: ToolOp
     textEditor: (input) => inTurn(() => textEditor(dropIn, argumentsOf(input)), TEXT_EDITOR_EXAMPLE),
     applyPatch: (input) => inTurn(() => applyPatch(dropIn, input), APPLY_PATCH_EXAMPLE),
     replace: (input) => inTurn(() => replace(dropIn, argumentsOf(input)), REPLACE_EXAMPLE),
+    remainingErrors: () => conversation.checks.remainingErrors(),
     transactions: conversation.transactions,
   };
 }

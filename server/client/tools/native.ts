@@ -5,6 +5,7 @@ import type { EditResult, LocatedMatch, LocateResult } from '../../protocol/resu
 import type { Edit } from '../../protocol/targets.ts';
 import { StetError } from '../error.ts';
 import { renderEdit, renderHistory, renderMatches, renderOutline, renderRead } from '../render.ts';
+import { renderDiagnostics } from '../render-checks.ts';
 import { fitting } from './fit.ts';
 import { renderEditors } from '../render-editors.ts';
 import { checkKnown, fieldsOf, required, type Fields } from './input/fields.ts';
@@ -19,6 +20,7 @@ const BUDGET = 3000;
 /** In characters, for the differences of a dry run. */
 const DIFF_BUDGET = 10_000;
 const MATCHES = 60;
+const DIAGNOSTICS = 40;
 const FILES = 200;
 /** A search reports outside changes in this many files. For the others, the version last seen stays as it was. */
 const REPORTED_FILES = 3;
@@ -51,8 +53,8 @@ export class NativeTools {
   }
 
   async read(all: Fields): Promise<string> {
-    const given = filled(without(all, ['changes', 'history', 'editor']));
-    const { changes, history, editor, ...fields } = fieldsOf(given);
+    const given = filled(without(all, ['changes', 'history', 'diagnostics', 'editor']));
+    const { changes, history, diagnostics, editor, ...fields } = fieldsOf(given);
     if (editor !== undefined) {
       checkKnown(given, ['editor', 'path'], ' beside "editor"');
       return renderEditors(await this.conversation.stet.editors());
@@ -63,6 +65,8 @@ export class NativeTools {
       const isKnown = typeof path === 'string' && this.conversation.versions.versionOf(path) !== undefined;
       return isKnown ? (await this.outside.reportOn(path)) || 'No changes.' : this.outside.report();
     }
+    if (diagnostics !== undefined)
+      return renderDiagnostics(await this.conversation.stet.diagnostics({ limit: DIAGNOSTICS, ...fields }));
     if (history !== undefined) return renderHistory(await this.conversation.stet.history(fields));
     const { result, outsideChanges } = await this.conversation.read(readParams(fields));
     return paragraphs([renderRead(result), outsideChanges]);

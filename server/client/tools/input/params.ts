@@ -5,7 +5,7 @@ import { booleanOf, checkKnown, fieldsOf, objectOf, type Fields } from './fields
 import { malformed } from '../result.ts';
 
 /** The fields that belong to a whole request, and those that a request may give for all its edits. */
-const OF_REQUEST = ['dryRun', 'rebase', 'sequential', 'force', 'label', 'requestId'];
+const OF_REQUEST = ['dryRun', 'rebase', 'sequential', 'force', 'label', 'requestId', 'typecheck', 'waitMs'];
 const FOR_ALL = ['path', 'uri', 'encoding', 'version', 'tolerance'];
 const ACTIONS = ['newText', 'delete', 'rename', 'from'];
 const LABEL_LENGTH = 500;

@@ -11,6 +11,7 @@ import { renderRead } from '../../render.ts';
 import type { Stet } from '../../stet.ts';
 import { failuresOf, withMessage } from '../../wording.ts';
 import { fitting } from '../fit.ts';
+import { TypeChecks } from './checks.ts';
 import { callKey, Resends } from './repeats.ts';
 import { SeenVersions, NOT_SHOWN } from './seen.ts';
 import { Declined, malformed } from '../result.ts';
@@ -39,6 +40,7 @@ function overwritten({ symbol, section, at, rename }: Edit): string | undefined 
 
 export class Conversation {
   readonly versions: SeenVersions;
+  readonly checks: TypeChecks;
   /** The transactions that it made and has not undone, oldest first. */
   readonly transactions: string[] = [];
   /** All that it made, undone ones and undos included. */
@@ -53,6 +55,7 @@ export class Conversation {
     private readonly approve: Approve | undefined,
     readonly maxBytes: number,
   ) {
+    this.checks = new TypeChecks(stet);
     this.versions = new SeenVersions(stet.root);
   }
 
@@ -103,13 +106,20 @@ export class Conversation {
     const seen = this.versions.seen(isNamed ? paths : undefined);
     const key = callKey(params);
     const resent = this.resends.unanswered.take(key);
-    const request = { requestId: randomUUID(), ...(resent ?? params), seen };
+    const request = {
+      requestId: randomUUID(),
+      ...this.checks.fieldsFor(params),
+      ...(resent ?? params),
+      seen,
+    };
     try {
       if (!resent) {
         await this.checkUnshownChanges(params);
-        await this.askApproval(params, () => this.stet.edit({ ...request, dryRun: true }));
+        await this.askApproval(params, () =>
+          this.stet.edit({ ...request, typecheck: params.typecheck, waitMs: undefined, dryRun: true }),
+        );
       }
-      const result = await this.stet.edit(request, { signal: this.signal });
+      const result = this.checks.record(await this.stet.edit(request, { signal: this.signal }));
       if (params.dryRun) return result;
       if (result.transaction && !this.made(result.transaction)) this.transactions.push(result.transaction);
       await this.recordCommit(result);
