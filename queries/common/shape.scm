@@ -4,7 +4,7 @@
 ; operations: binary_expression unary_expression ternary_expression conditional_expression assignment_expression
 ; statements: *_statement *_declaration *_definition
 ; groups: parenthesized_expression
-; associative: && ||
+; associative: && || + *
 ; identifier: identifier *_identifier
 ; string: string *string_literal concatenated_string
 ; call: call_expression

@@ -8,6 +8,7 @@
 ; word-operators: instanceof in as satisfies
 ; associative: ??
 ; empty-body: {}
+; not-first: object
 ; grouped: ?? in || &&
 ; grouped: || && in ??
 ; grouped: unary_expression await_expression type_assertion in **

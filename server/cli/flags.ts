@@ -82,6 +82,7 @@ function inner(under: 'within' | 'from'): Flag[] {
 export const within = [
   flag('within JSON', 'json', 'Look only inside this target; or --within-symbol, --within-lines and so on'),
   ...inner('within'),
+  flag('outside JSON', 'json', 'Leave out the matches inside this target'),
 ];
 
 export const from = [

@@ -64,7 +64,7 @@ export function withWildcard({ wildcard, ...target }: Fields): Fields {
     const text = target[field];
     if (typeof text === 'string') target[field] = text.replaceAll(wildcard, '…');
   }
-  for (const field of ['within', 'from']) {
+  for (const field of ['within', 'outside', 'from']) {
     const inner = target[field];
     if (isFields(inner)) target[field] = withWildcard({ ...inner, wildcard });
   }

@@ -64,10 +64,14 @@ export function checkTarget(target: Target): Refusal | undefined {
     return invalid(say`${quoted(loose)} needs ${field(TARGET_QUALIFIERS.get(loose[0]!)!)}.`);
   if (target.all && target.occurrence)
     return invalid(say`${field('all')} and ${field('occurrence')} cannot both be given.`);
-  if (!target.within) return undefined;
-  return hasTarget(target.within)
-    ? checkTarget(target.within)
-    : invalid(say`${field('within')} names no target.`);
+  if (target.outside && !hasTarget(target)) return invalid(say`${field('outside')} needs a target to limit.`);
+  return checkInner(target, 'within') ?? checkInner(target, 'outside');
+}
+
+function checkInner(target: Target, name: 'within' | 'outside'): Refusal | undefined {
+  const inner = target[name];
+  if (!inner) return undefined;
+  return hasTarget(inner) ? checkTarget(inner) : invalid(say`${field(name)} names no target.`);
 }
 
 function fileActionOf(edit: Edit): 'create' | 'moveTo' | 'delete' | undefined {
@@ -141,6 +145,7 @@ export function withPlainTexts<T extends Target & Pick<Edit, 'newText' | 'from'>
     if (text !== undefined) plain[field] = toLf(marked ? text.replace(/^\ufeff/, '') : text);
   }
   if (target.within) plain.within = withPlainTexts(target.within);
+  if (target.outside) plain.outside = withPlainTexts(target.outside);
   if (target.from) plain.from = withPlainTexts(target.from);
   return plain;
 }

@@ -2,8 +2,10 @@
 import { field, phrase, say, THE_TARGET } from '../protocol/message.ts';
 import type { Source } from '../syntax/source.ts';
 import { yielding } from '../syntax/yielding.ts';
+import { ordered } from '../text/changes.ts';
 import { limits } from '../text/limits.ts';
 import type { Span } from '../text/lines.ts';
+import { countWhile } from '../text/lists.ts';
 import { counted } from '../text/plural.ts';
 import { kindOf } from './kinds.ts';
 import { Refusal, type Candidate } from './refusal.ts';
@@ -23,7 +25,7 @@ export interface Locating extends Omit<Search, 'scope'> {
 
 /** Every match of a target, or just its `occurrence`. None is an empty list. */
 export async function locateAll(source: Source, step: Step, locating: Locating): Promise<Match[] | Refusal> {
-  const outer = step.within ? await locateAll(source, step.within, locating) : undefined;
+  const outer = step.within ? await locateAll(source, step.within, forScope(locating)) : undefined;
   if (outer instanceof Refusal) return outer;
   const matches = await findIn(source, step, scopesOf(source, outer), locating);
   return matches instanceof Refusal || !step.occurrence
@@ -38,7 +40,9 @@ export async function locateMeant(
   locating: Locating,
   level = 0,
 ): Promise<Match[] | Refusal> {
-  const outer = step.within ? await locateMeant(source, step.within, locating, level + 1) : undefined;
+  const outer = step.within
+    ? await locateMeant(source, step.within, forScope(locating), level + 1)
+    : undefined;
   if (outer instanceof Refusal) return outer;
   const scopes = scopesOf(source, outer);
   const kind = kindOf(source, step);
@@ -62,9 +66,19 @@ export async function locateMeant(
     return meant instanceof Refusal ? meant.with({ level }) : meant;
   }
   if (step.all && step.count === 0) return [];
+  const excluded =
+    step.outside && (await findIn(source, { ...step, outside: undefined }, scopes, forScope(locating)));
+  if (Array.isArray(excluded) && excluded.length > 0) {
+    const found = counted(excluded.length, 'match', 'matches');
+    return new Refusal(
+      'not-found',
+      say`${THE_TARGET} has ${found}, but none that ${field('outside')} lets through.`,
+      { level },
+    );
+  }
 
   const miss = await yielding(() => kind.explain(source, step, { ...locating, scope: scopes[0]! }));
-  const tolerated = scopes.length === 1 ? toleratedCandidate(miss, step) : undefined;
+  const tolerated = scopes.length === 1 && !step.outside ? toleratedCandidate(miss, step) : undefined;
   return tolerated ? adopt(tolerated) : miss.with({ level });
 }
 
@@ -75,6 +89,29 @@ function toleratedCandidate(miss: Refusal, { tolerance }: Step): Candidate | und
   const similarity = best?.similarity ?? 0;
   const lead = similarity - (next?.similarity ?? 0);
   return similarity >= tolerance && lead >= CLEAR_LEAD ? best : undefined;
+}
+
+/** Near matches of a `within` or an `outside` are not those of the target. */
+function forScope(locating: Locating): Locating {
+  return { ...locating, passedOver: undefined };
+}
+
+/** The matches that lie in no match of the step's `outside`. That target may have any number of matches, or none. */
+async function withoutOutside(
+  source: Source,
+  { outside }: Step,
+  matches: Match[],
+  locating: Locating,
+): Promise<Match[] | Refusal> {
+  if (!outside || matches.length === 0) return matches;
+  const excluded = await locateAll(source, outside, forScope(locating));
+  if (excluded instanceof Refusal) return excluded;
+  const spans = ordered(scopesOf(source, excluded));
+  let reach = 0;
+  const reaches = spans.map(({ to }) => (reach = Math.max(reach, to)));
+  return matches.filter(
+    ({ from, to }) => to > (reaches[countWhile(spans, (span) => span.from <= from) - 1] ?? -1),
+  );
 }
 
 function scopesOf(source: Source, outer: readonly Match[] | undefined): Span[] {
@@ -101,7 +138,7 @@ async function findIn(
       : [...new Map(found.flat().map((match) => [`${match.from}-${match.to}`, match])).values()].sort(
           (a, b) => a.from - b.from,
         );
-  if (matches.length <= limits.matches) return matches;
+  if (matches.length <= limits.matches) return withoutOutside(source, step, matches, locating);
   return new Refusal('too-large', say`${THE_TARGET} has over ${limits.matches} matches.`, {
     advice: say`Narrow it with ${field('within')}.`,
   });

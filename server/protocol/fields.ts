@@ -30,6 +30,7 @@ export interface FieldRow {
 /** The fields that go with any target or action, and those of edits that have no target. */
 const otherFields = {
   within: 'json',
+  outside: 'json',
   occurrence: 'number',
   all: 'switch',
   count: 'number',
@@ -55,6 +56,7 @@ type OtherField = keyof typeof otherFields;
 export const targetFields = {
   oldText: { holds: 'text', usage: 'old TEXT', help: 'This text' },
   pattern: { holds: 'text', usage: 'pattern CODE', help: 'Code with wildcards' },
+  where: { of: 'pattern', holds: 'json', usage: 'where JSON', help: 'Limit the captures: {"1": {"kind": "string"}}' },
   symbol: { holds: 'name', usage: 'symbol NAME', help: 'A declaration, or a key path in a data file' },
   uses: { holds: 'name', usage: 'uses NAME', help: 'Every identifier of this name, in all files by default' },
   declaredIn: { of: 'uses', holds: 'path', usage: 'declared-in PATH', help: 'With --uses: the file that declares it' },

@@ -6,9 +6,35 @@ const position = z.strictObject({ line: z.int().min(0), character: z.int().min(0
 const cell = z.union([z.string(), z.number(), z.boolean(), z.null()]);
 const cells = z.record(z.string(), cell);
 
+const conditionFields = {
+  regex: z.string().optional(),
+  /** The number of a capture that has the same tokens. */
+  same: counting.optional(),
+  pattern: z.string().optional(),
+  kind: z.enum(['identifier', 'string', 'number', 'call', 'function']).optional(),
+  /** It is a single node. */
+  one: z.boolean().optional(),
+  /** As an item of a list, it may be missing with its comma. */
+  optional: z.boolean().optional(),
+};
+
+/** What one capture of a pattern must be. */
+export interface Condition extends z.infer<z.ZodObject<typeof conditionFields>> {
+  not?: Condition;
+}
+
+/** By the capture's number, from 1. */
+export type Where = Record<string, Condition>;
+
+const condition: z.ZodType<Condition, Condition> = z.strictObject({
+  ...conditionFields,
+  not: z.lazy(() => condition).optional(),
+});
+
 const targetFields = {
   oldText: z.string().optional(),
   pattern: z.string().optional(),
+  where: z.record(z.string(), condition).optional(),
   symbol: z.string().optional(),
   /** Every identifier of this symbol's name. With `pattern`, the matches that start at one. */
   uses: z.string().optional(),
@@ -36,10 +62,15 @@ const targetFields = {
 
 export interface Target extends z.infer<z.ZodObject<typeof targetFields>> {
   within?: Target;
+  outside?: Target;
 }
 
 const within: z.ZodType<Target, Target> = z.lazy(() => target);
-export const target = z.strictObject({ ...targetFields, within: within.optional() });
+export const target = z.strictObject({
+  ...targetFields,
+  within: within.optional(),
+  outside: within.optional(),
+});
 
 export const documentFields = {
   path: z.string().min(1).optional(),

@@ -14,22 +14,21 @@ let runner: { script: Script; context: Context } | undefined;
  */
 export type Timed = <T>(size: number, step: () => T) => T;
 
-export function timeLimit(): Timed {
-  let left: number = limits.parseMs;
+export function timeLimit(ms: number = limits.parseMs, work = 'Parsing'): Timed {
+  const late = (): Error => new OutOfTime(`${work} took over ${ms} ms`);
+  let left = ms;
   return (size, step) => {
     if (left <= 0) throw late();
     const start = performance.now();
     try {
-      return size <= HARMLESS ? step() : watched(step, Math.ceil(left));
+      return size <= HARMLESS ? step() : watched(step, Math.ceil(left), late);
     } finally {
       left -= performance.now() - start;
     }
   };
 }
 
-const late = (): Error => new OutOfTime(`Parsing took over ${limits.parseMs} ms`);
-
-function watched<T>(step: () => T, timeout: number): T {
+function watched<T>(step: () => T, timeout: number, late: () => Error): T {
   const { script, context } = (runner ??= { script: new Script('step()'), context: createContext() });
   context.step = step;
   try {

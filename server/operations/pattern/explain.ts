@@ -21,7 +21,7 @@ export function explainMiss(source: Source, pattern: Pattern, step: Step, scope:
   const respelt = (part: Part, text: string | undefined): Candidate[] =>
     text === undefined ? [] : candidatesWith(source, pattern, step, scope, part, text);
 
-  if (miss?.why === 'member' || miss?.why === 'declaration') return notACall(source, pattern, miss);
+  if (miss?.part === pattern.parts.length) return turnedDown(source, pattern, miss);
   const first = pattern.parts.find(({ wild }) => !wild)!;
   const renamed = (): Candidate[] => respelt(first, nearestWord(source, scope, first));
   if (!miss) {
@@ -44,7 +44,7 @@ export function explainMiss(source: Source, pattern: Pattern, step: Step, scope:
   const candidates = swapped.length > 0 ? swapped : renamed();
   if (candidates.length > 0) return new Refusal('not-found', problem, { candidates });
   const shown = listing(source.lines, [Math.max(start, line - 3), line], LISTING_TOKENS);
-  const hint = part.text === '...' || (part.kind === 'string' && part.text.includes('…'));
+  const hint = part.kind === 'string' && part.text.includes('…');
   return new Refusal('not-found', `${problem}\n${shown}`, {
     advice: hint
       ? 'The wildcard is the one character …, outside quotes.'
@@ -61,6 +61,23 @@ function whyStopped(miss: FailedAttempt, part: Part, line: number, afterWildcard
 
 function quoted(text: string): string {
   return `\`${clip(text, TOKEN_WIDTH)}\``;
+}
+
+/** All the tokens fit, and yet the place is no match. */
+function turnedDown(source: Source, pattern: Pattern, miss: FailedAttempt): Refusal {
+  const { lines } = source;
+  const { from, why } = miss;
+  if (why === 'member' || why === 'declaration') return notACall(source, pattern, miss);
+  const line = lines.numberAt(from);
+  const reason =
+    why === 'where'
+      ? say`its captures do not meet ${field('where')}`
+      : 'it or a … would hold only a part of an operand, an item, a statement or a header';
+  return new Refusal(
+    'not-found',
+    say`The pattern has no match. Its tokens fit from line ${line}, but ${reason}.\n${listing(lines, [line, line], LISTING_TOKENS)}`,
+    { advice: why === 'cut' ? say`Add the tokens that are missing, or use ${field('oldText')}.` : undefined },
+  );
 }
 
 function notACall(source: Source, { parts, call }: Pattern, { from, why }: FailedAttempt): Refusal {
@@ -96,8 +113,8 @@ function candidatesWith(
   if (other instanceof Refusal || other.wildcards.length !== pattern.wildcards.length) return [];
   const diff = `[-${clip(part.text, TOKEN_WIDTH)}-]{+${clip(token, TOKEN_WIDTH)}+}`;
   const amend = step.oldText === undefined ? { pattern: amended } : { oldText: amended };
-  return search(source, other, scope)
-    .slice(0, MAX_CANDIDATES)
+  return search(source, { ...other, optional: pattern.optional, accepts: pattern.accepts }, scope)
+    .matches.slice(0, MAX_CANDIDATES)
     .map(({ from, to }) => ({ from, to, diff, amend }));
 }
 

@@ -7,8 +7,9 @@ import { deadline } from '../../text/deadline.ts';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { isDeclaration, isMember } from './calls.ts';
-import type { Part, Pattern } from './pattern.ts';
-import { operandStart, stops, type Bounds } from './wildcard.ts';
+import { Extents } from './extents.ts';
+import { spellsOperation, type Part, type Pattern } from './pattern.ts';
+import { operandStart, stops, takesOperand, type Bounds } from './wildcard.ts';
 
 /** The attempt that got furthest before it failed. */
 export interface FailedAttempt {
@@ -16,7 +17,7 @@ export interface FailedAttempt {
   /** The index of the part that did not fit, and what stood in its place. */
   readonly part: number;
   readonly found: Lexeme | undefined;
-  readonly why?: 'member' | 'declaration' | 'indent';
+  readonly why?: 'member' | 'declaration' | 'indent' | 'cut' | 'where';
 }
 
 const ASCII_WORD = /\w/;
@@ -24,6 +25,15 @@ const ASCII_WORD = /\w/;
 export class Matcher {
   readonly blocks: Blocks;
   miss: FailedAttempt | undefined;
+  /** Where the tokens fit, but are a member's call, or cut an operand. */
+  readonly members: number[] = [];
+  readonly cuts: number[] = [];
+  private readonly extents: Extents;
+  private readonly isOperation: boolean;
+  /** Whether a capture may cut a chain such as `a && b && c`, and whether one was turned down for that. */
+  private regroups: 'no' | 'wanted' | 'yes' = 'no';
+  /** How often a leading wildcard had no operand, which says nothing of the places where later ones end. */
+  private turnedDown = 0;
   private readonly parts: readonly Part[];
   private readonly first: number;
   private readonly partSpans: Span[] = [];
@@ -37,6 +47,8 @@ export class Matcher {
     private readonly scope: Span,
   ) {
     this.blocks = new Blocks(readSource(source));
+    this.extents = new Extents(source);
+    this.isOperation = spellsOperation(pattern, source.language);
     this.parts = pattern.parts;
     this.first = this.parts.findIndex(({ wild }) => !wild);
   }
@@ -50,8 +62,18 @@ export class Matcher {
       this.tick();
       if (kind === 'word' && ASCII_WORD.test(text[at + anchor.length] ?? '')) continue;
       if (this.plainlyDiffers(at + anchor.length)) continue;
-      if (this.startsAt(at) && this.rest(this.first + 1) && this.isMeantCall()) yield this.withLead();
+      if (this.startsAt(at) && this.fits() && this.isMeantCall() && this.keepsOperands())
+        yield [...this.partSpans];
     }
+  }
+
+  /** Captures follow the tree if they can. If not, `a && …` may still take `b && c`. */
+  private fits(): boolean {
+    this.regroups = 'no';
+    if (this.rest(this.first + 1)) return true;
+    if ((this.regroups as string) !== 'wanted') return false;
+    this.regroups = 'yes';
+    return this.rest(this.first + 1);
   }
 
   /** Rules out most places of a common first token, such as `.`, without reading a lexeme. */
@@ -78,7 +100,7 @@ export class Matcher {
       if (this.parts[index]!.wild) return this.wildcard(index);
       if (!this.literal(index)) return false;
     }
-    return true;
+    return this.takeLead() && this.isAccepted();
   }
 
   private literal(index: number): boolean {
@@ -87,7 +109,7 @@ export class Matcher {
     const at = partSpans[index - 1]!.to;
     const final = index === parts.length - 1;
     let lexeme = blocks.next(at);
-    if (text === ',' && final && lexeme?.kind === 'close') {
+    if (text === ',' && this.mayLackComma(index, lexeme)) {
       partSpans[index] = { from: at, to: at };
       return true;
     }
@@ -100,6 +122,18 @@ export class Matcher {
     if (!this.indentAgrees(parts[index]!, index, lexeme)) return this.fail(index, lexeme, 'indent');
     partSpans[index] = lexeme;
     return true;
+  }
+
+  /** The last comma of a list may be missing, and so may that of an optional item which is. */
+  private mayLackComma(index: number, found: Lexeme | undefined): boolean {
+    const { blocks, parts, partSpans } = this;
+    const { optional } = this.pattern;
+    const isLast = found?.kind === 'close';
+    if (!optional) return isLast && index === parts.length - 1;
+    const trails = found?.text === ',' && blocks.next(found.to)?.kind === 'close' && parts[index - 1]!.wild;
+    if ((isLast || trails) && (index === parts.length - 1 || optional.has(index + 1))) return true;
+    const { from, to } = partSpans[index - 1]!;
+    return optional.has(index - 1) && from === to && found?.text !== ',' && !optional.has(index + 1);
   }
 
   /** Whether a lexeme only reads like the end of a block, as `x.end`, `echo done` and the `}` of `${x}` do. */
@@ -126,15 +160,62 @@ export class Matcher {
     }
     const dead = this.deadEndsOf(index, bounds);
     const tried: number[] = [];
+    // What a condition or the tree turns down depends on where the capture starts, so it is no dead end.
+    let isDead = !this.pattern.accepts;
+    const { turnedDown } = this;
+    const staysInside = this.statementBound(index);
     for (const to of ends) {
       this.tick();
       if (dead.has(to)) break;
+      if (!staysInside(to)) return false;
       partSpans[index] = { from, to };
-      if (this.rest(index + 1)) return true;
+      if (this.rest(index + 1)) {
+        if (this.followsTree(index)) return true;
+        isDead = false;
+      }
       tried.push(to);
     }
-    for (const to of tried) dead.add(to);
+    if (isDead && this.regroups === 'no' && this.turnedDown === turnedDown)
+      for (const to of tried) dead.add(to);
     return false;
+  }
+
+  /** A test of whether a wildcard that starts inside a statement is still in it. It parses only when in doubt. */
+  private statementBound(index: number): (to: number) => boolean {
+    const { blocks, parts, partSpans, source } = this;
+    const before = partSpans[index - 1]!;
+    if (parts[index]!.opensLine || parts[index - 1]!.wild || parts[index - 1]!.kind === 'open')
+      return () => true;
+    let limit: number | undefined;
+    let last = before.to;
+    return (to) => {
+      const mayHaveLeft = (): boolean =>
+        source.text[last - 1] === ';' || blocks.opensLine(blocks.next(last)!.from);
+      if (limit === undefined && to > last && mayHaveLeft())
+        limit = this.extents.statementEnd(before) ?? Infinity;
+      last = to;
+      // At the very end, the rest of the pattern would be the next statement's, unless it is written as that.
+      return limit === undefined || to < limit || (to === limit && parts[index + 1]!.kind !== 'mark');
+    };
+  }
+
+  /** Whether a capture is whole operands, items or statements. */
+  private followsTree(index: number): boolean {
+    const { blocks, parts, partSpans } = this;
+    const capture = partSpans[index]!;
+    const start = blocks.next(capture.from);
+    const fillsBrackets = parts[index + 1]!.opener === index - 1;
+    if (fillsBrackets || parts[index - 1]!.wild || start?.prose) return true;
+    const next = blocks.next(capture.to);
+    const isOneToken = capture.from === capture.to || start!.to === capture.to;
+    if (isOneToken && next?.text !== '{') return true;
+    const fit = this.extents.fitOf(capture, blocks.reader.previousCode(capture.from)!, next);
+    if (fit === 'regroups' && this.regroups === 'no') this.regroups = 'wanted';
+    return (
+      fit === 'fits' ||
+      (fit === 'regroups' && this.regroups === 'yes') ||
+      this.fail(parts.length, undefined, 'cut')
+    );
   }
 
   private deadEndsOf(index: number, { floor, oneLine }: Bounds): Set<number> {
@@ -246,26 +327,55 @@ export class Matcher {
     const name = partSpans[paren - 1]!;
     const list = { from: partSpans[paren]!.from, to: partSpans.at(parts.at(-1)!.text === ';' ? -2 : -1)!.to };
     if (blocks.reader.at(list.from)!.prose) return false;
-    if (paren === 1 && isMember(blocks, name)) return this.fail(parts.length, undefined, 'member');
+    if (paren === 1 && isMember(blocks, name)) {
+      this.members.push(name.from);
+      return this.fail(parts.length, undefined, 'member');
+    }
     return (
       !isDeclaration(this.source, blocks, name, list) || this.fail(parts.length, undefined, 'declaration')
     );
   }
 
-  /** Adds the leading wildcard's span. Before an operator, as in `….length`, it takes the operand, and else nothing. */
-  private withLead(): Span[] {
-    const partSpans = [...this.partSpans];
-    const { from } = partSpans[this.first]!;
-    partSpans.fill({ from, to: from }, 0, this.first);
-    if (this.first > 0 && takesOperand(this.parts[this.first]!)) {
-      const start = Math.max(this.scope.from, operandStart(this.blocks, this.blocks.reader.at(from)!.from));
-      partSpans.fill({ from: start, to: start }, 0, this.first);
-      partSpans[this.first - 1] = {
-        from: start,
-        to: Math.max(start, Math.min(from, this.blocks.reader.previousCode(from)?.to ?? 0)),
-      };
+  /** Sets the leading wildcard's span. Before an operator, as in `….length`, it takes the operand, and else nothing. */
+  private takeLead(): boolean {
+    const { blocks, first, partSpans } = this;
+    const { from } = partSpans[first]!;
+    partSpans.fill({ from, to: from }, 0, first);
+    if (first === 0 || !takesOperand(this.source, this.parts[first]!)) return true;
+    const operator = blocks.reader.at(from)!;
+    const byTree = operator.prose ? undefined : this.extents.operandStart(operator);
+    if (byTree === 'none') {
+      this.turnedDown++;
+      return false;
     }
-    return partSpans;
+    const start = Math.max(this.scope.from, byTree ?? operandStart(blocks, operator.from));
+    partSpans.fill({ from: start, to: start }, 0, first);
+    partSpans[first - 1] = {
+      from: start,
+      to: Math.max(start, Math.min(from, blocks.reader.previousCode(from)?.to ?? 0)),
+    };
+    return true;
+  }
+
+  /** The last word on a place where all the tokens fit. */
+  private isAccepted(): boolean {
+    const { blocks, partSpans } = this;
+    const { accepts, wildcards } = this.pattern;
+    if (!accepts) return true;
+    const captures = wildcards.map((index) => {
+      const { from, to } = partSpans[index]!;
+      return { from: Math.min(blocks.next(from)?.from ?? to, to), to };
+    });
+    return accepts(captures, blocks, this.extents) || this.fail(this.parts.length, undefined, 'where');
+  }
+
+  /** Whether a match of a pattern such as `a + b` is whole operands. */
+  private keepsOperands(): boolean {
+    const { partSpans } = this;
+    const span = { from: partSpans[0]!.from, to: partSpans.at(-1)!.to };
+    if (!this.isOperation || this.extents.fitOfMatch(span) !== 'cuts') return true;
+    this.cuts.push(span.from);
+    return this.fail(this.parts.length, undefined, 'cut');
   }
 
   private fail(part: number, found: Lexeme | undefined, why?: FailedAttempt['why']): false {
@@ -274,8 +384,4 @@ export class Matcher {
     if (better) this.miss = { from: this.partSpans[this.first]!.from, part, found, why };
     return false;
   }
-}
-
-export function takesOperand({ kind, space, opensLine }: Part): boolean {
-  return !opensLine && (kind === 'mark' || (kind === 'open' && space === ''));
 }

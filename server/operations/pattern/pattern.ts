@@ -3,7 +3,9 @@ import { field, say } from '../../protocol/message.ts';
 import type { Language } from '../../syntax/language.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import { limits } from '../../text/limits.ts';
+import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
+import type { Extents } from './extents.ts';
 import { matesOf, readFragment, type Fragment, type FragmentItem } from './fragment.ts';
 
 export interface Part extends FragmentItem {
@@ -22,6 +24,8 @@ export interface Part extends FragmentItem {
   readonly comments: readonly string[];
 }
 
+export type CaptureTest = (captures: readonly Span[], blocks: Blocks, extents: Extents) => boolean;
+
 export interface Pattern {
   readonly fragment: Fragment;
   readonly parts: readonly Part[];
@@ -30,6 +34,9 @@ export interface Pattern {
   readonly closingComments: readonly string[];
   /** When the pattern is only a call: the index of its `(`. */
   readonly call: number | undefined;
+  /** From `where`: the indexes of the wildcards whose item may be missing with its comma, and the other conditions. */
+  readonly optional?: ReadonlySet<number>;
+  readonly accepts?: CaptureTest;
 }
 
 /** A search asks for the same pattern in file after file. */
@@ -152,4 +159,25 @@ function callIn(parts: readonly Part[], { lexicon }: Language): number | undefin
   return named && (paren > 1 || !lexicon.calls.keywords.split(' ').includes(path[0]!.text))
     ? paren
     : undefined;
+}
+
+/** Whether a pattern has an operator outside its brackets, and ends in an operand: `a + b`, `!a` or `… is None`. */
+export function spellsOperation({ parts, call }: Pattern, { lexicon }: Language): boolean {
+  const last = parts.at(-1)!;
+  const opened = parts.filter(({ kind }) => kind === 'open').length;
+  const isClosed = opened === parts.filter(({ kind }) => kind === 'close').length;
+  if (
+    call !== undefined ||
+    last.kind === 'mark' ||
+    !isClosed ||
+    (parts[0]!.kind === 'mark' && !parts[0]!.wild && parts[1]?.space)
+  )
+    return false;
+  const members = lexicon.calls?.members.split(' ') ?? [];
+  return parts.some(
+    ({ kind, text, wild, inside, space }, i) =>
+      !inside &&
+      !wild &&
+      (kind === 'mark' ? !members.includes(text) : kind === 'word' && i > 0 && space !== ''),
+  );
 }

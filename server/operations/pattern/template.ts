@@ -10,8 +10,8 @@ import { counted } from '../../text/plural.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import { ELLIPSIS, matesOf, readFragment, type Fragment, type FragmentItem } from './fragment.ts';
-import { takesOperand } from './matcher.ts';
 import type { Pattern } from './pattern.ts';
+import { takesOperand } from './wildcard.ts';
 
 export interface Template extends Fragment {
   /** For each item that is a wildcard, the index of its capture. */
@@ -63,7 +63,11 @@ function compile(source: Source, pattern: Pattern, step: Step): Template | Refus
   }
   const slots = new Map(wild.map(([index, { number }], i) => [index, (number ?? i + 1) - 1]));
   const [lead, second] = pattern.parts;
-  if (lead!.wild && !takesOperand(second!) && [...slots].some(([index, slot]) => slot === 0 && index > 0)) {
+  if (
+    lead!.wild &&
+    !takesOperand(source, second!) &&
+    [...slots].some(([index, slot]) => slot === 0 && index > 0)
+  ) {
     return new Refusal(
       'invalid-pattern',
       say`The … that opens the pattern takes nothing, so ${field('newText')} cannot move it.`,

@@ -2,6 +2,8 @@
 import { keywordsOf } from '../../syntax/keywords.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Lexeme, LexemeReader } from '../../syntax/lexer/reader.ts';
+import { shapeFactsOf } from '../../syntax/shape/facts.ts';
+import type { Source } from '../../syntax/source.ts';
 import type { Part } from './pattern.ts';
 
 /** What keeps a wildcard in its block, besides brackets and keywords. */
@@ -53,7 +55,14 @@ function endsBlock(blocks: Blocks, { inside }: Part, lexeme: Lexeme, { wholeBloc
   return blocks.closes(lexeme) || (!wholeBlock && blocks.role(lexeme) === 'divides');
 }
 
-/** Where the operand that ends before an offset starts: a name or literal, with its members, calls and indexes. */
+/** Whether a token after a leading wildcard is an operator, so that the wildcard takes its operand. */
+export function takesOperand(source: Source, { kind, text, space, opensLine }: Part): boolean {
+  if (opensLine) return false;
+  if (kind === 'word') return shapeFactsOf(source)?.wordOperators.has(text) ?? false;
+  return kind === 'mark' || (kind === 'open' && space === '');
+}
+
+/** By the tokens alone, where the operand that ends before an offset starts: a name or literal, with its members, calls and indexes. */
 export function operandStart(blocks: Blocks, offset: number): number {
   const { reader, lexicon } = blocks;
   const members = lexicon.calls?.members.split(' ') ?? ['.'];

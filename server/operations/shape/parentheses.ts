@@ -1,8 +1,8 @@
 // Whether a value in new text needs parentheses, and the plan that has them.
 import { Blocks } from '../../syntax/lexer/blocks.ts';
-import { followsMember } from '../../syntax/shape/places.ts';
+import { followsMember, startsStatement } from '../../syntax/shape/places.ts';
 import type { CodeNode, CodeTree } from '../../syntax/shape/tree.ts';
-import { applyChanges, insertion, mapOffset, ordered, type Change } from '../../text/changes.ts';
+import { applyChanges, insertion, ordered, type Change } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { movableLines } from '../indent/fixed-lines.ts';
 import { indentAt } from '../indent/reindent.ts';
@@ -30,9 +30,18 @@ export function isMisplaced(tree: CodeTree, node: CodeNode): boolean {
   const outer = rules.length > 0 && !isBracketed ? [holder.type, holder.operator ?? ''] : [];
   return (
     rules.some((rule) => outer.some((name) => rule.outer.has(name))) ||
+    readsAsBlock(tree, node) ||
     breaksOutsideBrackets(tree, node) ||
     endsHeaderEarly(tree, node)
   );
+}
+
+/** A literal's `{` at the start of a statement, or of an arrow's body, opens a block. */
+function readsAsBlock(tree: CodeTree, { from }: Span): boolean {
+  if (tree.source.text[from] !== '{') return false;
+  const literal = tree.around({ from, to: from + 1 }).parent!;
+  if (!tree.facts.notFirst.has(literal.type)) return false;
+  return tree.reader.previousCode(from)?.text === '=>' || startsStatement(tree, from);
 }
 
 /** Where a line break ends a statement, a value may span lines only in brackets. */
@@ -70,40 +79,43 @@ export function isSplit(tree: CodeTree, span: Span, was: CodeNode): boolean {
   return !(followsMember(tree, span.from) || endsInName || around.to === span.to);
 }
 
-/** Whether the parentheses that a repair put around a piece only group it, and make no call. */
+/** A span with the parentheses that a repair put around it. */
+export function withItsParentheses({ reader }: CodeTree, span: Span): Span {
+  return {
+    from: reader.previousCode(span.from)?.from ?? span.from,
+    to: reader.nextCode(span.to)?.to ?? span.to,
+  };
+}
+
+/** Whether those parentheses only group it, and make no call. */
 export function isGrouped(tree: CodeTree, span: Span): boolean {
-  const from = tree.reader.previousCode(span.from)!.from;
-  const node = tree.exactly({ from, to: tree.reader.nextCode(span.to)?.to ?? span.to });
+  const node = tree.exactly(withItsParentheses(tree, span));
   return node !== undefined && !node.hasError && (node.isExpression || tree.facts.groups.has(node.type));
 }
 
 /** The rewrite with parentheses around some of its pieces. */
 export function withParentheses(trees: Comparison, rewrite: Rewrite, chosen: readonly Piece[]): Plan {
   const spans = new Map(chosen.map((piece) => [`${piece.from} ${piece.to}`, piece]));
-  const additions = ordered([...spans.values()].flatMap((piece) => parenthesesFor(trees, rewrite, piece)));
+  const additions = [...spans.values()].flatMap((owner) =>
+    parenthesesFor(trees, rewrite, owner).map((change) => ({ ...change, owner })),
+  );
   const pieces = rewrite.pieces.map((piece): Piece => {
     // A replacement that is only a capture lies outside that capture's parentheses.
-    const isInside = (other: Piece): boolean =>
-      contains(other, piece) &&
-      (piece.role === 'capture' || !contains(piece, other) || chosen.includes(piece));
-    const isOutside = (other: Piece): boolean => contains(piece, other) && !isInside(other);
-    const own = [...spans.values()].filter(isOutside);
-    const edge = (offset: number): number =>
-      mapOffset(additions, offset) - insertedAt(additions, offset).length;
-    const opened = own.filter(({ from }) => from === piece.from).length;
-    const from = opened > 0 ? edge(piece.from) : mapOffset(additions, piece.from);
-    const to = own.some((other) => other.to === piece.to) ? mapOffset(additions, piece.to) : edge(piece.to);
+    const holds = (owner: Piece): boolean =>
+      contains(piece, owner) &&
+      (!contains(owner, piece) || (piece.role === 'replacement' && !chosen.includes(piece)));
+    let { from, to } = piece;
+    for (const { from: at, insert, owner } of additions) {
+      if (at < piece.from || (at === piece.from && !holds(owner))) from += insert.length;
+      if (at < piece.to || (at === piece.to && holds(owner))) to += insert.length;
+    }
     return { ...piece, from, to, grouped: piece.grouped ?? (chosen.includes(piece) || undefined) };
   });
   return {
-    changes: [{ ...rewrite.change, insert: applyChanges(rewrite.change.insert, additions) }],
+    changes: [{ ...rewrite.change, insert: applyChanges(rewrite.change.insert, ordered(additions)) }],
     pieces,
     notes: ['Added parentheses, to keep a value whole.'],
   };
-}
-
-function insertedAt(additions: readonly Change[], offset: number): string {
-  return additions.map(({ from, insert }) => (from === offset ? insert : '')).join('');
 }
 
 /** A value that stood on lines of its own between brackets does so again. */

@@ -1,4 +1,5 @@
 // New text must take exactly the place of the expression or the statements that it replaces.
+import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import { keywordsOf } from '../../syntax/keywords.ts';
 import {
   endsStatement,
@@ -17,6 +18,7 @@ import {
   isGrouped,
   isMisplaced,
   placeOf,
+  withItsParentheses,
   withParentheses,
   withSemicolon,
   type Rewrite,
@@ -66,7 +68,8 @@ class ReplacementCheck {
   run(): Finding | undefined {
     const { pieces } = this.rewrite;
     const miscalled = pieces.find((piece) => piece.grouped && !isGrouped(this.now, this.codeOf(piece)));
-    if (miscalled) return { problem: 'parentheses do not keep the new text whole.' };
+    if (miscalled)
+      return { problem: 'parentheses do not keep the new text whole.', repair: this.leadingSemicolon() };
     const finding = this.checkCaptures(pieces.filter(({ role, grouped }) => role === 'capture' && !grouped));
     if (finding) return finding;
     // The match's own replacement is the last piece. Those before it replace matches inside its captures.
@@ -80,6 +83,13 @@ class ReplacementCheck {
       if (fault) return fault;
     }
     return undefined;
+  }
+
+  /** A statement that opens with a bracket would call or index the end of the one above. */
+  private leadingSemicolon(): Plan | undefined {
+    const { change } = this.rewrite;
+    const applies = change.insert.startsWith('(') && startsStatement(this.old, change.from);
+    return applies ? withSemicolon(this.rewrite, 0) : undefined;
   }
 
   private codeOf(piece: Piece): Span {
@@ -106,7 +116,7 @@ class ReplacementCheck {
     const { old, now, trees } = this;
     const origin = old.code(piece.origin);
     const place = placeOf(this.rewrite, piece);
-    const code = now.code(place);
+    const code = piece.grouped ? withItsParentheses(now, now.code(place)) : now.code(place);
     const was = this.unitAround(origin, code);
     if (!was || (code.from === code.to && sameSpan(was, origin))) return this.emptied(piece, origin, place);
     if (sameSpan(was, origin)) return { was, is: code, piece, widened: false };
@@ -240,7 +250,7 @@ class ReplacementCheck {
       wrappers.some(({ isStatement }) => isStatement) && !wrappers.some(({ isInBlock }) => isInBlock);
     const holder = wrappers.at(-1)?.parent;
     const isOnHeaderLine = old.source.language.indentMatters && this.leavesHeaderLine(wrappers, is);
-    if (holder && ((isBody && !this.isOneBody(is, holder)) || isOnHeaderLine)) {
+    if (holder && ((isBody && !this.isOneBody(subject, holder)) || isOnHeaderLine)) {
       return {
         problem: `${quoted(old, was)} is all that ${quoted(old, { from: holder.from, to: was.from })} applies to, and the new text is not one statement.`,
         advice: 'Put the new statements in a block, or put the header in the target too.',
@@ -264,12 +274,15 @@ class ReplacementCheck {
     };
   }
 
-  private isOneBody(is: Span, holder: CodeNode): boolean {
-    const node = is.from < is.to ? this.now.exactly(is) : undefined;
-    if (node) return !node.isBlock || this.now.source.text[is.from] === '{';
-    // Modifiers and attributes are no part of the node in some grammars.
-    const run = is.from < is.to ? runOf(this.now, is) : undefined;
-    return run?.isWhole === true && run.parent.type === holder.type;
+  private isOneBody({ was, is }: Subject, holder: CodeNode): boolean {
+    const { old, now } = this;
+    if (is.from === is.to) return false;
+    const node = now.exactly(is);
+    if (node) return !node.isBlock || now.source.text[is.from] === '{';
+    if (!outlineRulesOf(old.source)?.wrappers.has(holder.type)) return false;
+    // An `export` or a decorator may get company, so long as it stays with the same declaration.
+    const head = /^[^=({:]*/.exec(old.source.text.slice(was.from, was.to))![0];
+    return now.source.text.startsWith(head, is.from) || runOf(now, is)?.parent.type === holder.type;
   }
 
   /** After `if a: b()`, a second line is outside the `if`. */

@@ -33,6 +33,8 @@ export interface ShapeFacts {
   /** The statements whose header ends at the first `{`, and the literals that so need parentheses there. */
   readonly headers: Names;
   readonly notInHeaders: Names;
+  /** The literals that read as a block at the start of a statement or of an arrow's body. */
+  readonly notFirst: Names;
   /** The operators that are words, and follow an operand. */
   readonly wordOperators: Names;
   /** The operators for which `(a · b) · c` is `a · (b · c)`. */
@@ -78,6 +80,7 @@ export function readShapeFacts(text: string, languageId: string): ShapeFacts {
     embedded: all('embedded'),
     headers: all('headers'),
     notInHeaders: all('not-in-headers'),
+    notFirst: all('not-first'),
     wordOperators: all('word-operators'),
     associative: all('associative'),
     grouped: values('grouped').map((line) => {

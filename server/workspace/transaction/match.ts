@@ -2,6 +2,7 @@
 import { checkActions } from '../../operations/check-edit.ts';
 import { kindOf, positionalTarget } from '../../operations/kinds.ts';
 import { locateAll, locateMeant, selectMatches, type Choice } from '../../operations/locate.ts';
+import { PassedOver } from '../../operations/passed-over.ts';
 import type { MatchedStep } from '../../operations/plan.ts';
 import { Rebase } from '../../operations/rebase.ts';
 import { Refusal } from '../../operations/refusal.ts';
@@ -102,7 +103,14 @@ async function matchInFile(
   if (document instanceof Refusal) return fail(document, draft.base);
   const choices = choicesOf(planning, placed, draft, document, level);
   if (choices instanceof Refusal) return fail(choices);
-  const matches = await locateMeant(document.source, step, { runRegex, choices, previous }, level);
+  const passedOver = new PassedOver();
+  const matches = await locateMeant(
+    document.source,
+    step,
+    { runRegex, choices, previous, passedOver },
+    level,
+  );
+  draft.note(...passedOver.notes);
   const unseen = await checkSeen(planning, draft, step, matches instanceof Refusal ? [] : matches);
   if (matches instanceof Refusal) return fail(matches, document);
   return unseen ? fail(unseen) : draftMatches(placed, step, draft, document, matches);

@@ -97,7 +97,9 @@ function typed(name: string, value: unknown, key: string): unknown {
   const structure = typeof value === 'string' && /^\s*[[{]/.test(value) ? parsed(value, `"${key}"`) : value;
   if (name === 'lines') return linesOf(structure);
   if (name === 'row') return numberOf(structure);
-  return (name === 'within' || name === 'from') && isObject(structure) ? fieldsOf(structure) : structure;
+  return ['within', 'outside', 'from'].includes(name) && isObject(structure)
+    ? fieldsOf(structure)
+    : structure;
 }
 
 export function booleanOf(value: unknown): unknown {

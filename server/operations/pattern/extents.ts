@@ -1,0 +1,141 @@
+// Asks the tree where an operand, an argument, a statement or a body starts and ends.
+// Where there is no tree, or it has an error there, every answer leaves the matter to the tokens.
+import type { Lexeme } from '../../syntax/lexer/reader.ts';
+import { endsStatement, followsMember, isList, runOf, type Run } from '../../syntax/shape/places.ts';
+import { CodeTree, sameSpan, type CodeNode } from '../../syntax/shape/tree.ts';
+import type { Source } from '../../syntax/source.ts';
+import type { Span } from '../../text/lines.ts';
+
+/** `regroups` cuts a chain of an associative operator, as `b && c` does in `a && b && c`. */
+export type Fit = 'fits' | 'regroups' | 'cuts';
+
+export class Extents {
+  private parsed: { tree: CodeTree | undefined } | undefined;
+
+  constructor(private readonly source: Source) {}
+
+  /** Most matches never need it, and so a search parses few files. */
+  get tree(): CodeTree | undefined {
+    return (this.parsed ??= { tree: CodeTree.of(this.source) }).tree;
+  }
+
+  /** The end of the statement that goes on after a token. Nothing if the token ends its statement. */
+  statementEnd(token: Span): number | undefined {
+    const { tree } = this;
+    const statement = tree?.around(token).closest(({ isInBlock }) => isInBlock);
+    if (!statement || statement.isBroken || statement.to <= token.to) return undefined;
+    const semicolon = tree!.reader.nextCode(statement.to);
+    return semicolon?.text === ';' ? semicolon.to : statement.to;
+  }
+
+  /** How a capture between two tokens of the pattern lies in the tree. */
+  fitOf(capture: Span, before: Lexeme, next: Lexeme | undefined): Fit {
+    const { tree } = this;
+    const span = tree?.code(capture);
+    if (!tree || !span || tree.around(span.from < span.to ? span : before).isBroken) return 'fits';
+    if (next?.text === '{' && !this.opensBody(before, next)) return 'cuts';
+    if (span.from === span.to) return 'fits';
+    if (next?.text === ',' && !this.partsItems(span, before, next)) return 'cuts';
+    if (this.splitsStatement(span, before)) return 'cuts';
+    const run = runOf(tree, span);
+    if (!run || run.isWhole) return 'fits';
+    if (run.parent.isOperation) return this.fitInOperation(run, span);
+    return isList(tree, run) ? 'cuts' : 'fits';
+  }
+
+  /** After a whole statement, a capture takes whole statements, or a label such as `case 1:`. */
+  private splitsStatement(span: Span, before: Lexeme): boolean {
+    const tree = this.tree!;
+    if (!endsStatement(tree, tree.code({ from: 0, to: before.to }).to)) return false;
+    return !endsStatement(tree, span.to) && this.source.text[span.to - 1] !== ':';
+  }
+
+  /** How a whole match lies in the tree: `a + b` cuts an operand of `a + b * c`. */
+  fitOfMatch(match: Span): Fit {
+    const { tree } = this;
+    const span = tree?.code(match);
+    const run = span && runOf(tree!, span);
+    if (!run || run.isWhole || !run.parent.isOperation || run.parent.isBroken) return 'fits';
+    // `size > 0` is the end of `list.size > 0`, as `size` is of `list.size`.
+    if (run.last.to <= span.to && !run.first.isOperation && followsMember(tree!, span.from)) return 'fits';
+    return this.fitInOperation(run, span);
+  }
+
+  /**
+   * The start of the operand that ends before an operator. `none` if the token is no operator there, or has no
+   * operand of its own, as the second of `a < b == c` has not.
+   */
+  operandStart(operator: Lexeme): number | 'none' | undefined {
+    const { tree } = this;
+    const holder = tree?.around(operator).closest(({ from }) => from < operator.from);
+    if (!holder || holder.isBroken) return undefined;
+    if (!holder.isExpression && !holder.isOperation) return operator.kind === 'word' ? 'none' : undefined;
+    const span = tree!.code({ from: holder.from, to: operator.from });
+    const operand = tree!.exactly(span);
+    if (holder.isOperation) return operand?.isNamed ? span.from : 'none';
+    const isPostfix = operator.kind === 'mark' || operator.text !== '{';
+    if (!isPostfix || tree!.reader.previousCode(operator.from)?.kind === 'open') return undefined;
+    // `new a.B(…)` and `[a, b]` hold more than the operand before their marks.
+    if (!operand?.isNamed) return holder.childAt(holder.from)?.isExpression ? span.from : undefined;
+    // Some grammars read `a + b!.c` and `await a.b<T>()` with the looser operator first.
+    return tightStart(operand);
+  }
+
+  private fitInOperation({ parent, first, last }: Run, span: Span): Fit {
+    const { operator } = parent;
+    const isRegrouped = (child: CodeNode, edge: number): boolean => {
+      // The operation that the edge of the span falls in, beside its operator.
+      const cut = this.tree!.around({ from: edge - 1, to: edge + 1 }).closest(
+        ({ isOperation }) => isOperation,
+      );
+      return child.operator === operator && cut?.operator === operator && this.isOperandEdge(cut!, edge);
+    };
+    const regroups =
+      this.tree!.facts.associative.has(operator ?? '') &&
+      (first.from >= span.from || isRegrouped(first, span.from)) &&
+      (last.to <= span.to || isRegrouped(last, span.to));
+    return regroups ? 'regroups' : 'cuts';
+  }
+
+  private isOperandEdge(operation: CodeNode, edge: number): boolean {
+    return operation.children.some(({ from, to, isNamed }) => isNamed && (from === edge || to === edge));
+  }
+
+  /** Whether a `{` opens the first body of the header that holds `before`, and no literal or type in that header. */
+  private opensBody(before: Lexeme, brace: Lexeme): boolean {
+    const { text } = this.source;
+    const isBraced = (node: CodeNode): boolean => node.isNamed && text[node.from] === '{';
+    let child = this.tree!.around(brace);
+    for (let node = child.parent; node; node = node.parent) {
+      if (node.from <= before.from) {
+        const others = node.children.filter((other) => isBraced(other) && other.from >= before.to);
+        if (others.some((other) => other.isBlock && other.to <= brace.from)) return false;
+        if (child.from === brace.from && child.isBlock) return true;
+        if (child.from < brace.from && others.some(({ from }) => from >= child.to)) return false;
+        if (node.isInBlock) return true;
+      }
+      child = node;
+    }
+    return true;
+  }
+
+  /** Whether a comma parts the items of the list that the capture starts in, and not a lambda's parameters. */
+  private partsItems(capture: Span, before: Lexeme, comma: Lexeme): boolean {
+    if (!/^[([,]$/.test(before.text)) return true;
+    const list = this.tree!.around(comma).parent!;
+    if (list.from < capture.from || sameSpan(list, capture)) return true;
+    const after = this.tree!.reader.nextCode(list.to);
+    return after?.kind === 'close' || after?.text === ';';
+  }
+}
+
+/** The start of what a `.` after a node applies to. Only a misread puts an operator on the way there. */
+function tightStart(operand: CodeNode): number {
+  let start = operand.from;
+  for (let node: CodeNode | undefined = operand; node?.isExpression;) {
+    const last: CodeNode | undefined = node.isOperation ? node.children.at(-1) : undefined;
+    if (last?.isExpression) start = last.from;
+    node = last ?? node.childAt(node.from);
+  }
+  return start;
+}
