@@ -147,9 +147,16 @@ files that await review, by path, and COUNT the number of their hunks."
 Timers run during the wait, so the daemon's own requests are served."
   (unless (stet--link-ready link)
     (user-error "Not connected to stet.  See M-x stet-health"))
-  (condition-case failure
-      (jsonrpc-request (stet--link-rpc link) method params :timeout 60)
-    (jsonrpc-error (user-error "%s" (alist-get 'jsonrpc-error-message (cddr failure))))))
+  ;; `jsonrpc-request' can lose the answers to other requests that arrive while it waits.
+  (let (answered result failure)
+    (jsonrpc-async-request (stet--link-rpc link) method params
+                           :timeout 60
+                           :success-fn (lambda (value) (setq answered t result value))
+                           :error-fn (lambda (value) (setq answered t failure (plist-get value :message)))
+                           :timeout-fn (lambda () (setq answered t failure "The daemon has not answered")))
+    (while (not answered)
+      (accept-process-output nil 0.01))
+    (if failure (user-error "%s" failure) result)))
 
 (provide 'stet-connection)
 ;;; stet-connection.el ends here

@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { accuracy } from './accuracy.ts';
 import { cells, misses, oneLine, rewrite } from './edits.ts';
+import { openBuffer } from './editors.ts';
 import { growth } from './growth.ts';
 import { hooks } from './hooks.ts';
 import { count, times, type Row } from './measure.ts';
@@ -39,6 +40,7 @@ const parts = {
   large,
   stalls,
   codemod,
+  openBuffer,
   growth,
   accuracy,
   tokens: tokenRows,

@@ -87,7 +87,7 @@ describe.skipIf(!emacs.isInstalled())('Emacs with the package', () => {
         (seq-filter (lambda (o) (overlay-get o 'stet-live)) (car (overlay-lists))) " "))`);
 
   test('stet-replace shows its work as it is typed, keeps to the region, and confirms each match', async () => {
-    await the.open('log(1);\nlog(2);\nlog(3);\nlog(4);\n', 'each.js');
+    await the.open('log(1);\nlog(2);\nlog(3);\nlog(4);\n// end\n', 'each.js');
     await the.editor.keys('C-n C-SPC M-> M-x stet-replace RET log( TAB )');
     await expect.poll(() => liveMarks('each.js'), { timeout: 20_000 }).toBe('2 3 4');
     await the.editor.keys('RET f( TAB )');
@@ -95,7 +95,7 @@ describe.skipIf(!emacs.isInstalled())('Emacs with the package', () => {
     await the.editor.keys('RET');
     await answer('Apply', 'c');
     for (const [i, key] of ['y', 'n', 'y'].entries()) await answer(`Match ${i + 1} of 3`, key);
-    await the.shows('log(1);\nf(2);\nlog(3);\nf(4);\n');
+    await the.shows('log(1);\nf(2);\nlog(3);\nf(4);\n// end\n');
     expect(await liveMarks('each.js')).toBe('');
   });
 

@@ -9,8 +9,8 @@ import { bin, until } from '../support/sandbox.ts';
 
 const quote = JSON.stringify;
 
-function isInstalled(program: string, least: number[]): boolean {
-  const { stdout } = spawnSync(program, ['--version'], { encoding: 'utf8', timeout: 20_000 });
+export function isInstalled(program: string, least: number[], flag = '--version'): boolean {
+  const { stdout } = spawnSync(program, [flag], { encoding: 'utf8', timeout: 20_000 });
   const [major, minor] = (/(\d+)\.(\d+)/.exec(stdout ?? '') ?? []).slice(1).map(Number);
   const recent = major > least[0] || (major === least[0] && minor >= least[1]);
   if (recent && process.platform !== 'win32') return true;
@@ -21,7 +21,7 @@ function isInstalled(program: string, least: number[]): boolean {
 }
 
 /** The first code block under a heading of the manual. */
-function documented(heading: string): string {
+export function documented(heading: string): string {
   const page = readFileSync('docs/editors.md', 'utf8');
   return page.slice(page.indexOf(`### ${heading}\n`)).match(/```\w+\n([^`]*)```/)![1];
 }
@@ -67,8 +67,8 @@ async function launch(box, program: string, init: [string, string], args: (home:
 export const neovim = {
   name: 'Neovim',
   isInstalled: () => isInstalled('nvim', [0, 11]),
-  async start(box, heading = 'Neovim') {
-    const editor = await launch(box, 'nvim', ['init.lua', documented(heading)], (home) => [
+  async start(box, heading = 'Neovim', init = documented(heading)) {
+    const editor = await launch(box, 'nvim', ['init.lua', init], (home) => [
       ...['--headless', '-n', '-i', 'NONE', '-u', join(home, 'init.lua')],
       ...['-S', resolve('test/editors/remote.lua')],
     ]);
@@ -78,7 +78,7 @@ export const neovim = {
     const connected = () =>
       until(() =>
         run(
-          heading === 'Neovim'
+          heading !== 'Plain Neovim'
             ? `require('stet.buffers').get(vim.fn.bufnr()).connection.ready`
             : `#vim.lsp.get_clients({ bufnr = 0 }) > 0`,
         ),
@@ -166,8 +166,8 @@ export const neovim = {
 export const emacs = {
   name: 'Emacs',
   isInstalled: () => isInstalled('emacs', [29, 1]),
-  async start(box, heading = 'Emacs') {
-    const init = `(setq native-comp-jit-compilation nil)\n${documented(heading)}`;
+  async start(box, heading = 'Emacs', lines = documented(heading)) {
+    const init = `(setq native-comp-jit-compilation nil)\n${lines}`;
     // Unlike --batch, a daemon has a command loop.
     const editor = await launch(box, 'emacs', ['init.el', init], (home) => [
       ...['-Q', `--fg-daemon=${join(home, 'd')}`, '-l', join(home, 'init.el')],
@@ -183,8 +183,9 @@ export const emacs = {
       keys,
       connected,
       async open(path: string) {
+        await until(() => run(`(not (backtrace-frame 0 'stet--request))`));
         await act(`(find-file ${quote(box.path(path))})`);
-        if (heading === 'Emacs') await connected();
+        if (heading !== 'Plain Eglot') await connected();
         else await act(`(call-interactively #'eglot)`);
       },
       roundTrip: () => act('(stet--request stet--link :stet/status (make-hash-table))'),

@@ -94,7 +94,8 @@ export function reviewsChanges(the) {
       await the.agent.read({ path });
       await the.editor.review('revert file');
       await the.shows('one\nnew\ntwo\n');
-      await eventually(() => the.box.text(path)).toBe('one\ntwo\n');
+      await awaits(0);
+      expect(the.box.text(path)).toBe('one\ntwo\n');
     });
 
     test('follow mode shows an edit, and an event tells of it', async () => {

@@ -1,7 +1,10 @@
 // Real editors with no plugin, and two editors on one file.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { refusal, sandbox, until } from '../support/sandbox.ts';
-import { emacs, neovim } from './real.ts';
+import { bin, refusal, sandbox, until } from '../support/sandbox.ts';
+import { documented, emacs, isInstalled, neovim } from './real.ts';
 
 const [hasNeovim, hasEmacs] = [neovim.isInstalled(), emacs.isInstalled()];
 const path = 'a.txt';
@@ -23,14 +26,15 @@ async function type(editor, keys) {
 }
 
 test.skipIf(!hasNeovim)(
-  'plain Neovim: a clean buffer by the disk, and unsaved text in the buffer',
+  'plain Neovim: a clean buffer gets the edit with its file, and unsaved text alone',
   async () => {
     const box = sandbox({ [path]: 'one\r\ntwo\r\n' });
     const editor = await start(neovim, box, 'Plain Neovim');
     await box.stet.edit({ path, oldText: 'two', newText: '2' });
     expect(box.text(path)).toBe('one\r\n2\r\n');
-    await editor.command('doautocmd FocusGained');
     await shows(editor, 'one\n2\n');
+    await editor.command('doautocmd FocusGained');
+    await until(async () => !(await editor.isModified()));
     await editor.connected();
 
     await type(editor, '😀!');
@@ -51,6 +55,42 @@ test.skipIf(!hasNeovim)(
     expect((await refusal(box.stet.edit({ path, oldText: 'one', newText: '1' }))).reason).toBe('read-only');
     await editor.save();
     expect(box.text(path)).toBe('one😀?\r\n');
+  },
+);
+
+test.skipIf(!isInstalled('hx', [24, 3]) || !isInstalled('tmux', [3, 0], '-V'))(
+  'Helix: a clean buffer gets each edit with its file, and unsaved text alone',
+  async () => {
+    const box = sandbox({ 'a.md': 'one\ntwo\n', '.git/HEAD': '' });
+    const home = join(box.base, 'e');
+    mkdirSync(join(home, 'helix'), { recursive: true });
+    writeFileSync(join(home, 'helix/languages.toml'), documented('Helix'));
+    symlinkSync(bin, join(home, 'stet'));
+    const env = {
+      ...box.env,
+      HOME: home,
+      XDG_CONFIG_HOME: home,
+      XDG_CACHE_HOME: home,
+      PATH: home + delimiter + box.env.PATH,
+    };
+    const tmux = (...args) =>
+      execFileSync('tmux', ['-S', join(home, 't'), ...args], { cwd: box.root, env, encoding: 'utf8' });
+    const onScreen = (words: RegExp) => until(() => words.test(tmux('capture-pane', '-p')));
+    tmux('new-session', '-d', 'hx', 'a.md');
+    onTestFinished(() => void tmux('kill-server'));
+    await until(async () => (await box.stet.editors()).editors[0]?.open.length);
+
+    for (const word of ['a', 'b', 'c'])
+      await box.stet.edit({ path: 'a.md', at: 'end', newText: `${word}\n` });
+    await onScreen(/two\s+3\s+a\s+4\s+b\s+5\s+c\s+~/);
+    tmux('send-keys', 'i😀!');
+    await until(async () => (await box.stet.read({ path: 'a.md' })).text.includes('!'));
+    const { documents } = await box.stet.edit({ path: 'a.md', oldText: 'one', newText: '1' });
+    expect([documents[0].saved, box.text('a.md')]).toEqual([false, 'one\ntwo\na\nb\nc\n']);
+    tmux('send-keys', 'Escape');
+    await onScreen(/NOR/);
+    tmux('send-keys', ':w!', 'Enter');
+    await until(() => box.text('a.md') === '😀!1\ntwo\na\nb\nc\n');
   },
 );
 
@@ -84,9 +124,13 @@ test.skipIf(!hasNeovim || !hasEmacs)(
       await type(typist, `key${i}`);
       text += `key${i}`;
       await box.stet.edit({ path, regex: '^\\d$', newText: `${i + 1}` });
-      expect(box.text(path)).toBe(`${text}\n${i + 1}\n`);
-      for (const editor of editors) await shows(editor, box.text(path));
-      expect(await editors[1 - i].captions()).toContain('← test');
+      await shows(typist, `${text}\n${i + 1}\n`);
+      expect(box.text(path)).not.toContain(`key${i}`);
+      await shows(editors[1 - i], box.text(path));
+      await typist.save();
+      await box.stet.read({ path });
+      await shows(editors[1 - i], box.text(path));
+      await until(async () => (await editors[1 - i].captions()).includes('← test'));
     }
     await type(editors[0], '!');
     await type(editors[1], '?');

@@ -5,8 +5,9 @@ import { mergeLines } from '../../operations/merge.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { DidWriteParams } from '../../protocol/editors.ts';
 import { problems } from '../../syntax/structure.ts';
-import { applyChanges, mapOffset } from '../../text/changes.ts';
+import { applyChanges, mapSpan, overlaps, replacement, type Change } from '../../text/changes.ts';
 import { diffLines } from '../../text/diff.ts';
+import { splitLines } from '../../text/lines.ts';
 import { edited, type Document } from '../document.ts';
 import { withTimeout } from '../jobs.ts';
 import { FLUSH_MS } from './buffers.ts';
@@ -30,18 +31,28 @@ export function withoutTyping(
   return breaks ? "Without the person's unsaved typing, it would break the file's syntax." : result.document;
 }
 
-/** An edit that is all above or below the typing has only one place on the disk, which takes no parse to find. */
+/** An edit beside the typing has only one place on the disk, which takes no parse to find. */
 function mergeApart(disk: Document, before: Document, after: Document): { text: string } | undefined {
-  const typing = diffLines(before.source.text, disk.source.text);
-  const edit = diffLines(before.source.text, after.source.text);
-  if (!edit.every(({ from, to }) => to < (typing[0]?.from ?? Infinity) || from > typing.at(-1)!.to))
-    return undefined;
-  const changes = edit.map(({ from, to, insert }) => ({
-    from: mapOffset(typing, from),
-    to: mapOffset(typing, to),
-    insert,
-  }));
-  return { text: applyChanges(disk.source.text, changes) };
+  const { text } = disk.source;
+  const typing = diffLines(before.source.text, text);
+  const typed = { from: typing[0]?.from ?? Infinity, to: typing.at(-1)?.to ?? Infinity };
+  // To a diff, like blocks that the person has swapped have only swapped names, so what lies between is in doubt.
+  const added = new Set(typing.flatMap(({ insert }) => splitLines(insert)));
+  const hasMoves = typing.some(({ from, to }) =>
+    splitLines(before.source.text.slice(from, to)).some((line) => line.trim() !== '' && added.has(line)),
+  );
+  const changes: Change[] = [];
+  for (const change of diffLines(before.source.text, after.source.text)) {
+    const span = mapSpan(typing, change);
+    // Lines that go where the person has deleted others could stand on either side of those.
+    const hasTwoPlaces = typing.some(({ from, to }) => from === change.to && to === change.from);
+    if (!span || hasTwoPlaces || (hasMoves && overlaps(change, typed))) return undefined;
+    const startsLine = span.from === 0 || text[span.from - 1] === '\n';
+    const endsLine = change.insert === '' || change.insert.endsWith('\n') || span.to === text.length;
+    if (!startsLine || !endsLine) return undefined;
+    changes.push(replacement(span, change.insert));
+  }
+  return { text: applyChanges(text, changes) };
 }
 
 function hasErrors({ source }: Document): boolean {
