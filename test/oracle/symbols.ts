@@ -130,9 +130,11 @@ function fault({ site, expected }: Trial, text: string, found: Declared[] | null
   if (index >= 0) return `expected ${show(before, expected[index])}, found ${show(text, found[index])}`;
   if (found.length > expected.length) return `${show(text, found.at(-1))} is one too many`;
   const { doc } = site.own;
-  const copies = (some: string) => squeeze(some).split(squeeze(doc)).length;
+  // javac gives a doc comment without the stars that open its lines.
+  const bare = (some: string) => some.replace(/[\s*]+/g, '');
+  const copies = (some: string) => bare(some).split(bare(doc)).length;
   const deleted = expected.length < site.all.length;
-  return deleted && squeeze(doc) && copies(text) > 1 && copies(text) >= copies(site.file.text)
+  return deleted && bare(doc) && copies(text) > 1 && copies(text) >= copies(site.file.text)
     ? 'its doc comment stayed'
     : undefined;
 }

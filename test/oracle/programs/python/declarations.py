@@ -16,6 +16,9 @@ def declarations(text):
     def comments_above(number, column):
         first = number - 1
         while first > 0 and lines[first - 1].startswith(lines[number - 1][:column] + b"#"):
+            # The formatter's switch is for a region, and documents nothing.
+            if lines[first - 1].strip() in (b"# fmt: off", b"# fmt: on"):
+                break
             first -= 1
         # The comments that open a file are the file's.
         return b"\n".join(lines[first : number - 1]).decode() if first > 0 else ""
