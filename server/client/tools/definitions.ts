@@ -58,6 +58,7 @@ const edit: JsonSchema = {
     value: { anyOf: [string, { type: 'number' }, boolean, object, list, { type: 'null' }] },
     create: string,
     moveTo: string,
+    imports: boolean,
     patch: string,
     accept: string,
   },
@@ -73,7 +74,7 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'read',
     description:
-      "Shows a file, or one symbol (Class.method, or a JSON/YAML/TOML key path), Markdown section, table or lines [first,last]. changes:true alone tells what others changed since you looked; editor:true, the user's selection.",
+      "Shows a file, or one symbol (Class.method, or a JSON/YAML/TOML key path), Markdown section, table or lines [first,last]. changes:true alone tells what others changed since you looked; editor:true, the user's selection; diagnostics:true, type errors.",
     inputSchema: {
       type: 'object',
       properties: {
@@ -83,6 +84,7 @@ export const toolDefinitions: ToolDefinition[] = [
         table: string,
         lines,
         changes: boolean,
+        diagnostics: boolean,
         editor: boolean,
       },
     },
@@ -114,7 +116,7 @@ export const toolDefinitions: ToolDefinition[] = [
       'Targets: oldText (short unique quote); symbol or section (no need to quote the old text); pattern (each … in newText puts back its match; add uses:name to reach x.name(…) in every file); lines (needs the version they came from). all:true for every match, also over a glob.',
       'Actions: newText replaces, or inserts with at; delete; value sets a key; rename renames a symbol in every file, a section or a column; from:{path,symbol} with at copies or moves without retyping.',
       'within is a wider target to search in, outside one to skip. where:{"1":{regex}} limits a …. Cells: {table:"Heading",row:{"ID":"7"},set:{"Result":"ok"}}.',
-      'Files: create (its text), moveTo, patch (any diff).',
+      'Files: create (its text), moveTo (imports:true updates them), patch (any diff).',
       'undo:true alone reverts your last edit.',
     ].join('\n'),
     inputSchema: {

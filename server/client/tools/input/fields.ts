@@ -9,7 +9,18 @@ export type Fields = Record<string, unknown>;
 const TEXTS = fieldsHolding('text', 'name', 'word', 'path').filter((name) => /[A-Z]/.test(name));
 const BOOLEANS = [
   ...fieldsHolding('switch'),
-  ...['dryRun', 'rebase', 'sequential', 'force', 'changes', 'history', 'undo', 'files', 'ignoreCase'],
+  ...[
+    'dryRun',
+    'rebase',
+    'sequential',
+    'force',
+    'changes',
+    'history',
+    'diagnostics',
+    'undo',
+    'files',
+    'ignoreCase',
+  ],
 ];
 const NUMBERS = [...fieldsHolding('number'), 'depth', 'budget', 'limit', 'context', 'offset', 'insertLine'];
 const STRUCTURES = [
