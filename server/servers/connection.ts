@@ -125,8 +125,16 @@ export class Connection {
     if (!this.failure) this.rpc.sendNotification(method, params).catch(() => {});
   }
 
-  /** Waits for a notification from which `pick` takes something. */
-  async notification<T>(pick: (method?: string, params?: unknown) => T | undefined): Promise<T> {
+  /** Waits for an answer that comes as a notification: the first of that method from which `pick` takes something. */
+  async answerIn<P, T>(method: string, pick: (params: P) => T | undefined): Promise<T> {
+    const answer = await this.notification((heard, params) =>
+      heard === method ? pick(params as P) : undefined,
+    );
+    this.isReady = true;
+    return answer;
+  }
+
+  private async notification<T>(pick: (method?: string, params?: unknown) => T | undefined): Promise<T> {
     let listener!: (method?: string, params?: unknown) => void;
     const picked = new Promise<T>((resolve) => {
       listener = (method, params) => {

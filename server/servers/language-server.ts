@@ -46,6 +46,7 @@ export class LanguageServer {
   /** The text that it has for each open file. */
   private readonly texts = new Map<string, string>();
   private version = 0;
+  private pushes: Promise<unknown> = Promise.resolve();
 
   constructor(readonly connection: Connection) {}
 
@@ -123,9 +124,9 @@ export class LanguageServer {
     return this.editsOf(await this.connection.request('workspace/willRenameFiles', { files }));
   }
 
-  private change(real: string, text: string, extra: object = {}): void {
+  private change(real: string, text: string): void {
     const textDocument = { uri: uriOf(real), version: ++this.version };
-    this.connection.notify('textDocument/didChange', { textDocument, contentChanges: [{ text }], ...extra });
+    this.connection.notify('textDocument/didChange', { textDocument, contentChanges: [{ text }] });
   }
 
   private async pulled(real: string): Promise<Diagnostic[]> {
@@ -138,15 +139,22 @@ export class LanguageServer {
     return report.items ?? [];
   }
 
-  /** Sends the text again under a new version, since only a push that names that version is known to be fresh. */
+  /**
+   * Opens the file anew, and takes the push that names the new version. After a mere change, clangd first pushes
+   * what it found with the old headers. Files go one at a time, so that none is closed while another is checked.
+   */
   private pushed(real: string): Promise<Diagnostic[]> {
-    this.change(real, this.texts.get(real)!, { wantDiagnostics: true, forceRebuild: true });
-    const { version } = this;
-    return this.connection.notification((method, params) => {
-      if (method !== 'textDocument/publishDiagnostics') return undefined;
-      const push = params as PublishDiagnosticsParams;
-      return push.version === version && realOf(push.uri) === real ? push.diagnostics : undefined;
+    const next = this.pushes.then(() => {
+      const text = this.texts.get(real)!;
+      this.close(real);
+      this.show(real, text);
+      const { version } = this;
+      return this.connection.answerIn('textDocument/publishDiagnostics', (push: PublishDiagnosticsParams) =>
+        push.version === version && realOf(push.uri) === real ? push.diagnostics : undefined,
+      );
     });
+    this.pushes = next.catch(() => {});
+    return next;
   }
 
   /** typescript-language-server's pushes have no version, but it passes requests on to tsserver. */

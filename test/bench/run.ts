@@ -9,6 +9,7 @@ import { count, times, type Row } from './measure.ts';
 import { filesystemServer } from './peers.ts';
 import { repository } from './repository.ts';
 import { memory, search, startUp } from './search.ts';
+import { checkedEdit, serverTrials } from './servers.ts';
 import { codemod, stalls } from './stalls.ts';
 import { tokens } from './tokens.ts';
 import { uses } from './uses.ts';
@@ -42,6 +43,8 @@ const parts = {
   codemod,
   openBuffer,
   growth,
+  checkedEdit,
+  serverTrials,
   accuracy,
   tokens: tokenRows,
 };
