@@ -18,7 +18,7 @@ const layers = {
   client: ['protocol', 'install'],
   hooks: ['client', 'protocol', 'install'],
   setup: ['client', 'protocol', 'install'],
-  doctor: ['client', 'protocol', 'install', 'setup'],
+  doctor: ['client', 'protocol', 'install', 'setup', 'servers'],
   cli: ['client', 'protocol', 'install', 'hooks', 'setup', 'doctor'],
   mcp: ['client', 'protocol', 'install'],
 };

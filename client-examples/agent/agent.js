@@ -1,4 +1,4 @@
-// A small coding agent: observe with outline and changes, decide with a model, act with edit.
+// A small coding agent: observe with the map and changes, decide with a model, act with edit, and check the types.
 import { createInterface } from 'node:readline';
 import { parseArgs } from 'node:util';
 import OpenAI from 'openai';
@@ -39,11 +39,17 @@ const tools = createTools(stet, {
 });
 const functions = toolsFor('chat');
 
+/** The type errors that this run has added and not mended. Those that were there before are not its job. */
+async function addedErrors() {
+  const errors = await tools.remainingErrors();
+  return errors.map(({ path, lines, message }) => `${path}:${lines[0]}: ${message}`).join('\n');
+}
+
 /** Gives the reason that it stopped. */
 async function run() {
   const messages = [
     { role: 'system', content: 'Do the task with the tools. When it is done, reply with a short summary.' },
-    { role: 'user', content: `${task}\n\nThe workspace:\n${(await tools.call('outline')).text}` },
+    { role: 'user', content: `${task}\n\nA map of the workspace:\n${(await tools.call('outline')).text}` },
   ];
   const refusals = new Set();
   let tokens = 0;
@@ -58,9 +64,16 @@ async function run() {
     if (message.content) console.log(message.content);
     // Some servers close the JSON of a call that was cut off, which would then look whole.
     if (finish_reason === 'length') return 'the reply was cut off';
-    if (!message.tool_calls?.length) return 'done';
+    if (!message.tool_calls?.length) {
+      const errors = await addedErrors();
+      if (!errors) return 'done';
+      messages.push({
+        role: 'user',
+        content: `Your edits added these errors. Mend them, or undo the edits.\n${errors}`,
+      });
+    }
 
-    for (const { id, function: call } of message.tool_calls) {
+    for (const { id, function: call } of message.tool_calls ?? []) {
       const { text, isError } = await tools.call(call.name, call.arguments);
       messages.push({ role: 'tool', tool_call_id: id, content: text });
       console.log(`${call.name}: ${text.split('\n', 1)[0]}`);

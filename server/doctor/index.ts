@@ -10,13 +10,8 @@ import type { StatusResult } from '../protocol/results.ts';
 import { hosts } from '../setup/hosts.ts';
 import { installationFor } from '../setup/index.ts';
 import { Settings } from '../setup/settings.ts';
-
-export interface Check {
-  readonly name: string;
-  /** What is `off` is not in use, and no fault. */
-  readonly state: 'ok' | 'off' | 'broken';
-  readonly text: string;
-}
+import type { Check } from './check.ts';
+import { serverChecks } from './servers.ts';
 
 /** The oldest versions that the plugins run on. */
 const editors = [
@@ -27,7 +22,13 @@ const editors = [
 export async function doctor(options: ConnectOptions): Promise<Check[]> {
   const root = findRoot('.', options.root);
   const { check, status } = await daemonCheck(options);
-  const checks = [commandCheck(), rootCheck(root, options), stateCheck(root), check];
+  const checks = [
+    commandCheck(),
+    rootCheck(root, options),
+    stateCheck(root),
+    check,
+    ...(await serverChecks(root, status)),
+  ];
   for (const host of Object.keys(hosts)) checks.push(await hostCheck(host));
   return [...checks, ...editors.map((editor) => editorCheck(editor, status))];
 }

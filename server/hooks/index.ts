@@ -53,18 +53,23 @@ export async function runHook(
 /** These tools have no `force`. The same call sent again goes past the guard that the model was told of, and no other. */
 async function repairOrForce(stet: Stet, { damages }: HookHost, event: HookEvent): Promise<Repair> {
   const { cwd, session_id: session, tool_input: input = {} } = event;
-  const repair = await repairEdit(stet, input, { cwd, damages });
+  // A slow language server must not cost the edit its repair.
+  const options = { cwd, damages, waitMs: deadlineMs() * 0.4 };
+  const repair = await repairEdit(stet, input, options);
   if (!repair.forcible) return repair;
   // A model may word its `instruction` anew.
   const key = ['refusal', session, { ...fieldsOf(input), label: undefined }];
-  if (recall(stet.root, key) === repair.refusal)
-    return repairEdit(stet, input, { cwd, damages, force: true });
+  if (recall(stet.root, key) === repair.refusal) return repairEdit(stet, input, { ...options, force: true });
   remember(stet.root, key, repair.refusal!);
   return repair;
 }
 
+function deadlineMs(): number {
+  return Number(process.env.STET_HOOK_MS) || DEADLINE_MS;
+}
+
 function beforeDeadline<T>(work: Promise<T>): Promise<T> {
-  const ms = Number(process.env.STET_HOOK_MS) || DEADLINE_MS;
+  const ms = deadlineMs();
   return new Promise((settle, reject) => {
     work.then(settle, reject);
     setTimeout(

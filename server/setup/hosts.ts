@@ -98,7 +98,7 @@ function codex(launch: Launch): Installation {
       value: {
         ...serverOf(launch),
         // Codex clears a server's environment, which would give it a daemon and a history of its own.
-        env_vars: ['STET_HOME', 'XDG_STATE_HOME', 'XDG_RUNTIME_DIR'],
+        env_vars: ['STET_HOME', 'XDG_STATE_HOME', 'XDG_RUNTIME_DIR', 'XDG_CONFIG_HOME'],
         omit_tools_from: ['deferred', 'code_mode'],
       },
     },

@@ -5,14 +5,15 @@ import { createServer } from 'node:http';
 import { resolve } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { serverRow } from '../servers/installed.ts';
+import { projects, writeSettings } from '../servers/projects.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const before = 'export const a = 1;\nexport const b = 2;\n';
 const set = (oldText, newText) => ({ edit: { path: 'a.ts', edits: [{ oldText, newText }] } });
 
 /** A reply is a text, or calls by tool name, or a function of the sandbox that gives one. */
-async function runAgent(script: any[], flags: string[] = [], input = '') {
-  const box = sandbox({ 'a.ts': before });
+async function runAgent(script: any[], flags: string[] = [], input = '', box = sandbox({ 'a.ts': before })) {
   const requests: any[] = [];
   const server = createServer(async (request, response) => {
     const step = script[requests.push(await json(request)) - 1];
@@ -95,4 +96,20 @@ test('it asks before each edit, showing the dry run', async () => {
   expect(stdout).toContain('-export const a = 1;\n+export const a = 3;');
   expect(requests[1].messages.at(-1).content).toContain('declined');
   expect(text).toBe(before.replace('2', '4'));
+});
+
+test('it is not done while errors that it added remain', async (context) => {
+  const { files, library, breaks, mistake } = projects.python;
+  const box = sandbox({ ...files, 'a.ts': before, 'old.py': mistake });
+  writeSettings(box, [serverRow('ty', context)]);
+  await box.run(['trust']);
+  await box.stet.diagnostics({ path: library, waitMs: 50_000 });
+  const mend = { edit: { path: 'main.py', oldText: 'total(1)', newText: 'total(1, 0)' } };
+  const script = [{ edit: { path: library, ...breaks } }, 'Done', mend, 'Done'];
+  const { status, requests } = await runAgent(script, [], '', box);
+  expect(requests[2].messages.at(-1)).toEqual({
+    role: 'user',
+    content: expect.stringMatching(/errors.*\nmain\.py:4: .*$/),
+  });
+  expect([status, requests.length]).toEqual([0, 4]);
 });

@@ -1,5 +1,8 @@
 // The real hosts, after `stet setup`, against a scripted model.
 import { describe, expect, test } from 'vitest';
+import which from 'which';
+import { serverRow } from '../servers/installed.ts';
+import { projects, writeSettings } from '../servers/projects.ts';
 import { bin } from '../support/sandbox.ts';
 import { hosts, hostSandbox } from './hosts.ts';
 
@@ -24,7 +27,11 @@ describe.for(Object.keys(hosts))('%s', { timeout: 180_000 }, (name) => {
       host.edit(a, '\treturn sum;', '\treturn (sum;'),
       host.edit(other, 'old', 'new'),
     ]);
-    const report = JSON.stringify({ ...seen, tools: Object.keys(seen.tools[0] ?? {}) }, undefined, 1);
+    const report = JSON.stringify(
+      { ...seen, conversation: undefined, tools: Object.keys(seen.tools[0] ?? {}) },
+      undefined,
+      1,
+    );
     const [, , broken, encoded] = seen.answers.slice(reads.length);
 
     for (const tool of ['outline', 'read', 'locate', 'edit'])
@@ -41,6 +48,26 @@ describe.for(Object.keys(hosts))('%s', { timeout: 180_000 }, (name) => {
     expect((await box.client({ daemon: false }).history()).transactions).toHaveLength(
       host.writesByStet ? 3 : 1,
     );
+  });
+
+  test('tells the model of the type errors that a built-in edit adds', async (context) => {
+    const { files: project, library, harmless } = projects.python;
+    const row = serverRow('ty', context);
+    const { box, host, converse } = await hostSandbox(context, name, project, {
+      programs: [which.sync('ty')],
+    });
+    writeSettings(box, [row]);
+    await box.run(['trust']);
+    const path = box.path(library);
+    // "refuse" waits until the language server has started.
+    const first = { path, edits: [harmless], typecheck: 'refuse', waitMs: 50_000 };
+    const { conversation } = await converse([
+      { name: `${host.prefix}edit`, input: first },
+      ...(host.read ? [host.read(path)] : []),
+      host.edit(path, 'def total(count: int) -> int:', 'def total(count: int, tax: int) -> int:'),
+    ]);
+    expect(box.text(library)).toContain('tax: int');
+    expect(conversation.match(/main\.py:4: /)).not.toBeNull();
   });
 
   test('keeps its own permission check over a repaired edit', async (context) => {

@@ -176,7 +176,12 @@ function whyNot(host): string | undefined {
 }
 
 /** A git repository, and an empty home in which `stet setup` has run. */
-export async function hostSandbox(context, name: string, files, { mayWrite = true } = {}) {
+export async function hostSandbox(
+  context,
+  name: string,
+  files,
+  { mayWrite = true, programs = [] as string[] } = {},
+) {
   const host = hosts[name];
   const missing = whyNot(host);
   if (missing && host.required && process.env.STET_REQUIRE_TOOLS === '1') throw new Error(missing);
@@ -191,7 +196,9 @@ export async function hostSandbox(context, name: string, files, { mayWrite = tru
       typeof content === 'string' ? content : JSON.stringify(content, undefined, 2),
     );
   }
-  const PATH = [dirname(node), '/usr/sbin', '/usr/bin', '/sbin', '/bin'].join(delimiter);
+  const PATH = [dirname(node), '/usr/sbin', '/usr/bin', '/sbin', '/bin', ...programs.map(dirname)].join(
+    delimiter,
+  );
   // A loaded machine must not run a hook out of time.
   const env = { HOME, TMPDIR, PATH, PWD: box.root, STET_HOME: box.home, STET_HOOK_MS: '14000', ...host.env };
   const run = (program, args, input = '') => {

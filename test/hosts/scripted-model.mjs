@@ -103,11 +103,12 @@ function responsesItem(call, id) {
 }
 
 /**
- * `seen` fills with the tools of each turn, and the answer to each call. For a host that starts its servers in the
+ * `seen` fills with the tools of each turn, the answer to each call, and the last request whole.
+ * For a host that starts its servers in the
  * background, the script begins once `awaited` is among the tools, and until then the model looks for files.
  */
 export function scriptedModel(calls, awaited) {
-  const seen = { tools: [], answers: [] };
+  const seen = { tools: [], answers: [], conversation: '' };
   let idle = 0;
   const server = createServer(async (request, response) => {
     const dialect = dialects[/(\w+)(\?|$)/.exec(request.url)?.[1]];
@@ -122,6 +123,7 @@ export function scriptedModel(calls, awaited) {
       seen.tools[answers.length] = Object.fromEntries(
         tools.map(({ name, description }) => [name, description]),
       );
+      seen.conversation = JSON.stringify(body);
       seen.answers = answers.map((answer) => JSON.stringify(answer));
     }
     const scripted = tools.length > 0 ? calls[answers.length] : undefined;

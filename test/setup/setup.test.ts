@@ -1,6 +1,6 @@
 // `stet setup` and `stet doctor`, in a home folder of their own.
 import { execFileSync } from 'node:child_process';
-import { lstatSync, mkdirSync, symlinkSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
@@ -133,5 +133,20 @@ test.for([
       host,
       `--deny=${word}`,
     ]);
+  },
+);
+
+test.skipIf(process.platform === 'win32')(
+  'doctor names the language servers that it finds, and how to let them run',
+  async () => {
+    const box = home({ 'node_modules/.bin/typescript-language-server': '' });
+    chmodSync(box.path('node_modules/.bin/typescript-language-server'), 0o755);
+    expect((await box.command('doctor')).stdout).toMatch(
+      /^off +Type checks: Found typescript-language-server.*stet trust$/m,
+    );
+    await box.command('trust');
+    expect((await box.command('doctor')).stdout).toMatch(/^ok +Type checks: Trusted/m);
+    box.write('../home/config/settings.json', '{');
+    expect((await box.command('doctor')).stdout).toMatch(/^broken +Type checks: .*settings\.json/m);
   },
 );

@@ -3,6 +3,7 @@
 import { resolve } from 'node:path';
 import type { Params } from '../../../protocol/requests.ts';
 import type { EditResult } from '../../../protocol/results.ts';
+import { renderTypecheck } from '../../render-checks.ts';
 import type { Stet } from '../../stet.ts';
 import { failuresOf, rewordedDocuments, type Failure } from '../../wording.ts';
 import { patchShape } from '../drop-in/apply-patch.ts';
@@ -19,6 +20,8 @@ export interface RepairOptions {
   force?: boolean;
   /** What the host's tool would damage in a file. An edit of such a file is refused. */
   damages?: readonly Convention[];
+  /** How long to wait for a language server, in a workspace where a person lets those run. */
+  waitMs?: number;
 }
 
 /** With neither `input` nor `refusal`, the host's edit stands as it is. */
@@ -28,7 +31,7 @@ export interface Repair {
   /** For the model, in the words of the host's tool. */
   refusal?: string;
   forcible?: boolean;
-  /** For the model, once the edit has landed. */
+  /** For the model, once the edit has landed: how it was matched, and the type errors that it adds. */
   notes?: string;
 }
 
@@ -42,6 +45,8 @@ interface HostEdit {
 
 /** An edit with a longer diff stands as the host has it. */
 const DIFF_TOKENS = 1_000_000;
+const LISTED_ERRORS = 10;
+const TYPECHECK_MS = 2000;
 const PATCH_FIELDS = ['command', 'patchText', 'patch', 'input'];
 /** What is wrong with the edit itself. Anything else, such as a path outside the root, is for the host to judge. */
 const REFUSED = [
@@ -61,13 +66,20 @@ const DAMAGE: Record<Convention, string> = {
 
 /** Takes `old_string` and `new_string` in any host's spelling, or an apply_patch text. */
 export async function repairEdit(stet: Stet, given: unknown, options: RepairOptions = {}): Promise<Repair> {
-  const { cwd = stet.root, force, damages = [] } = options;
+  const { cwd = stet.root, force, damages = [], waitMs = TYPECHECK_MS } = options;
   const input = given as Fields;
   const edit = patchOf(argumentsOf(given), cwd) ?? replacementOf(argumentsOf(given), cwd);
   if (!edit) return {};
   let result: EditResult;
   try {
-    result = await stet.edit({ ...edit.params, dryRun: true, force, budget: DIFF_TOKENS });
+    result = await stet.edit({
+      ...edit.params,
+      dryRun: true,
+      force,
+      budget: DIFF_TOKENS,
+      typecheck: 'report',
+      waitMs,
+    });
   } catch (error) {
     const failures = failuresOf(error);
     if (failures.length === 0) throw error;
@@ -166,5 +178,12 @@ function notesOf(result: EditResult, shape: Shape): string | undefined {
   const notes = rewordedDocuments(result, vocabularyOf(shape)).flatMap(({ path, notes }) =>
     notes.map((note) => `${path}: ${note}`),
   );
+  const { typecheck } = result;
+  // A clean check, and a file that no server serves, are not worth a note at every edit.
+  if (
+    typecheck &&
+    (typecheck.added.length > 0 || typecheck.state === 'pending' || typecheck.cause === 'failed')
+  )
+    notes.push(renderTypecheck(typecheck, LISTED_ERRORS));
   return notes.length > 0 ? `stet: ${notes.join('\n')}` : undefined;
 }
