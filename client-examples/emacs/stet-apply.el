@@ -86,7 +86,8 @@ An edit during the wait would make them act on other text.")
     (save-restriction
       (widen)
       (goto-char (point-min))
-      (stet--text (pos-bol (1+ (aref lines 0))) (pos-bol (1+ (aref lines 1)))))))
+      (stet--forward-lines (aref lines 0))
+      (stet--text (point) (progn (stet--forward-lines (- (aref lines 1) (aref lines 0))) (point))))))
 
 (defun stet--holds-planned-text-p (document)
   "Return non-nil if this buffer has the text that DOCUMENT was planned on."
@@ -122,7 +123,7 @@ An edit during the wait would make them act on other text.")
     (goto-char (point-min))
     (cl-flet ((reach (position)
                 (when (> (plist-get position :line) line)
-                  (forward-line (- (plist-get position :line) line))
+                  (stet--forward-lines (- (plist-get position :line) line))
                   (setq line (plist-get position :line) column 0))
                 (stet--forward-units (- (plist-get position :character) column))
                 (setq column (plist-get position :character))

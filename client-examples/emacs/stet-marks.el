@@ -87,7 +87,7 @@
       (goto-char (point-min))
       (let ((line 1))
         (dolist (hunk (seq-take hunks stet--max-hunks))
-          (forward-line (- (plist-get hunk :line) line))
+          (stet--forward-lines (- (plist-get hunk :line) line))
           (setq line (plist-get hunk :line))
           (push (cons nil (stet--caption (plist-get hunk :author) (plist-get hunk :label))) stet--marks)
           (push (cons (plist-get hunk :id)

@@ -65,6 +65,12 @@ JSON cannot carry a raw byte, so each becomes U+FFFD."
                               (string-to-multibyte (buffer-substring-no-properties (or from (point-min)) (or to (point-max))))
                               t t)))
 
+(defun stet--forward-lines (count)
+  "Move to the start of the line COUNT lines on.
+Over many short lines, the cache of newlines is ten times slower than none."
+  (let ((cache-long-scans nil))
+    (forward-line count)))
+
 (defun stet--this-link ()
   "Return this buffer's link, or signal that it has none."
   (or stet--link (user-error "This buffer is not a file that stet shares")))

@@ -4,41 +4,51 @@ import { emacs, neovim } from '../editors/real.ts';
 import { until } from '../support/sandbox.ts';
 import { inSandbox, ms, race, times, type Row } from './measure.ts';
 
-const python = (name: string) =>
-  Array.from({ length: 100_000 }, (_, i) => `def ${name}_${i}(a, b):\n    return a + b + ${i}\n`).join('');
+const text = Array.from(
+  { length: 100_000 },
+  (_, i) => `def function_${i}(a, b):\n    return a + b + ${i}\n`,
+).join('');
+
+function measure(kind: typeof neovim | typeof emacs, path: string): Promise<number[]> {
+  return inSandbox({ [path]: text }, async (box) => {
+    let line = 50_000;
+    const edits = async (saved: true | undefined) => {
+      const edit = async () => {
+        const oldText = `b + ${(line += 1000)}\n`;
+        const { documents } = await box.stet.edit({ path, oldText, newText: `2 * ${oldText}` });
+        assert.equal(documents[0].saved, saved);
+      };
+      return (await race(7, 2, [edit]))[0];
+    };
+    const closed = await edits(undefined);
+    const editor = await kind.start(box);
+    try {
+      await editor.open(path);
+      await editor.roundTrip();
+      const open = await edits(true);
+      await editor.startTyping(1);
+      await editor.type(' # typed');
+      await until(async () => (await box.stet.read({ path, lines: [1, 1] })).text.includes('typed'));
+      return [closed, open, await edits(true)];
+    } finally {
+      await editor.quit();
+    }
+  });
+}
 
 export async function* openBuffer(): AsyncGenerator<Row> {
-  for (const kind of [neovim, emacs].filter((kind) => kind.isInstalled())) {
-    const names = ['shut', 'open', 'type'];
-    const files = Object.fromEntries(names.map((name) => [`${name}.py`, python(name)]));
-    const [closed, open, typedIn] = await inSandbox(files, async (box) => {
-      const editor = await kind.start(box);
-      try {
-        for (const path of ['open.py', 'type.py']) await editor.open(path);
-        await editor.startTyping(1);
-        await editor.type(' # typed');
-        await until(async () =>
-          (await box.stet.read({ path: 'type.py', lines: [1, 1] })).text.includes('typed'),
-        );
-        const edit = (name: string) => async (round: number) => {
-          const oldText = `b + ${50_000 + round * 1000}\n`;
-          const { documents } = await box.stet.edit({
-            path: `${name}.py`,
-            oldText,
-            newText: `2 * ${oldText}`,
-          });
-          assert.equal(documents[0].saved, name === 'shut' ? undefined : true);
-        };
-        return await race(15, 3, names.map(edit));
-      } finally {
-        await editor.quit();
-      }
-    });
-    yield {
-      work: `An edit of 5 MB of Python: closed / open in ${kind.name} / with unsaved typing`,
-      measured: `${ms(closed)} / ${ms(open)} (${times(open / closed)}) / ${ms(typedIn)} (${times(typedIn / closed)})`,
-      target: '≤ 2×',
-      holds: Math.max(open, typedIn) <= 2 * closed,
-    };
+  for (const [path, language] of [
+    ['a.txt', 'text'],
+    ['a.py', 'Python'],
+  ]) {
+    for (const kind of [neovim, emacs].filter((kind) => kind.isInstalled())) {
+      const [closed, open, typedIn] = await measure(kind, path);
+      yield {
+        work: `An edit of 5 MB of ${language}: closed / open in ${kind.name} / with unsaved typing`,
+        measured: `${ms(closed)} / ${ms(open)} (${times(open / closed)}) / ${ms(typedIn)} (${times(typedIn / closed)})`,
+        target: '≤ 2×',
+        holds: Math.max(open, typedIn) <= 2 * closed,
+      };
+    }
   }
 }

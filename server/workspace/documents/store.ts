@@ -142,8 +142,11 @@ export class Documents {
     return slot.state.document !== undefined;
   }
 
-  /** Stores and announces what a transaction made of a file. `disk` says that the file holds it now, and not only a buffer. */
-  install(change: Replacement, disk: boolean): void {
+  /**
+   * Stores and announces what a transaction made of a file. `disk` says that the file holds it now, and not only a
+   * buffer. Otherwise the file holds `parted`, if it got the edit without the buffer's typing.
+   */
+  install(change: Replacement, disk: boolean, parted?: Document): void {
     const { real, before, after } = change;
     const slot = this.slotOf(real);
     if (slot && after?.link) this.drop(real, slot);
@@ -151,7 +154,11 @@ export class Documents {
       if (after?.content.conventions.codec !== before?.content.conventions.codec || !before)
         slot.settings = undefined;
       slot.stamp = undefined;
-      this.setState(slot, { ...slot.state, document: after, disk: disk ? after : slot.state.disk });
+      this.setState(slot, {
+        ...slot.state,
+        document: after,
+        disk: disk ? after : (parted ?? slot.state.disk),
+      });
     }
     this.announcer.announce(change);
   }
@@ -281,7 +288,7 @@ export class Documents {
     const { document: before, disk: held } = slot.state;
     const disk = content && (content === held?.content ? held : withContent(before ?? slot.empty, content));
     const ownership = this.parts.buffers.ownership(real, disk);
-    const after = ownership.unsaved?.document(disk, slot.empty) ?? disk;
+    const after = ownership.unsaved?.document(disk, slot.empty, before) ?? disk;
     if (this.expected.has(real) && this.expected.get(real) === after?.content.version) return slot.state;
     slot.stamp = read.stamp;
     slot.settings = read.settings;

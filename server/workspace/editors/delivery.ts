@@ -39,6 +39,8 @@ export interface BufferEdit {
   readonly raw: string;
   readonly version: number;
   readonly after: Document;
+  /** The document that the edit was planned on, whose line index saves making one. */
+  readonly before?: Document;
 }
 
 /** `again`: nothing was applied, because the buffer had changed meanwhile. */
@@ -128,8 +130,8 @@ interface Planned {
 }
 
 function plannedOf(bufferEdit: BufferEdit): Planned {
-  const { overlay, raw, version } = bufferEdit;
-  const lines = new Lines(raw);
+  const { overlay, raw, version, before } = bufferEdit;
+  const lines = before?.source.text === raw ? before.source.lines : new Lines(raw);
   return { overlay, lines, version, changes: tighten(lines, diffLines(raw, wantedText(bufferEdit))) };
 }
 

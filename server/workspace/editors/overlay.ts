@@ -7,11 +7,10 @@ import type {
   FlushResult,
   ReloadParams,
 } from '../../protocol/editors.ts';
-import { Refusal } from '../../operations/refusal.ts';
 import { withoutBom } from '../../text/bom.ts';
 import { Content, withLf } from '../../text/content.ts';
-import { diffLines } from '../../text/diff.ts';
-import { edited, withContent, type Document } from '../document.ts';
+import { diffLines, tighten } from '../../text/diff.ts';
+import { withContent, type Document } from '../document.ts';
 
 /** A longer buffer is not parsed unless a request needs that: it would take seconds at each pause in the typing. */
 export const PARSED_LENGTH = 500_000;
@@ -132,23 +131,27 @@ export class Overlay {
     return base.version === version && !(base.assumed && this.diskChanged) ? 'dirty' : 'diverged';
   }
 
-  /** The buffer with the disk's BOM, endings and encoding. `empty` stands in for a file that is not there. */
-  document(disk: Document | undefined, empty: Document): Document {
-    if (this.cached?.raw !== this.raw || this.cached.disk !== disk)
-      this.cached = { raw: this.raw, disk, document: this.layOver(disk ?? empty) };
+  /**
+   * The buffer with the disk's BOM, endings and encoding. `empty` stands in for a file that is not there.
+   * `latest` is the document that it follows, whose tree it takes over: the disk's is freed while there is typing.
+   */
+  document(disk: Document | undefined, empty: Document, latest: Document = disk ?? empty): Document {
+    if (this.cached?.raw !== this.raw || this.cached.disk !== disk) {
+      const content = this.layOver(disk ?? empty);
+      const document = content.bytes.equals(latest.content.bytes) ? latest : withContent(latest, content);
+      this.cached = { raw: this.raw, disk, document };
+    }
     return this.cached.document;
   }
 
-  private layOver(base: Document): Document {
-    const { codec, bom } = base.content.conventions;
+  private layOver({ content, source }: Document): Content {
+    const { codec, bom } = content.conventions;
     // A buffer that shows CRs as characters says for itself how each line ends.
     const raw = withoutBom(this.raw);
     const literal = this.editor.plugin && showsCr(raw) && Content.encode(raw, codec, bom > 0);
-    if (literal instanceof Content) return withContent(base, literal);
-    const result = edited(base, diffLines(base.source.text, this.text));
-    return result instanceof Refusal
-      ? withContent(base, Content.decode(Buffer.from(this.raw)))
-      : result.document;
+    if (literal instanceof Content) return literal;
+    const result = content.edit(tighten(source.lines, diffLines(source.text, this.text)));
+    return result instanceof Content ? result : Content.decode(Buffer.from(this.raw));
   }
 
   /** Records which disk version the buffer comes from, given the text that the editor has just loaded or saved. */

@@ -37,7 +37,7 @@ export async function revertChanges(
     });
   // The disk has the agent's text and not what was typed over it. A revert can be parted from typing only once that is out.
   const isTypedIn = ([, file]: [string, ReviewedFile]): boolean =>
-    hunksOf(file, ids).some(({ from, to, written }) => file.text.slice(from, to) !== written);
+    hunksOf(file, ids).some(({ from, to, written }) => file.lines.text.slice(from, to) !== written);
   if (chosen.some(isTypedIn)) {
     const untyped = await run('take typing out before a revert', 'written');
     if (Array.isArray(untyped)) return untyped;
@@ -114,7 +114,7 @@ function leaveWord(
   if (whole) notices.add(whole.author, real, `The person reverted your ${DONE[whole.kind]} of ${path}.`);
   const hunks = hunksOf(file, ids);
   const changes = hunks.map((hunk) => replacement(hunk, hunk.old));
-  const lines = new Lines(applyChanges(file.text, changes));
+  const lines = new Lines(applyChanges(file.lines.text, changes));
   const byAuthor = new Map<string, string[]>();
   insertedSpans(changes).forEach((span, i) =>
     addTo(byAuthor, hunks[i]!.author, lineRange(lines.covering(span))),

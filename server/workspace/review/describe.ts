@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { clip } from '../../operations/listing.ts';
 import type { DidEditParams, UnreviewedFile, UnreviewedHunk } from '../../protocol/editors.ts';
 import { diffLines } from '../../text/diff.ts';
-import { Lines, splitLines } from '../../text/lines.ts';
+import { splitLines } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
 import { shownPath } from '../access.ts';
 import type { DocumentChange } from '../documents/change.ts';
@@ -31,7 +31,7 @@ function uriOf(parts: DescribeParts, editor: Editor, real: string): string {
 export function describeFile(parts: DescribeParts, editor: Editor, real: string): UnreviewedFile {
   const file = parts.review.files.get(real);
   const buffer = bufferOf(parts, editor, real);
-  const text = file?.version === null ? '' : file?.text;
+  const text = file?.version === null ? '' : file?.lines.text;
   return {
     uri: uriOf(parts, editor, real),
     path: shownPath(parts.root, real),
@@ -44,26 +44,26 @@ function linesOf(text: string): string[] {
   return splitLines(text.toWellFormed()).map((line) => line.replace(/\n$/, ''));
 }
 
-function wholeHunk({ root }: DescribeParts, { text }: ReviewedFile, whole: FileChange): UnreviewedHunk {
+function wholeHunk(
+  { root }: DescribeParts,
+  { lines: { text, count } }: ReviewedFile,
+  whole: FileChange,
+): UnreviewedHunk {
   const { id, kind, from, author, label } = whole;
-  const { count } = new Lines(text);
   const summary =
     kind === 'moved' ? `moved from ${shownPath(root, from!)}` : `${kind}, ${counted(count, 'line')}`;
   const old = kind === 'deleted' ? linesOf(text) : [];
   return { id, line: 1, count: kind === 'created' ? count : 0, old, summary, author, label };
 }
 
-function textHunks({ text, version, hunks }: ReviewedFile): UnreviewedHunk[] {
+function textHunks({ lines, version, hunks }: ReviewedFile): UnreviewedHunk[] {
   if (version === null) return [];
-  let line = 1;
-  let next = text.indexOf('\n');
   return hunks.map(({ id, from, to, author, label, ...hunk }) => {
-    for (; next >= 0 && next < from; next = text.indexOf('\n', next + 1)) line++;
-    const fresh = linesOf(text.slice(from, to));
+    const fresh = linesOf(lines.text.slice(from, to));
     const old = linesOf(hunk.old);
     const sample = [...fresh, ...old].find((each) => each.trim() !== '')?.trim() ?? '';
     const summary = `-${old.length} +${fresh.length} ${clip(sample, SUMMARY_LENGTH)}`.toWellFormed();
-    return { id, line, count: fresh.length, old, summary, author, label };
+    return { id, line: lines.numberAt(from), count: fresh.length, old, summary, author, label };
   });
 }
 

@@ -1,6 +1,7 @@
 // The changes that agents made while an editor was connected, until a person keeps or reverts them.
 import type { Permissions } from '../../disk/durable.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import type { Lines } from '../../text/lines.ts';
 import { shownPath } from '../access.ts';
 import type { Document } from '../document.ts';
 import type { DocumentChange } from '../documents/change.ts';
@@ -22,7 +23,7 @@ export interface FileChange extends Authorship {
 
 export interface ReviewedFile {
   /** The text that the hunks lie in, and its version. */
-  readonly text: string;
+  readonly lines: Lines;
   readonly version: string | null;
   /** The version before the first of the hunks. */
   readonly original?: string;
@@ -153,8 +154,8 @@ export class Review {
   /** A file's entry, or one with no changes. Nothing if there was no file. */
   private entryBefore({ real, before }: DocumentChange): ReviewedFile | undefined {
     if (this.files.has(real) || !before) return this.files.get(real);
-    const { text, version } = before.content;
-    return { text, version, original: version, hunks: [] };
+    const { version } = before.content;
+    return { lines: before.source.lines, version, original: version, hunks: [] };
   }
 
   /** For a change that is not an agent's. */
@@ -162,8 +163,9 @@ export class Review {
     const file = this.files.get(real);
     if (!file || file.version === (document?.content.version ?? null)) return;
     if (!document || file.version === null) return void this.files.delete(real);
-    const { text, version } = document.content;
-    this.set(real, { ...file, text, version, hunks: carry(file.hunks, file.text, text) });
+    const { lines } = document.source;
+    const hunks = carry(file.hunks, file.lines.text, lines.text);
+    this.set(real, { ...file, lines, version: document.content.version, hunks });
   }
 
   private set(real: string, file: ReviewedFile | undefined): void {
@@ -183,16 +185,16 @@ function fileChange(agent: Agent, kind: FileChange['kind']): FileChange {
 function written(
   file: ReviewedFile | undefined,
   { real, movedFrom }: DocumentChange,
-  { content: { text, version } }: Document,
+  { content: { version }, source: { lines } }: Document,
   agent: Agent | undefined,
 ): ReviewedFile {
   if (!file || file.whole?.kind === 'created')
-    return { text, version, hunks: [], whole: agent ? fileChange(agent, 'created') : file?.whole };
-  const hunks = carry(file.hunks, file.text, text, agent);
+    return { lines, version, hunks: [], whole: agent ? fileChange(agent, 'created') : file?.whole };
+  const hunks = carry(file.hunks, file.lines.text, lines.text, agent);
   const from = file.whole?.from ?? movedFrom;
-  if (from === undefined || from === real) return { ...file, text, version, hunks, whole: undefined };
+  if (from === undefined || from === real) return { ...file, lines, version, hunks, whole: undefined };
   const whole = agent && movedFrom ? { ...fileChange(agent, 'moved'), from } : file.whole;
-  return { ...file, text, version, hunks, whole };
+  return { ...file, lines, version, hunks, whole };
 }
 
 /** The text and its hunks are kept, for when the file comes back. */

@@ -2,6 +2,7 @@
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
 import { bytesOf } from '../../disk/files.ts';
 import { Content } from '../../text/content.ts';
+import { Lines } from '../../text/lines.ts';
 import { unlessDamaged, type History } from '../history/transactions.ts';
 import type { Review, ReviewedFile } from './review.ts';
 
@@ -10,7 +11,7 @@ const SAVE_MS = 250;
 
 interface Stored {
   readonly format: number;
-  readonly files: (Omit<ReviewedFile, 'text'> & { readonly real: string; readonly length: number })[];
+  readonly files: (Omit<ReviewedFile, 'lines'> & { readonly real: string; readonly length: number })[];
 }
 
 /** Loads what the last daemon left at `path`, and keeps that up to date. */
@@ -25,11 +26,11 @@ export function storeReview(review: Review, history: History, path: string): voi
     clearTimeout(timer);
     timer = undefined;
     const files: Stored['files'] = [];
-    for (const [real, { text, ...file }] of recorded) {
+    for (const [real, { lines, ...file }] of recorded) {
       const now = review.files.get(real);
       const ids = new Set(now?.hunks.map(({ id }) => id));
       const hunks = file.hunks.filter(({ id }) => ids.has(id));
-      if (now) files.push({ ...file, hunks, whole: now.whole, real, length: text.length });
+      if (now) files.push({ ...file, hunks, whole: now.whole, real, length: lines.text.length });
       else recorded.delete(real);
     }
     unlessDamaged(() => {
@@ -55,6 +56,6 @@ function load(history: History, path: string): [string, ReviewedFile][] {
     const bytes = history.bytesOf(file.version ?? file.whole?.version ?? '');
     const text = bytes && Content.decode(bytes).text;
     // In another guess at the encoding, the hunks would lie elsewhere.
-    return text?.length === length ? [[real, { ...file, text }]] : [];
+    return text?.length === length ? [[real, { ...file, lines: new Lines(text) }]] : [];
   });
 }

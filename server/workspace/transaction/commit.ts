@@ -98,7 +98,7 @@ function batchByEditor(changed: readonly Draft[]): EditorBatch[] {
     const batch: EditorBatch = byEditor.get(editor) ?? { editor, drafts: [], edits: [], writes };
     byEditor.set(editor, batch);
     batch.drafts.push(draft);
-    batch.edits.push({ overlay: owner, ...synced!, after: draft.document });
+    batch.edits.push({ overlay: owner, ...synced!, after: draft.document, before: draft.before.document });
     batch.writes?.set(draft, withoutTyping(disk, draft.before.document!, draft.document));
   }
   return [...byEditor.values()];
@@ -425,6 +425,7 @@ function announce(
         movedFrom: draft.movedFrom?.place.real,
       },
       !inEditor || written.get(draft) === document,
+      written.get(draft),
     );
     for (const version of [before.document, document])
       if (version) shown.note(place.real, version.content.version);
