@@ -44,7 +44,8 @@ const shared = {
 // CommonJS starts some milliseconds sooner than an ES module, and each front is a bundle of its own
 // so that a command loads only what it runs.
 const fronts = {
-  stet: 'server/cli/main.ts',
+  stet: 'server/cli/start.ts',
+  cli: 'server/cli/main.ts',
   daemon: 'server/daemon/main.ts',
   server: 'server/daemon/index.ts',
   'data-thread': 'server/daemon/data-thread.ts',

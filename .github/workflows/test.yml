@@ -16,6 +16,8 @@ jobs:
       - uses: actions/setup-node@v4
         with: { node-version: 20, cache: npm }
       - uses: mamba-org/setup-micromamba@v2
+      # The tests of hosts and sandboxes make namespaces of their own, which this image lets only root do.
+      - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run
 
   others:

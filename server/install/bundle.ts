@@ -11,8 +11,7 @@ import { packageFile } from './address.ts';
 export function loadBundle<T>(name: string): { exports: T; script: Script } {
   const filename = packageFile(`dist/${name}.cjs`);
   const module = { exports: {} as T };
-  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
-  const script = new Script(source, { filename, cachedData: compiledCode(name) });
+  const script = scriptOf(name, compiledCode(name));
   (script.runInThisContext() as (...args: unknown[]) => void)(
     module.exports,
     createRequire(filename),
@@ -21,6 +20,13 @@ export function loadBundle<T>(name: string): { exports: T; script: Script } {
     dirname(filename),
   );
   return { exports: module.exports, script };
+}
+
+/** A bundle, compiled and not run. */
+export function scriptOf(name: string, cachedData?: Buffer): Script {
+  const filename = packageFile(`dist/${name}.cjs`);
+  const source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+  return new Script(source, { filename, cachedData });
 }
 
 export function compiledCodeFile(name: string): string {
