@@ -27,7 +27,21 @@ export function renderOutline(result: OutlineResult): string {
       renderNotes(result),
     ]);
   const title = `${result.path} version ${result.version}: ${counted(result.lineCount, 'line')}`;
-  return block([title, ...result.items.map((item) => itemLines(item, '')), renderNotes(result)]);
+  const { items, length = Infinity } = result;
+  const whole = block([title, ...items.map((item) => itemLines(item, '')), renderNotes(result)]);
+  if (whole.length <= length || items.length === 0) return whole;
+  for (let depth = depthOf(items) - 1; depth > 0; depth--) {
+    const lines = items.map((item) => itemLines(item, '', depth));
+    const shallow = block([title, ...lines, renderNotes(result), `Left out: keys below depth ${depth}.`]);
+    if (shallow.length <= length) return shallow;
+  }
+  const names = block([title, items.map(({ name }) => name).join(', '), renderNotes(result)]);
+  // Where not even the names fit, nothing is gained by leaving the rest out.
+  return names.length <= length ? names : whole;
+}
+
+function depthOf(items: readonly OutlineItem[]): number {
+  return items.reduce((deepest, { children }) => Math.max(deepest, 1 + depthOf(children)), 0);
 }
 
 export function renderRead(result: ReadResult): string {
@@ -110,8 +124,8 @@ function documentLine({ path, lineCount, items = [] }: FolderOutline['documents'
   return `${path}${lineCount === undefined ? '' : ` (${lineCount})`}${items.length > 0 ? `: ${names(items)}` : ''}`;
 }
 
-function itemLines(item: OutlineItem, indent: string): string {
-  const children = item.children.map((child) => itemLines(child, `${indent}  `));
+function itemLines(item: OutlineItem, indent: string, depth = Infinity): string {
+  const children = depth > 1 ? item.children.map((child) => itemLines(child, `${indent}  `, depth - 1)) : [];
   return block([`${span(item.lines)}\t${indent}${itemTitle(item)}`, ...children]);
 }
 

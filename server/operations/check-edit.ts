@@ -51,7 +51,8 @@ function only(edit: Edit, action: FieldName, others: readonly string[]): Refusal
 export function checkTarget(target: Target): Refusal | undefined {
   const fields = kindFields.filter((field) => target[field] !== undefined);
   const narrowsUses = target.uses !== undefined && target.pattern !== undefined;
-  if (fields.length > (narrowsUses ? 2 : 1))
+  const narrowsDocument = target.document !== undefined && target.symbol !== undefined;
+  if (fields.length > (narrowsUses || narrowsDocument ? 2 : 1))
     return invalid(
       say`${quoted(fields)} are each a target, and only one can be given.`,
       say`Put the wider one ${phrase('nestWithin', say`inside ${field('within')}, as in ${field('within')}: {${field('symbol', 'parse')}}`)}.`,

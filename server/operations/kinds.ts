@@ -45,6 +45,8 @@ const kinds: Record<KindField, KindRow> = {
   uses: { addresses: 'content', literal: true, kind: usesOrCalls },
   oldText: { addresses: 'content', literal: true, kind: quoteTarget },
   pattern: { addresses: 'content', literal: true, kind: patternTarget },
+  // It comes before `symbol`, which may go with it, and is then always a key path.
+  document: { addresses: 'name', literal: false, kind: keyTarget },
   symbol: { addresses: 'name', literal: true, kind: symbolOrKey },
   section: { addresses: 'name', literal: true, kind: sectionTarget },
   table: { addresses: 'name', literal: true, kind: tableTarget },

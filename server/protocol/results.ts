@@ -31,6 +31,8 @@ export interface FileOutline extends Partly {
   version: string;
   lineCount: number;
   items: OutlineItem[];
+  /** For YAML, unless `depth` was given: the file's length in characters, which a rendering stays within. */
+  length?: number;
 }
 
 export interface FolderOutline extends Partly {

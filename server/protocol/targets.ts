@@ -40,6 +40,8 @@ const targetFields = {
   uses: z.string().optional(),
   /** With `uses`: the file that declares the symbol. */
   declaredIn: z.string().min(1).optional(),
+  /** One document of a data file: by the values at some key paths, or by its number from 1. `symbol` starts there. */
+  document: z.union([cells, counting]).optional(),
   section: z.string().optional(),
   /** A heading, or "" for any table in the file. */
   table: z.string().optional(),
@@ -91,6 +93,8 @@ export const edit = origin.extend({
   tolerance: z.number().min(0.5).max(1).optional(),
   delete: z.boolean().optional(),
   value: z.json().optional(),
+  /** With a key path: no key is created. */
+  existing: z.boolean().optional(),
   rename: z.string().optional(),
   set: cells.optional(),
   /** With `row` and `set`: add the row when none matches. */

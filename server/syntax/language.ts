@@ -69,6 +69,8 @@ interface FileKinds {
   readonly strict?: PathRule;
   /** JSON that always takes them. */
   readonly commented?: PathRule;
+  /** Settings whose top-level keys have dots, and do not nest. */
+  readonly dotted?: PathRule;
 }
 
 /** A row of `grammars/gaps.json`: valid syntax that grammars reject. */

@@ -12,7 +12,10 @@ import { DataDraft } from './draft.ts';
 import { draftStep, type Notes } from './draft-step.ts';
 import { formatRules } from './formats.ts';
 import type { KeyMatch } from './match.ts';
-import { namesakeNotes, tooDeep, tooLarge, tooSlow } from './miss.ts';
+import { tooDeep, tooLarge, tooSlow } from './miss.ts';
+import { namesakeNotes } from './new-keys.ts';
+import { matchNotes, typeNotes } from './notes.ts';
+import { writeDocuments } from './stream.ts';
 import { findMovedComments, leaveUnplacedComments } from './comments.ts';
 import { sameValue } from './values.ts';
 import type { Splice } from './writer.ts';
@@ -44,11 +47,13 @@ export function changeKeys(source: Source, selections: readonly Selection<KeyMat
 
   const shared = sharingNotes(tree);
   const namesakes = namesakeNotes(tree);
-  const plans = selections.map(({ match: { resolution }, step }, i) => ({
+  const plans = selections.map(({ match, match: { resolution }, step }, i) => ({
     changes: [] as Change[],
     notes: [
       ...(outcomes[i] as Notes),
       ...roundingNotes(step),
+      ...matchNotes(match),
+      ...typeNotes(draft, resolution.node, step),
       ...namesakes(resolution),
       ...shared(
         resolution.via ??
@@ -108,6 +113,7 @@ function write(source: Source, draft: DataDraft, unplaced: readonly Owned[] = []
     ),
     ...[...draft.movedComments].map(([owner, { lines }]) => ({ ...replacement(lines), owner })),
     ...unplaced,
+    ...writeDocuments(draft, text, writer),
     ...[...draft.replaced].flatMap(([node, { shape, owner }]) => owned(writer.replace(node, shape), owner)),
     ...[...draft.entryChanges]
       .sort(([a], [b]) => b.depth - a.depth)

@@ -1,7 +1,7 @@
 // What the edits of one transaction may not do: change one value twice, repeat a key, or drop a used anchor.
 import { field, say } from '../../protocol/message.ts';
 import type { DataNode } from '../../syntax/data/node.ts';
-import { extendPath, pathOf } from '../../syntax/data/path.ts';
+import { extendPath, pathOf, spell } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
 import { counted } from '../../text/plural.ts';
 import { Refusal } from '../refusal.ts';
@@ -9,7 +9,6 @@ import type { Selection } from '../target.ts';
 import type { DataDraft } from './draft.ts';
 import { deletes } from './draft-step.ts';
 import { matchOf, nameOf, type KeyMatch } from './match.ts';
-import { spell } from './miss.ts';
 
 /** A refusal, with the index of the edit at fault. */
 interface Fault {
@@ -23,13 +22,13 @@ export function findOverlaps(selections: readonly Selection<KeyMatch>[]): (Refus
     const beside = step.at === 'before' || step.at === 'after';
     const writes = deletes(step) || step.value !== undefined || step.newText !== undefined;
     const whole = writes && !step.at && resolution.missing.length === 0 && !resolution.inherited;
-    const addressed = beside ? (resolution.node.parent ?? resolution.node) : resolution.node;
+    const addressed = beside ? resolution.node.parent : resolution.node;
     const node = resolution.inherited ? resolution.via! : addressed;
     // Separate edits may change an element's text, name and attributes, or a key and its value.
     const textOnly =
-      whole && node.kind === 'element' && step.value !== undefined && typeof step.value !== 'object';
+      whole && node?.kind === 'element' && step.value !== undefined && typeof step.value !== 'object';
     const attribute =
-      node.kind === 'attribute' || resolution.missing.some((it) => 'key' in it && it.key[0] === '@');
+      node?.kind === 'attribute' || resolution.missing.some((it) => 'key' in it && it.key[0] === '@');
     return { node, whole, textOnly, attribute, renames: step.rename !== undefined, deletes: deletes(step) };
   });
   const holders = new Map<DataNode, number>();
@@ -41,6 +40,8 @@ export function findOverlaps(selections: readonly Selection<KeyMatch>[]): (Refus
     });
   };
   roles.forEach(({ node, whole, renames }, i) => {
+    // A new document is in no other value.
+    if (!node) return;
     if (whole && !holders.has(node)) holders.set(node, i);
     if (renames && renamers.has(node)) clash(i, renamers.get(node)!, node);
     if (renames) renamers.set(node, i);

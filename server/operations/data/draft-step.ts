@@ -10,7 +10,9 @@ import type { DataDraft, Entries } from './draft.ts';
 import { formatRules } from './formats.ts';
 import { newMarkup, setMarkup } from './markup.ts';
 import { nameOf, valueSpan } from './match.ts';
-import { keysToCreate, type Resolution } from './resolve.ts';
+import { keysToCreate } from './new-keys.ts';
+import type { Resolution } from './resolve.ts';
+import { addDocuments, removeDocument } from './stream.ts';
 import { asMarkup, newValue, someShape, type NewValue } from './values.ts';
 
 export type Notes = Message[];
@@ -33,7 +35,7 @@ export function draftStep(draft: DataDraft, resolution: Resolution, step: Step):
   const { node, missing } = resolution;
   const unfit = step.value === undefined ? undefined : checkValue(draft, newValue(step.value));
   if (unfit) return unfit;
-  if (missing.length > 0) return create(draft, node, keysToCreate(resolution)!, step);
+  if (missing.length > 0) return create(draft, node, keysToCreate(draft.tree, resolution)!, step);
   if (resolution.inherited) {
     const made = create(draft, resolution.via!, [node.key!], step);
     return made instanceof Refusal
@@ -41,10 +43,7 @@ export function draftStep(draft: DataDraft, resolution: Resolution, step: Step):
       : [`It overrides ${pathOf(node)}, which is merged in and stays as it was.`];
   }
   if (deletes(step)) {
-    if (!node.parent)
-      return new Refusal('invalid-params', 'The top level cannot be deleted.', {
-        advice: 'Name a key in it.',
-      });
+    if (!node.parent) return removeDocument(draft, node) ?? [];
     draft.remove(node);
     return [];
   }
@@ -146,6 +145,7 @@ function insert(draft: DataDraft, node: DataNode, step: Step): Refusal | undefin
     return made instanceof Refusal ? made : undefined;
   }
   const parent = inside ? node : node.parent;
+  if (!parent && holdsStream(draft.tree)) return addDocuments(draft, node, step);
   if (!parent || !(isCollection(parent) || parent.kind === 'element')) return needsArray(node, step, inside);
   const entries = entriesFor(draft, parent, node, step);
   if (entries instanceof Refusal) return entries;
@@ -159,6 +159,10 @@ function insert(draft: DataDraft, node: DataNode, step: Step): Refusal | undefin
   ];
   addEntries(draft, parent, beforeIndex, entries);
   return undefined;
+}
+
+function holdsStream({ format, fenced }: DataTree): boolean {
+  return formatRules[format].hasStreams === true && !fenced;
 }
 
 function needsArray(node: DataNode, { at }: Step, inside: boolean): Refusal {

@@ -30,7 +30,17 @@ export interface EntryChanges {
   readonly removed: Set<DataNode>;
 }
 
+/** New documents of a stream. */
+interface AddedDocuments extends Entries {
+  readonly owner: number;
+  readonly beside: DataNode;
+  readonly after: boolean;
+}
+
 export class DataDraft {
+  readonly addedDocuments: AddedDocuments[] = [];
+  /** Each with its owner. */
+  readonly removedDocuments = new Map<DataNode, number>();
   readonly replaced = new Map<DataNode, { owner: number; shape: NewValue }>();
   readonly renamed = new Map<DataNode, { owner: number; name: string }>();
   readonly entryChanges = new Map<DataNode, EntryChanges>();
@@ -203,7 +213,13 @@ export class DataDraft {
       const vanishes = children.length === 0 && ['dotted', 'implied', 'tables'].includes(node.style);
       return vanishes ? [] : [{ key, kind: node.kind, value: (shape ?? node).value, children }];
     };
-    return this.tree.roots.flatMap(after);
+    const added = (root: DataNode, side: boolean): NewValue[] =>
+      this.addedDocuments.flatMap((it) => (it.beside === root && it.after === side ? it.shapes : []));
+    return this.tree.roots.flatMap((root) => [
+      ...added(root, false),
+      ...(this.removedDocuments.has(root) ? [] : after(root)),
+      ...added(root, true),
+    ]);
   }
 }
 

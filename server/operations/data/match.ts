@@ -9,6 +9,8 @@ import type { Resolution } from './resolve.ts';
 /** For a key that is yet to be created, the span is that of its nearest existing ancestor. */
 export interface KeyMatch extends Match {
   readonly resolution: Resolution;
+  /** On a target's first match: how many values its selector picked that lack the rest of the path. */
+  readonly lacking?: number;
 }
 
 export function matchOf(tree: DataTree, resolution: Resolution): KeyMatch {

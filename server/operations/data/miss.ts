@@ -1,7 +1,7 @@
 // Why a key path names nothing, and what it probably meant.
 import { field, joined, say, type Message } from '../../protocol/message.ts';
-import { descendants, isCollection, type DataNode } from '../../syntax/data/node.ts';
-import { extendPath, pathOf, type Segment } from '../../syntax/data/path.ts';
+import { childrenNamed, descendants, isCollection, type DataNode } from '../../syntax/data/node.ts';
+import { pathOf, spell, type Segment, type Selector } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
 import type { Source } from '../../syntax/source.ts';
 import { limits } from '../../text/limits.ts';
@@ -10,7 +10,16 @@ import { nameSimilarity, nearestNames } from '../names.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import { matchOf, nameOf } from './match.ts';
-import { keysToCreate, resolve, resolveSuffix, respelt, type Resolution } from './resolve.ts';
+import { keysToCreate } from './new-keys.ts';
+import {
+  fieldTexts,
+  isBare,
+  membersOf,
+  resolve,
+  resolveSuffix,
+  respelt,
+  type Resolution,
+} from './resolve.ts';
 
 const LISTED_KEYS = 12;
 const CANDIDATES = 4;
@@ -58,7 +67,7 @@ export function explainMiss(
   path: readonly Segment[],
   resolution: Resolution | undefined,
 ): Refusal {
-  const symbol = clip(step.symbol!, 120);
+  const symbol = clip(step.symbol ?? '', 120);
   const section = tree.fenced ? say`For a heading, use ${field('section')}.` : undefined;
   if (!resolution || tree.fenced?.to === 0) {
     const lack = tree.fenced ? 'has no front matter' : 'is empty';
@@ -69,6 +78,12 @@ export function explainMiss(
   if (resolution.missing.length === 0)
     return new Refusal('not-found', say`${symbol} lies outside ${field('within')}.`);
   const node = resolution.node.target ?? resolution.node;
+  const unpicked = explainSelector(tree, node, resolution.missing);
+  if (unpicked) return new Refusal('not-found', `No ${symbol}: ${unpicked}.`);
+  if (resolution.missing.some((segment) => isBare(segment) && segment.key === '*'))
+    return new Refusal('not-found', `No ${symbol}: no key there is named *.`, {
+      advice: say`For every key, add ${field('all', true)}. To create the key itself, write ["*"].`,
+    });
   const suffixes = resolveSuffix(tree, path).map(({ node: found }) => candidateFor(tree, found));
   const meant = respelt(tree, path).map(({ node: found, missing }) =>
     candidateFor(tree, found, spell(pathOf(found), missing)),
@@ -77,14 +92,41 @@ export function explainMiss(
     0,
     CANDIDATES,
   );
-  const creatable = keysToCreate(resolution) ? howToCreate(step, path) : '';
+  const creatable = keysToCreate(tree, resolution) ? howToCreate(step, path) : '';
   return new Refusal('not-found', `No ${symbol}: ${contentsOf(node, resolution.missing)}.`, {
     candidates: candidates.length > 0 ? candidates : elsewhere(tree, path),
     advice: joined([adviceFor(node, resolution.missing), creatable, section], ' '),
   });
 }
 
-function howToCreate({ newText, value, at, rename }: Step, [first, ...rest]: readonly Segment[]): Message {
+/** What stands where a selector such as `[name=x]` picked nothing. */
+function explainSelector(
+  tree: DataTree,
+  node: DataNode,
+  [first, second]: readonly Segment[],
+): string | undefined {
+  const among = (members: readonly DataNode[], { test }: Selector): string | undefined => {
+    if (!test || members.length === 0) return undefined;
+    const name = spell('', test.path) || 'the value';
+    const held = [...new Set(members.flatMap((member) => fieldTexts(tree, member, test.path).slice(0, 1)))];
+    if (held.length === 0) return `nothing in ${nameOf(node)} has ${name}`;
+    const near = nearestNames(test.value, held, String);
+    const listed = [...new Set([...near, ...held])]
+      .slice(0, LISTED_KEYS)
+      .map((text) => JSON.stringify(clip(text, 60)));
+    const more = held.length > LISTED_KEYS ? ` and ${held.length - LISTED_KEYS} more` : '';
+    return `in ${nameOf(node)}, ${name} is ${listed.join(', ')}${more}`;
+  };
+  if (first && 'selector' in first) return among(membersOf(tree, node, first), first);
+  const named = first && 'key' in first ? childrenNamed(node, first.key) : [];
+  return second && 'selector' in second ? among(named, second) : undefined;
+}
+
+function howToCreate(
+  { newText, value, at, rename, existing }: Step,
+  [first, ...rest]: readonly Segment[],
+): Message {
+  if (existing) return say`To create it, leave ${field('existing')} out.`;
   if (at === 'before' || at === 'after' || rename !== undefined) return '';
   if (newText) return say`To create it, send ${field('value')} in place of ${field('newText')}.`;
   if (value === undefined || !first || !('key' in first)) return '';
@@ -128,35 +170,13 @@ function nearSiblings(tree: DataTree, node: DataNode, [first, ...rest]: readonly
   });
 }
 
-export function spell(base: string, path: readonly Segment[]): string {
-  return path.reduce(
-    (text, segment) => extendPath(text, 'key' in segment ? segment.key : segment.index),
-    base,
-  );
-}
-
 /** Keys anywhere that are like the path's last one. */
 function elsewhere(tree: DataTree, path: readonly Segment[]): Candidate[] {
-  const last = path.at(-1)!;
-  if (!('key' in last)) return [];
+  const last = path.at(-1);
+  if (!last || !('key' in last)) return [];
   const keyed = descendants(tree.roots).filter(({ key }) => key !== undefined);
   const near = nearestNames(last.key, keyed, ({ key }) => key!);
   return near
     .filter(({ key }) => nameSimilarity(last.key, key!) >= 0.7)
     .map((node) => candidateFor(tree, node));
-}
-
-/** Points out a deeper key with the name of one that is being created at the top level. */
-export function namesakeNotes(tree: DataTree): (resolution: Resolution) => string[] {
-  let first: Map<string | undefined, DataNode> | undefined;
-  return ({ node, missing: [segment, ...rest] }) => {
-    if (node.parent || !segment || !('key' in segment)) return [];
-    first ??= new Map(
-      descendants(tree.roots)
-        .reverse()
-        .map((it) => [it.key, it]),
-    );
-    const namesake = rest.length === 0 ? first.get(segment.key) : undefined;
-    return namesake ? [`${pathOf(namesake)} is another key, and stays as it was.`] : [];
-  };
 }

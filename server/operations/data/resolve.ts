@@ -1,7 +1,8 @@
 // From a key path to the nodes that it names, or to the point where it leaves the file.
+import { documentsOf } from '../../syntax/data/documents.ts';
 import { formatSyntax } from '../../syntax/data/formats.ts';
 import { byKey, childrenNamed, descendants, type DataNode } from '../../syntax/data/node.ts';
-import type { Segment } from '../../syntax/data/path.ts';
+import type { FieldTest, Segment, Selector } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
 import { deadline } from '../../text/deadline.ts';
 import { limits } from '../../text/limits.ts';
@@ -16,6 +17,8 @@ export interface Resolution {
   readonly via?: DataNode;
   /** Whether its very last step was that merge, so that `via` can override the key. */
   readonly inherited?: boolean;
+  /** An XML name that the path gave without its namespace prefix. */
+  readonly prefixed?: DataNode;
 }
 
 /** A path followed part of the way. */
@@ -41,11 +44,12 @@ export function resolve(tree: DataTree, starts: readonly DataNode[], path: reado
   }
   // Where both exist, `a.b` means b inside a, and the key "a.b" must be quoted.
   const plain = best.filter(({ joined }) => !joined);
-  return (plain.length > 0 ? plain : best).map(({ node, used, via, inherited }) => ({
+  return (plain.length > 0 ? plain : best).map(({ node, used, via, inherited, prefixed }) => ({
     node,
     missing: path.slice(used),
     via,
     inherited,
+    prefixed,
   }));
 }
 
@@ -69,7 +73,11 @@ export function endsSomePath(tree: DataTree, [first, ...rest]: readonly Segment[
 
 /** Follows a path from the top. In XML, it may leave the root element out if it starts with a child of that. */
 export function resolveWhole(tree: DataTree, path: readonly Segment[]): Resolution[] {
-  if (!formatSyntax[tree.format].namedRoot || path.length === 0) return resolve(tree, tree.roots, path);
+  const { namedRoot, records } = formatSyntax[tree.format];
+  // A path that starts with a key is tried on each record, as on each document of a stream.
+  if (records && path[0] && 'key' in path[0] && indexIn(path[0]) === undefined)
+    return resolve(tree, documentsOf(tree), path);
+  if (!namedRoot || path.length === 0) return resolve(tree, tree.roots, path);
   const above = tree.roots.map((root) => ({ ...root, key: undefined, depth: -1, children: [root] }));
   const walks = [resolve(tree, above, path), resolve(tree, tree.roots, path)];
   return walks.find(([resolution]) => resolution && resolution.missing.length < path.length) ?? walks[0]!;
@@ -89,20 +97,69 @@ export function respelt(tree: DataTree, [first, ...rest]: readonly Segment[]): R
 }
 
 function stepsFrom(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[] {
-  const { used, joined } = walk;
+  const { used, joined, prefixed } = walk;
   const segment = path[used];
   if (!segment) return [];
   const node = walk.node.target ?? walk.node;
   const via = walk.via ?? (walk.node.target && walk.node);
-  if (node.kind !== 'array') return stepsByKey(tree, { node, used, joined, via }, path);
+  const onto = (child: DataNode): Walk => ({ node: child, used: used + 1, joined, via, prefixed });
+  if ('selector' in segment) return selected(tree, membersOf(tree, node, segment), segment).map(onto);
+  if (node.kind !== 'array') return stepsByKey(tree, { node, used, joined, via, prefixed }, path);
   const index = indexIn(segment);
   const item = index === undefined ? undefined : node.children.at(index);
-  return item ? [{ node: item, used: used + 1, joined, via }] : [];
+  return item ? [onto(item)] : [];
+}
+
+/** What a selector picks among. A bare `*` gives way to a key that is so named. */
+export function membersOf(tree: DataTree, node: DataNode, { selector }: Selector): readonly DataNode[] {
+  const named = selector === '*' ? childrenNamed(node, '*') : [];
+  if (named.length > 0) return named;
+  const { mergeKeys } = formatSyntax[tree.format];
+  return node.children.filter(({ kind, key }) => kind !== 'attribute' && !(mergeKeys && key === '<<'));
+}
+
+function selected(tree: DataTree, nodes: readonly DataNode[], { test }: Selector): readonly DataNode[] {
+  return test ? nodes.filter((node) => passes(tree, node, test)) : nodes;
+}
+
+export function passes(tree: DataTree, node: DataNode, { path, value }: FieldTest): boolean {
+  return fieldTexts(tree, node, path).includes(value);
+}
+
+/** The plain values at a path below a node, as text. A number counts as read and as written: `1.1` and `1.10`. */
+export function fieldTexts(tree: DataTree, node: DataNode, path: readonly Segment[]): string[] {
+  const reached = (segments: readonly Segment[]): DataNode[] =>
+    resolve(tree, [node], segments).flatMap((it) => (it.missing.length > 0 ? [] : it.node));
+  const [first, ...rest] = path;
+  let fields = reached(path);
+  // In XML, `[key=a]` may mean the attribute.
+  if (fields.length === 0 && node.kind === 'element' && isBare(first))
+    fields = first.key === '#text' ? [node] : reached([{ ...first, key: `@${first.key}` }, ...rest]);
+  return fields.flatMap((field) => {
+    const { kind, value, from, to } = field.target ?? field;
+    if (value === undefined) return [];
+    if (kind === 'number') return [tree.text.slice(from, to), String(value)];
+    return kind === 'element' ? String(value).trim() : String(value);
+  });
+}
+
+/** The elements or attributes whose name is this one after a namespace prefix: `@android:label` for `@label`. */
+function underPrefix({ children }: DataNode, key: string): DataNode[] {
+  return children.filter((child) => child.key!.replace(/^(@?)(?!@|xmlns:)[^:]+:/, '$1') === key);
+}
+
+/** In XML, an index or a selector picks among the elements of one name. */
+function picked(tree: DataTree, same: readonly DataNode[], next?: Segment): readonly DataNode[] | undefined {
+  if (!next || 'key' in next) return undefined;
+  if ('selector' in next) return next.selector === '*' ? undefined : selected(tree, same, next);
+  const one = same.at(next.index);
+  return one ? [one] : [];
 }
 
 /** A key may hold dots, so for the path `a.b.c` this tries the keys "a", "a.b" and "a.b.c". */
-function stepsByKey(tree: DataTree, { node, used, joined, via }: Walk, path: readonly Segment[]): Walk[] {
-  const segment = path[used]!;
+function stepsByKey(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[] {
+  const { node, used, joined, via, prefixed } = walk;
+  const segment = path[used] as Exclude<Segment, Selector>;
   const { mergeKeys } = formatSyntax[tree.format];
   const steps: Walk[] = [];
   let key = 'key' in segment ? segment.key : String(segment.index);
@@ -110,11 +167,18 @@ function stepsByKey(tree: DataTree, { node, used, joined, via }: Walk, path: rea
     const next = path[end];
     const own = childrenNamed(node, key);
     const merged = own.length === 0 && mergeKeys ? inheritedKey(node, key) : undefined;
-    const step = { used: end, joined: joined || end > used + 1, via };
+    const step = { used: end, joined: joined || end > used + 1, via, prefixed };
     if (merged) steps.push({ ...step, node: merged, via: via ?? node, inherited: !via });
-    if (node.kind === 'element' && next && 'index' in next) {
-      const one = own.at(next.index);
-      if (one) steps.push({ ...step, node: one, used: end + 1 });
+    if (node.kind === 'element') {
+      const same = own.length === 0 && isBare(segment) ? underPrefix(node, key) : own;
+      const chosen = picked(tree, same, next);
+      for (const child of chosen ?? same)
+        steps.push({
+          ...step,
+          node: child,
+          used: chosen ? end + 1 : end,
+          prefixed: same === own ? prefixed : child,
+        });
     } else for (const child of own) steps.push({ ...step, node: child });
     if (!isBare(segment) || !isBare(next)) break;
     key += `.${next.key}`;
@@ -129,7 +193,7 @@ export function isBare(segment: Segment | undefined): segment is { key: string; 
 /** `steps[0]`, or `steps.0`. */
 function indexIn(segment: Segment): number | undefined {
   if ('index' in segment) return segment.index;
-  return segment.bare && /^\d+$/.test(segment.key) ? Number(segment.key) : undefined;
+  return isBare(segment) && /^\d+$/.test(segment.key) ? Number(segment.key) : undefined;
 }
 
 function inheritedKey(map: DataNode, key: string): DataNode | undefined {
@@ -143,23 +207,4 @@ function inheritedKey(map: DataNode, key: string): DataNode | undefined {
     for (const merged of childrenNamed(node, '<<').flatMap(mergedBy).reverse()) stack.push(merged);
   }
   return undefined;
-}
-
-const dottedStems = new WeakMap<DataNode, Set<string>>();
-
-/** The keys to create for the missing segments, or nothing when they cannot be created. */
-export function keysToCreate({ node: reached, missing }: Resolution): string[] | undefined {
-  const node = reached.target ?? reached;
-  if (node.kind !== 'object' && node.kind !== 'null' && node.kind !== 'element') return undefined;
-  if (node.depth < 0 || missing.some((segment) => 'index' in segment)) return undefined;
-  const keys = missing.map((segment) => (segment as { key: string }).key);
-  if (missing.some((segment) => isBare(segment) && segment.key === '')) return undefined;
-  if (keys.length === 1 || !missing.every(isBare)) return keys;
-  // Beside "editor.tabSize", `editor.fontSize` is one more flat key.
-  let stems = dottedStems.get(node);
-  if (!stems) {
-    stems = new Set(node.children.flatMap(({ key = '' }) => (key.includes('.') ? key.split('.', 1) : [])));
-    dottedStems.set(node, stems);
-  }
-  return stems.has(keys[0]!) ? [keys.join('.')] : keys;
 }

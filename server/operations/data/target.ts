@@ -1,23 +1,24 @@
 // `symbol` in a data file or in front matter: a key path. Edits are gathered in a draft, written in the
 // file's own style and read back. The file is never serialised anew: only the addressed text changes.
-import { formatSyntax } from '../../syntax/data/formats.ts';
+import { field, say } from '../../protocol/message.ts';
+import { formatSyntax, isDataFormat } from '../../syntax/data/formats.ts';
 import type { DataNode } from '../../syntax/data/node.ts';
 import { parsePath, type Segment } from '../../syntax/data/path.ts';
 import { nodeAround } from '../../syntax/data/structure.ts';
 import { dataTree, type DataTree } from '../../syntax/data/tree.ts';
 import type { Source } from '../../syntax/source.ts';
 import { contains, type Span } from '../../text/lines.ts';
-import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Step, TargetKind } from '../target.ts';
+import { addressOf, noDocument, type Address } from './address.ts';
 import { carriedSpan } from './carried.ts';
 import { changeKeys } from './change.ts';
 import { matchOf, type KeyMatch } from './match.ts';
 import { explainMiss, unaddressable } from './miss.ts';
+import { keysToCreate } from './new-keys.ts';
 import {
   endsSomePath,
   isBare,
-  keysToCreate,
   resolveWhole,
   resolve,
   resolveSuffix,
@@ -27,20 +28,32 @@ import {
 import { plainValue } from './values.ts';
 
 export const keyTarget: TargetKind<KeyMatch> = {
-  actions: ['value', 'newText', 'at', 'delete', 'rename'],
+  actions: ['value', 'newText', 'at', 'delete', 'rename', 'existing'],
   find(source, step, { scope }) {
+    if (!hasKeys(source)) return [];
     const tree = dataTree(source);
-    const path = pathIn(step.symbol!);
-    if (path instanceof Refusal) return path;
-    return (
-      unaddressable(source, tree) ??
-      resolutionsOf(source, step, path, scope).map((resolution) => matchOf(tree, resolution))
-    );
+    const address = addressOf(tree, step);
+    if (address instanceof Refusal) return address;
+    const refusal = unaddressable(source, tree);
+    if (refusal) return refusal;
+    const resolutions = resolutionsOf(address, step, scope);
+    const lacking = countLacking(address, step, scope, resolutions);
+    return resolutions.map((resolution, i) => ({
+      ...matchOf(tree, resolution),
+      lacking: i === 0 ? lacking : 0,
+    }));
   },
   explain(source, step, { scope }) {
+    if (!hasKeys(source))
+      return new Refusal(
+        'not-found',
+        say`${field('document')} addresses data, such as YAML, and this file has none.`,
+      );
     const tree = dataTree(source);
-    const path = parsePath(step.symbol!)!;
-    return explainMiss(tree, step, path, furthest(source, step, path, scope)[0]);
+    const address = addressOf(tree, step) as Address;
+    if (step.document !== undefined && address.tree.roots.length === 0) return noDocument(tree, step);
+    const [resolution] = furthest(address, step, scope);
+    return explainMiss(address.tree, step, address.path, resolution);
   },
   change: changeKeys,
   read: (source, { resolution }) => ({
@@ -52,8 +65,8 @@ export const keyTarget: TargetKind<KeyMatch> = {
 };
 
 /** The words of a plain path. An edit that may create its keys needs none of them. */
-function requires({ symbol = '', value, from, carried }: Step): string[] {
-  const mayCreate = value !== undefined || from !== undefined || carried;
+function requires({ symbol = '', value, from, carried, existing }: Step): string[] {
+  const mayCreate = !existing && (value !== undefined || from !== undefined || carried);
   return mayCreate || !/^[\p{L}\p{N}_.@*[\]-]+$/u.test(symbol)
     ? []
     : (symbol.match(/\p{L}[\p{L}\p{N}_]*/gu) ?? []);
@@ -68,29 +81,36 @@ function overwrites(source: Source, { match, step }: Selection<KeyMatch>): strin
   return held === JSON.stringify(step.value) ? '' : held;
 }
 
-function pathIn(symbol: string): Segment[] | Refusal {
-  return (
-    parsePath(symbol) ??
-    new Refusal('not-found', `${clip(symbol, 120)} is not a key path.`, {
-      advice: 'Write it like a.b[0], with an odd key in quotes: exports["./a.js"].',
-    })
-  );
+function hasKeys({ language: { format } }: Source): boolean {
+  return format === 'markdown' || isDataFormat(format);
 }
 
-function resolutionsOf(source: Source, step: Step, path: readonly Segment[], scope: Span): Resolution[] {
-  const tree = dataTree(source);
+function resolutionsOf(address: Address, step: Step, scope: Span): Resolution[] {
+  const { tree, path } = address;
   const inScope = ({ node, via }: Resolution): boolean => liesIn(tree, via ?? node, scope);
-  const resolutions = furthest(source, step, path, scope).filter(inScope);
-  if (resolutions[0]?.missing.length === 0) return resolutions;
+  const resolutions = furthest(address, step, scope).filter(inScope);
+  const found = resolutions.filter(({ missing }) => missing.length === 0);
   const beside = step.at === 'before' || step.at === 'after';
-  if ((step.value !== undefined || step.carried) && !beside && step.rename === undefined)
+  const sets = (step.value !== undefined || step.carried) && !beside && step.rename === undefined;
+  if (sets && step.existing) return found;
+  if (sets)
     return meansAnother(tree, path, resolutions)
       ? []
-      : resolutions.filter((resolution) => keysToCreate(resolution));
+      : resolutions.filter((resolution) => resolution.missing.length === 0 || keysToCreate(tree, resolution));
+  if (found.length > 0) return found;
   // Only reads match by suffix. A resent delete of `name` must not go on to delete `author.name`.
   const edits =
     step.value !== undefined || step.newText !== undefined || step.delete || step.rename !== undefined;
   return edits && !step.within && !step.all ? [] : resolveSuffix(tree, path).filter(inScope);
+}
+
+/** How many of the values that a selector picked are left out, since they lack the rest of the path. */
+function countLacking(address: Address, step: Step, scope: Span, kept: readonly Resolution[]): number {
+  if (!address.path.some((segment) => 'selector' in segment)) return 0;
+  const picked = furthest(address, step, scope).filter(({ node, via }) =>
+    liesIn(address.tree, via ?? node, scope),
+  );
+  return Math.max(0, picked.length - kept.length);
 }
 
 /** Whether a wholly new path probably means an existing one: `b.c` for `a.b.c`, or `a/b` for `a.b`. */
@@ -103,9 +123,24 @@ function meansAnother(
   return allNew && ((path.length > 1 && endsSomePath(tree, path)) || respelt(tree, path).length > 0);
 }
 
+/** As far as a path gets. After its last selector, each value that was picked goes its own way. */
+function furthest({ tree, path }: Address, step: Step, scope: Span): Resolution[] {
+  const cut = path.findLastIndex((segment) => 'selector' in segment) + 1;
+  if (cut === 0) return follow(tree, step, path, scope);
+  const rest = path.slice(cut);
+  return follow(tree, step, path.slice(0, cut), scope).flatMap((picked): Resolution | Resolution[] => {
+    if (picked.missing.length > 0) return { ...picked, missing: [...picked.missing, ...rest] };
+    return resolve(tree, [picked.node], rest).map((below) => ({
+      ...below,
+      via: picked.via ?? below.via,
+      inherited: below.inherited && !picked.via,
+      prefixed: picked.prefixed ?? below.prefixed,
+    }));
+  });
+}
+
 /** Follows a path from what `within` names, and else from the top. */
-function furthest(source: Source, { within }: Step, path: readonly Segment[], scope: Span): Resolution[] {
-  const tree = dataTree(source);
+function follow(tree: DataTree, { within }: Step, path: readonly Segment[], scope: Span): Resolution[] {
   const base = within && baseOf(tree, scope, within.symbol);
   const relative = base ? resolve(tree, [base], path) : [];
   if (relative[0]?.missing.length === 0) return relative;
@@ -121,7 +156,7 @@ function baseOf(tree: DataTree, scope: Span, symbol = ''): DataNode | undefined 
   for (let node = nodeAround(tree, scope); node && liesIn(tree, node, scope); node = node.parent)
     chain.push(node);
   const named = chain.findLast(
-    ({ key }) => last && ('key' in last ? key?.endsWith(last.key) : key === undefined),
+    ({ key, parent }) => last && ('key' in last ? key?.endsWith(last.key) : key === undefined && parent),
   );
   return named ?? chain.at(-1);
 }

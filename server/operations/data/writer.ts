@@ -9,8 +9,12 @@ import type { NewValue } from './values.ts';
 /** A row of the table in `formats.ts`. Each `read` function gives nothing for text that it cannot parse. */
 export interface FormatRules extends NodeRules {
   readonly hasNull: boolean;
+  /** A file may hold several documents, with `---` between them. */
+  readonly hasStreams?: boolean;
   /** The text that `from` takes includes the line comment after the value. */
   readonly carriesComment?: boolean;
+  /** The keys that the parts of a new dotted name make below `parent`, where the format has its own rule. */
+  groupKeys?(parent: DataNode, parts: readonly string[]): string[];
   /** `unit` is one level of the file's indentation. */
   writer(draft: DataDraft, text: string, unit: string): Writer;
   /** `newText` as one value. It may repeat the key or dash of `old`, the value that it replaces. */
@@ -39,6 +43,8 @@ export interface Splice extends Change {
 /** Turns a draft into text changes. It works on a text that ends in a newline; its removals may overlap. */
 export interface Writer {
   replace(node: DataNode, shape: NewValue): Splice[];
+  /** A whole document, in a format whose files may hold several. */
+  spellDocument?(shape: NewValue): string;
   /** A key as it is written in place of `old`. */
   spellKey(name: string, old: string): string;
   changeEntries(parent: DataNode, entryChanges: EntryChanges): Splice[];

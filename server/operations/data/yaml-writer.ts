@@ -57,6 +57,10 @@ export class YamlWriter implements Writer {
     return spellScalar(name, { flow: true, like: old, quote: this.quote });
   }
 
+  spellDocument(shape: NewValue): string {
+    return isBlock(shape) ? this.spellEntries(shape, '') : this.spellFlow(shape, '');
+  }
+
   replace(node: DataNode, shape: NewValue): Change[] {
     const { text } = this;
     if (shape.entries) {

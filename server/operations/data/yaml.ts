@@ -19,6 +19,7 @@ import { YamlWriter } from './yaml-writer.ts';
 
 export const yaml: FormatRules = {
   hasNull: true,
+  hasStreams: true,
   carriesComment: true,
   // An unquoted string such as `no` is a boolean to readers of YAML 1.1.
   mayBeMisread: (text, { kind, from, to, value }) => kind === 'string' && text.slice(from, to) === value,

@@ -20,8 +20,14 @@ export interface FormatSyntax {
   readonly fence?: RegExp;
   /** The root has a name, which starts every key path: `Project` in `Project.@Sdk`. */
   readonly namedRoot?: boolean;
+  /** The root is a list of documents, one a line, in this format. */
+  readonly records?: DataFormat;
   /** A `<<` key merges other maps into its own. */
   readonly mergeKeys?: boolean;
+}
+
+export function isDataFormat(format: string): format is DataFormat {
+  return Object.hasOwn(formatSyntax, format);
 }
 
 export const formatSyntax: Readonly<Record<DataFormat, FormatSyntax>> = {

@@ -1,14 +1,29 @@
-// Key paths as text: `jobs.build.steps[0]`, `exports["./a.js"]`, `Project.@Sdk`.
+// Key paths as text: `jobs.build.steps[0]`, `exports["./a.js"]`, `Project.@Sdk`, `containers[name=app]`, `jobs[*]`.
 import { countWhile } from '../../text/lists.ts';
 import { childrenNamed, type DataNode } from './node.ts';
 
 export type Segment =
   /** A `bare` key had no quotes, so it may be one part of a key that holds dots. */
-  { readonly key: string; readonly bare: boolean } | { readonly index: number };
+  { readonly key: string; readonly bare: boolean } | { readonly index: number } | Selector;
+
+/** `[*]`, `[name=x]`, or a bare `*` that stands for every key. */
+export interface Selector {
+  /** As it was written. */
+  readonly selector: string;
+  readonly test?: FieldTest;
+}
+
+/** A path below a value, and what must stand there. */
+export interface FieldTest {
+  readonly path: readonly Segment[];
+  readonly value: string;
+}
 
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"|'[^']*'`;
 const BRACKETED = new RegExp(String.raw`\[ *(?:(-?\d+)|(${QUOTED})) *\]`, 'y');
 const DOTTED = new RegExp(String.raw`(${QUOTED})(?=[.[]|$)|[^.[]*`, 'y');
+const FIELD = String.raw`(?:[^=![\]"']|\[-?\d+\]|\[(?:${QUOTED})\]|${QUOTED})*`;
+const SELECTOR = new RegExp(String.raw`\[(?: *\* *|(${FIELD})==?(?: *(${QUOTED}) *|([^\]]*)))\]`, 'y');
 const MAX_LENGTH = 20_000;
 
 /** The segments of a path, or nothing when it is malformed. The empty path is the whole document. */
@@ -19,6 +34,12 @@ export function parsePath(path: string): Segment[] | undefined {
     if (at > 0 && path[at] !== '.' && path[at] !== '[') return undefined;
     if (path[at] === '.' && segments.length > 0) at++;
     const bracketed = path[at] === '[';
+    const selector = bracketed ? selectorAt(path, at) : undefined;
+    if (selector) {
+      segments.push(selector);
+      at += selector.selector.length;
+      continue;
+    }
     const pattern = bracketed ? BRACKETED : DOTTED;
     pattern.lastIndex = at;
     const hit = pattern.exec(path);
@@ -30,6 +51,17 @@ export function parsePath(path: string): Segment[] | undefined {
     segments.push(bracketed && !quoted ? { index: Number(hit[1]) } : { key, bare: !quoted });
   }
   return segments;
+}
+
+function selectorAt(text: string, at: number): Selector | undefined {
+  SELECTOR.lastIndex = at;
+  const [selector, name, quoted, plain] = SELECTOR.exec(text) ?? [];
+  if (selector === undefined) return undefined;
+  if (name === undefined) return { selector };
+  // `[.name=x]` is how jq's users write it, and `[.=x]` or `[=x]` tests the item itself.
+  const path = parsePath(name.trim().replace(/^\./, ''));
+  const value = quoted === undefined ? plain!.trim() : unquote(quoted);
+  return path && value !== undefined ? { selector, test: { path, value } } : undefined;
 }
 
 function unquote(quoted: string): string | undefined {
@@ -46,6 +78,14 @@ export function extendPath(path: string, step: string | number): string {
   if (typeof step === 'number') return `${path}[${step}]`;
   if (!/^[^\s.[\]"'\p{C}]+$/u.test(step)) return `${path}[${JSON.stringify(step)}]`;
   return path === '' ? step : `${path}.${step}`;
+}
+
+/** A path with more segments. */
+export function spell(base: string, path: readonly Segment[]): string {
+  return path.reduce((text, segment) => {
+    if (!('selector' in segment)) return extendPath(text, 'key' in segment ? segment.key : segment.index);
+    return segment.selector === '*' ? extendPath(text, '*') : text + segment.selector;
+  }, base);
 }
 
 /** The path that names a node. */

@@ -3,6 +3,7 @@ import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
 import type { Item, Problem, Structure } from '../items.ts';
+import { documentNames } from './documents.ts';
 import { formatSyntax } from './formats.ts';
 import { descendants, isCollection, type DataNode } from './node.ts';
 import { extendPath, pathOf, rankOf } from './path.ts';
@@ -29,7 +30,7 @@ export function itemsOf(tree: DataTree): Item[] {
   const { roots, format } = tree;
   if (formatSyntax[format].namedRoot) return roots.map((root) => itemOf(tree, root));
   if (roots.length === 1) return roots[0]!.children.map((node) => itemOf(tree, node));
-  return roots.map((root, i) => ({ ...itemOf(tree, root), name: `document ${i + 1}`, kind: 'document' }));
+  return roots.map((root, i) => ({ ...itemOf(tree, root), name: documentNames(tree)[i]!, kind: 'document' }));
 }
 
 function itemOf(tree: DataTree, node: DataNode): Item {

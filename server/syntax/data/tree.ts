@@ -20,6 +20,8 @@ export interface DataTree extends Parsed {
   readonly fenced?: Span;
   /** JSON in which comments and trailing commas are errors. */
   readonly strict?: boolean;
+  /** A new top-level name with dots is one key, as in VS Code's settings. */
+  readonly dotted?: boolean;
 }
 
 type ParseElsewhere = (format: DataFormat, text: string) => Promise<Parsed>;
@@ -123,7 +125,7 @@ function read(source: Source, earlier?: DataTree, changes?: ChangeSet): DataTree
   // Whether comments are allowed is judged from the text before an edit, or adding one would allow itself.
   const shown = earlier?.text.trim() ? earlier : parsed;
   const strict = isFileKind(source, 'strict') || (!isFileKind(source, 'commented') && !shown.extras?.length);
-  return { ...parsed, format, text, offset: 0, strict };
+  return { ...parsed, format, text, offset: 0, strict, dotted: isFileKind(source, 'dotted') };
 }
 
 const analysis: Analysis<DataTree> = { compute: read, update: read };

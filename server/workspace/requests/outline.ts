@@ -41,6 +41,8 @@ export async function outline(
     version: content.version,
     lineCount: source.lines.count,
     items,
+    // YAML is as terse as its outline, which with line numbers would cost more than reading the file.
+    length: source.language.format === 'yaml' && params.depth === undefined ? source.text.length : undefined,
     omitted: text(omitted ?? why),
   }));
 }

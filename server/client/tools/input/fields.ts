@@ -107,7 +107,7 @@ function typed(name: string, value: unknown, key: string): unknown {
   if (!STRUCTURES.includes(name)) return value;
   const structure = typeof value === 'string' && /^\s*[[{]/.test(value) ? parsed(value, `"${key}"`) : value;
   if (name === 'lines') return linesOf(structure);
-  if (name === 'row') return numberOf(structure);
+  if (name === 'row' || name === 'document') return numberOf(structure);
   return ['within', 'outside', 'from'].includes(name) && isObject(structure)
     ? fieldsOf(structure)
     : structure;

@@ -1,0 +1,84 @@
+// What a target names before any key is followed: its documents, and its path.
+import { field, say } from '../../protocol/message.ts';
+import { documentNames, documentsOf } from '../../syntax/data/documents.ts';
+import { formatSyntax } from '../../syntax/data/formats.ts';
+import { childrenNamed, type DataNode } from '../../syntax/data/node.ts';
+import { parsePath, type Segment } from '../../syntax/data/path.ts';
+import type { DataTree } from '../../syntax/data/tree.ts';
+import { counted } from '../../text/plural.ts';
+import { actionsOf } from '../actions.ts';
+import { clip } from '../listing.ts';
+import { Refusal } from '../refusal.ts';
+import type { Step } from '../target.ts';
+import { isBare, passes } from './resolve.ts';
+
+export interface Address {
+  /** The file's tree, with only the documents that the target picks as its roots. */
+  readonly tree: DataTree;
+  readonly path: readonly Segment[];
+}
+
+const LISTED_DOCUMENTS = 20;
+
+export function addressOf(whole: DataTree, step: Step): Address | Refusal {
+  const { symbol = '', document } = step;
+  const named = namedDocument(whole, symbol);
+  const path = parsePath(named?.rest ?? symbol);
+  if (!path)
+    return new Refusal('not-found', `${clip(symbol, 120)} is not a key path.`, {
+      advice: 'Write it like a.b[0], a[name=x] or a[*], with an odd key in quotes: exports["./a.js"].',
+    });
+  let roots = document === undefined ? undefined : pickedDocuments(whole, document);
+  if (named) roots = (roots ?? whole.roots).filter((root) => root === named.root);
+  // Records that have been picked are plain JSON values.
+  const format = formatSyntax[whole.format].records ?? whole.format;
+  // An edit without `all` may mean to create the key "*", so it must not go to another.
+  const starred = step.all === true || actionsOf(step).length === 0;
+  return {
+    tree: roots ? { ...whole, format, roots } : whole,
+    path: path.map((segment) =>
+      starred && isBare(segment) && segment.key === '*' ? { selector: '*' } : segment,
+    ),
+  };
+}
+
+/** The document whose name in the outline starts a path, as in `Deployment/web.spec` or `document 2.spec`. */
+function namedDocument(tree: DataTree, symbol: string): { root: DataNode; rest: string } | undefined {
+  const { roots } = tree;
+  if (roots.length < 2) return undefined;
+  const starts = (name: string): boolean =>
+    symbol.startsWith(name) && /^[.[]?$/.test(symbol.charAt(name.length));
+  const numbered = /^document (\d+)/.exec(symbol);
+  const [longest] = [
+    ...documentNames(tree).map((name, i) => ({ name, root: roots[i] })),
+    ...(numbered ? [{ name: numbered[0], root: roots[Number(numbered[1]) - 1] }] : []),
+  ]
+    .filter(({ name }) => starts(name))
+    .sort((a, b) => b.name.length - a.name.length);
+  if (!longest?.root || roots.some((root) => childrenNamed(root, longest.name).length > 0)) return undefined;
+  return { root: longest.root, rest: symbol.slice(longest.name.length).replace(/^\./, '') };
+}
+
+function pickedDocuments(tree: DataTree, document: NonNullable<Step['document']>): readonly DataNode[] {
+  const all = documentsOf(tree);
+  if (typeof document === 'number') return all.slice(document - 1, document);
+  const tests = Object.entries(document).map(([name, value]) => ({
+    path: parsePath(name) ?? [{ key: name, bare: false }],
+    value: String(value),
+  }));
+  return all.filter((root) => tests.every((test) => passes(tree, root, test)));
+}
+
+export function noDocument(tree: DataTree, { document }: Step): Refusal {
+  const count = counted(documentsOf(tree).length, 'document');
+  const names = tree.roots.length > 1 ? documentNames(tree) : [];
+  const listed = names.slice(0, LISTED_DOCUMENTS).map((name, i) => `${i + 1} ${clip(name, 80)}`);
+  const more = names.length > listed.length ? ', …' : '';
+  return new Refusal(
+    'not-found',
+    `No document ${clip(JSON.stringify(document), 120)}: the file has ${count}${listed.length > 0 ? ': ' : ''}${listed.join(', ')}${more}.`,
+    {
+      advice: say`Give ${field('document')} its number, or key paths with their values, such as "metadata.name".`,
+    },
+  );
+}

@@ -1,0 +1,35 @@
+// What an edit by key says besides its result: what it passed over, how it read a name, and a change of type.
+import { field, say, type Message } from '../../protocol/message.ts';
+import type { DataNode, Kind } from '../../syntax/data/node.ts';
+import { counted } from '../../text/plural.ts';
+import type { Step } from '../target.ts';
+import type { DataDraft } from './draft.ts';
+import { nameOf, type KeyMatch } from './match.ts';
+
+export function matchNotes({ lacking, resolution: { prefixed } }: KeyMatch): Message[] {
+  const notes: Message[] = [];
+  if (lacking) notes.push(`Passed over ${counted(lacking, 'selected value')} without the rest of the path.`);
+  if (prefixed) notes.push(`Took the name for ${nameOf(prefixed)}. A name in quotes is taken as it stands.`);
+  return notes;
+}
+
+/** Null is left out, as a value that replaces it is the key's first. */
+const TYPES: Partial<Record<Kind, string>> = {
+  string: 'a string',
+  number: 'a number',
+  boolean: 'a boolean',
+  array: 'an array',
+  object: 'an object',
+};
+
+export function typeNotes({ replaced }: DataDraft, node: DataNode, { value, at }: Step): Message[] {
+  const shape = value === undefined || at ? undefined : replaced.get(node)?.shape;
+  const before = TYPES[node.kind];
+  const after = shape?.kind === 'null' ? 'null' : shape && TYPES[shape.kind];
+  if (!before || !after || before === after) return [];
+  const change = `${nameOf(node)} changed its type, from ${before} to ${after}.`;
+  const meantAsText = node.kind === 'string' && shape!.children.length === 0 && typeof value !== 'object';
+  return [
+    meantAsText ? say`${change} For text, send ${field('newText', JSON.stringify(String(value)))}.` : change,
+  ];
+}
