@@ -1,10 +1,13 @@
 // The command line and the library where a sandbox denies the socket and the state folder.
 import { spawn, spawnSync } from 'node:child_process';
-import { mkdirSync, readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, watch, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
-import { bin, outputOf, sandbox } from '../support/sandbox.ts';
+import { expect, onTestFinished, test } from 'vitest';
+import { guestFolder } from '../../server/disk/guest-lock.ts';
+import { lock } from '../../server/disk/lock.ts';
+import { stateFolder } from '../../server/install/address.ts';
+import { bin, outputOf, sandbox, until } from '../support/sandbox.ts';
 
 const library = JSON.stringify(pathToFileURL(resolve('dist/index.js')).href);
 const NAMESPACES = ['--map-root-user', '--mount', '--pid', '--fork', '--kill-child', '--mount-proc'];
@@ -19,13 +22,14 @@ function confined(context, box) {
   for (const folder of [TMPDIR, box.home]) mkdirSync(folder, { recursive: true });
   const mounts = `mount --bind "$STET_HOME" "$STET_HOME" && mount -o remount,bind,ro "$STET_HOME" &&
     { [ ! -d "$STET_HOME/run" ] || mount -t tmpfs -o ro,mode=700 none "$STET_HOME/run"; } && exec "$@"`;
-  return (...args) =>
-    outputOf(
-      spawn('unshare', [...NAMESPACES, 'sh', '-c', mounts, 'sh', process.execPath, ...args], {
-        cwd: box.root,
-        env: { ...box.env, TMPDIR },
-      }),
-    );
+  return (...args) => {
+    const child = spawn('unshare', [...NAMESPACES, 'sh', '-c', mounts, 'sh', process.execPath, ...args], {
+      cwd: box.root,
+      env: { ...box.env, TMPDIR },
+    });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    return outputOf(child);
+  };
 }
 
 test.for(['has never run', 'is running'])(
@@ -42,7 +46,7 @@ test.for(['has never run', 'is running'])(
   },
 );
 
-test('a confined library and a daemon take turns, and lose no edit', async (context) => {
+test('a confined library and a daemon edit at once, and lose no edit', async (context) => {
   const box = sandbox({ 'a.txt': 'start\n', 'b.txt': 'start\n' });
   await box.stet.status();
   const adding = (line) =>
@@ -58,10 +62,34 @@ test('a confined library and a daemon take turns, and lose no edit', async (cont
   while (isRunning) await box.stet.edit(adding(`own ${own++}`));
   const { status, stderr } = await guest;
   expect([status, stderr.trim().split('\n').length], stderr).toEqual([0, 1]);
-  // Without one lock, the two files would have their lines in different orders.
   expect(box.text('a.txt')).toBe(box.text('b.txt'));
   expect(box.text('a.txt').trim().split('\n')).toHaveLength(1 + 40 + own);
   expect(readdirSync(box.root)).toEqual(['a.txt', 'b.txt']);
+});
+
+test('a confined command waits for the daemon’s lock, and the daemon for its', async (context) => {
+  const box = sandbox({ 'a.txt': 'one\n' });
+  await box.stet.status();
+  const node = confined(context, box);
+  const [usual, guests] = [join(stateFolder(box.root), 'lock'), guestFolder(box.root)];
+  /** Holds one folder's lock until the edit has tried several times in the other. */
+  const heldUp = async (held, tried, edit) => {
+    const before = box.text('a.txt');
+    const release = await lock(held);
+    // A dead process's file keeps the folder there to be watched.
+    mkdirSync(tried, { recursive: true });
+    writeFileSync(join(tried, '0-dead'), '');
+    const names = new Set();
+    const watcher = watch(tried, (_event, name) => names.add(name));
+    const editing = edit();
+    await until(() => names.size > 4 || box.text('a.txt') !== before, 50_000).finally(() => watcher.close());
+    expect(box.text('a.txt')).toBe(before);
+    release();
+    await editing;
+  };
+  await heldUp(usual, guests, () => node(bin, 'edit', 'a.txt', '--old', 'one', '--new', 'two'));
+  await heldUp(guests, usual, () => box.stet.edit({ path: 'a.txt', oldText: 'two', newText: 'three' }));
+  expect(box.text('a.txt')).toBe('three\n');
 });
 
 test('the library starts its daemon from a host that is not Node', async () => {
