@@ -1,7 +1,14 @@
 // Asks the tree where an operand, an argument, a statement or a body starts and ends.
 // Where there is no tree, or it has an error there, every answer leaves the matter to the tokens.
 import type { Lexeme } from '../../syntax/lexer/reader.ts';
-import { endsStatement, followsMember, isList, runOf, type Run } from '../../syntax/shape/places.ts';
+import {
+  endsStatement,
+  followsMember,
+  isList,
+  runOf,
+  tightStart,
+  type Run,
+} from '../../syntax/shape/places.ts';
 import { CodeTree, sameSpan, type CodeNode } from '../../syntax/shape/tree.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
@@ -127,15 +134,4 @@ export class Extents {
     const after = this.tree!.reader.nextCode(list.to);
     return after?.kind === 'close' || after?.text === ';';
   }
-}
-
-/** The start of what a `.` after a node applies to. Only a misread puts an operator on the way there. */
-function tightStart(operand: CodeNode): number {
-  let start = operand.from;
-  for (let node: CodeNode | undefined = operand; node?.isExpression;) {
-    const last: CodeNode | undefined = node.isOperation ? node.children.at(-1) : undefined;
-    if (last?.isExpression) start = last.from;
-    node = last ?? node.childAt(node.from);
-  }
-  return start;
 }

@@ -163,10 +163,11 @@ class ReplacementCheck {
     const value = expressionAt(old, was);
     if (!value || is.from === is.to || (piece.grouped && !widened)) return false;
     const node = now.exactly(is);
-    if (value.wrappers.some(({ isStatement }) => isStatement)) return false;
+    if (sameSpan(value, was) && value.wrappers.some(({ isStatement }) => isStatement)) return false;
     if (node) return (isMisplaced(now, node) && !isMisplaced(old, value)) || this.leavesItsLine(was, is);
     const run = runOf(now, is);
     if (!run) return true;
+    if (expressionAt(now, is)) return false;
     if (run.isWhole && !run.parent.isBlock) return run.parent.isOperation && !itemOf(old, was);
     if (widened && this.continuesChain(value, run.parent)) return false;
     return !this.addsSiblings(value, is);

@@ -87,9 +87,22 @@ export function followsMember({ reader, source }: CodeTree, offset: number): boo
   return members.includes(reader.previousCode(offset)?.text ?? '');
 }
 
-/** The node of exactly this span, if it is a value. */
+/** The node of exactly this span, if it is a value. A grammar that reads `a * f(x)` as `(a * f)(x)` gives the call. */
 export function expressionAt(tree: CodeTree, span: Span): CodeNode | undefined {
-  const node = tree.exactly(span);
-  const isValue = node?.wrappers.some(({ isExpression }) => isExpression) && !followsMember(tree, span.from);
-  return isValue ? node : undefined;
+  const node = tree.around(span);
+  const isValue = sameSpan(node, span)
+    ? node.wrappers.some(({ isExpression }) => isExpression)
+    : node.to === span.to && !node.isOperation && node.isExpression && tightStart(node) === span.from;
+  return isValue && !followsMember(tree, span.from) ? node : undefined;
+}
+
+/** The start of what a `.` after a node applies to. Only a misread puts an operator on the way there. */
+export function tightStart(operand: CodeNode): number {
+  let start = operand.from;
+  for (let node: CodeNode | undefined = operand; node?.isExpression;) {
+    const last: CodeNode | undefined = node.isOperation ? node.children.at(-1) : undefined;
+    if (last?.isExpression) start = last.from;
+    node = last ?? node.childAt(node.from);
+  }
+  return start;
 }
