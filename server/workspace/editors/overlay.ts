@@ -137,7 +137,11 @@ export class Overlay {
    */
   document(disk: Document | undefined, empty: Document, latest: Document = disk ?? empty): Document {
     if (this.cached?.raw !== this.raw || this.cached.disk !== disk) {
-      const content = this.layOver(disk ?? empty);
+      const isPlain = ({ content }: Document): boolean =>
+        content.raw === content.text && content.conventions === disk?.content.conventions;
+      // After an edit, as a rule: the buffer is the document that was planned, in the file's own conventions.
+      const isLatest = !!disk && latest.content.text === this.raw && isPlain(latest) && isPlain(disk);
+      const content = isLatest ? latest.content : this.layOver(disk ?? empty);
       const document = content.bytes.equals(latest.content.bytes) ? latest : withContent(latest, content);
       this.cached = { raw: this.raw, disk, document };
     }

@@ -5,7 +5,7 @@ import { mergeLines } from '../../operations/merge.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { DidWriteParams } from '../../protocol/editors.ts';
 import { problems } from '../../syntax/structure.ts';
-import { applyChanges, mapSpan, overlaps, replacement, type Change } from '../../text/changes.ts';
+import { mapSpan, overlaps, replacement, type Change, type ChangeSet } from '../../text/changes.ts';
 import { diffLines } from '../../text/diff.ts';
 import { splitLines } from '../../text/lines.ts';
 import { edited, type Document } from '../document.ts';
@@ -21,10 +21,9 @@ export function withoutTyping(
 ): Document | string {
   if (disk?.content.version === before.content.version) return after;
   if (!disk) return 'The person has not saved this file yet.';
-  const merged = mergeApart(disk, before, after) ?? mergeLines(before.source, after.source.text, disk.source);
-  if ('conflict' in merged) return 'It touches lines that the person has changed and not saved.';
-  if (merged.text === after.source.text) return after;
-  const result = edited(disk, diffLines(disk.source.text, merged.text));
+  const changes = mergeApart(disk, before, after) ?? mergeByBlocks(disk, before, after);
+  if (!changes) return 'It touches lines that the person has changed and not saved.';
+  const result = edited(disk, changes);
   if (result instanceof Refusal) return "The file's encoding cannot hold it.";
   // An edit may close a bracket that the typing opened.
   const breaks = hasErrors(result.document) && !hasErrors(disk);
@@ -32,7 +31,7 @@ export function withoutTyping(
 }
 
 /** An edit beside the typing has only one place on the disk, which takes no parse to find. */
-function mergeApart(disk: Document, before: Document, after: Document): { text: string } | undefined {
+function mergeApart(disk: Document, before: Document, after: Document): ChangeSet | undefined {
   const { text } = disk.source;
   const typing = diffLines(before.source.text, text);
   const typed = { from: typing[0]?.from ?? Infinity, to: typing.at(-1)?.to ?? Infinity };
@@ -52,7 +51,12 @@ function mergeApart(disk: Document, before: Document, after: Document): { text: 
     if (!startsLine || !endsLine) return undefined;
     changes.push(replacement(span, change.insert));
   }
-  return { text: applyChanges(text, changes) };
+  return changes;
+}
+
+function mergeByBlocks(disk: Document, before: Document, after: Document): ChangeSet | undefined {
+  const merged = mergeLines(before.source, after.source.text, disk.source);
+  return 'conflict' in merged ? undefined : diffLines(disk.source.text, merged.text);
 }
 
 function hasErrors({ source }: Document): boolean {
