@@ -13,6 +13,7 @@
 ; grouped: yield in *_operator await conditional_expression lambda return_statement argument_list keyword_argument pair list tuple set expression_list
 ; grouped: await unary_operator in await
 ; grouped: integer in attribute
+; grouped: not_operator boolean_operator comparison_operator conditional_expression lambda in *_splat
 ; number: integer float
 ; call: call
 ; function: lambda function_definition

@@ -4,6 +4,8 @@ import type { Span } from '../../server/text/lines.ts';
 import { askParser, type ParsedLanguage } from './parsers.ts';
 
 export interface Site extends Span {
+  /** What keeps a `(` in its place from calling the line above. */
+  lead?: string;
   /** Of a binary operation. */
   left?: Span;
   /** Of a call. `arguments` is missing if one has a name or is spread. */
@@ -37,8 +39,9 @@ function parseTypeScript(text: string, withSites: boolean): Parsed {
   const sites: Site[] = [];
   const visit = (node: ts.Node): void => {
     if (ts.isParenthesizedExpression(node)) return visit(node.expression);
+    if (ts.isEmptyStatement(node)) return;
     const site = withSites && siteOf(node);
-    if (site) sites.push(site);
+    if (site) sites.push({ ...site, lead: opensStatement(node) ? ';' : '' });
     shape.push('(', node.kind, (node !== file && (node as any).text) || ((node as any).operator ?? ''));
     ts.forEachChild(node, visit);
     shape.push(')');
@@ -48,6 +51,11 @@ function parseTypeScript(text: string, withSites: boolean): Parsed {
 }
 
 const span = (node: ts.Node): Span => ({ from: node.getStart(), to: node.end });
+
+function opensStatement(node: ts.Node): boolean {
+  const statement = ts.findAncestor(node, ts.isExpressionStatement);
+  return statement?.getStart() === node.getStart() && 'statements' in statement.parent;
+}
 
 function siteOf(node: ts.Node): Site | undefined {
   if (ts.isBinaryExpression(node)) return { ...span(node), left: span(node.left) };

@@ -36,7 +36,11 @@ function trialsAt(text: string, site: Site, not: string): Trial[] {
     step: { pattern, newText },
     site,
     anchor,
-    wanted: { from: site.from, to: site.to, insert: site.statement ? insert : `(${insert})` },
+    wanted: {
+      from: site.from,
+      to: site.to,
+      insert: site.statement ? insert : `${site.lead ?? ''}(${insert})`,
+    },
   });
   if (site.left) {
     const tail = text.slice(site.left.to, site.to).replace(/^[\s)]*/, '');

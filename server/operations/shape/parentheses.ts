@@ -74,6 +74,8 @@ function endsHeaderEarly({ facts, source, reader }: CodeTree, node: CodeNode): b
 export function isSplit(tree: CodeTree, span: Span, was: CodeNode): boolean {
   const around = tree.around(span);
   if (was.isOperation || around.isOperation || around.isBlock || around.type === 'ERROR') return true;
+  // `2.abs()` starts with the number `2.`.
+  if (tree.facts.kinds.number.has(was.type) && tree.source.text[span.to] === '.') return true;
   // A name joins its neighbours on purpose in `a.…`, `…(x)` and `new …`.
   const endsInName = tree.reader.previousCode(span.to)?.kind === 'word';
   return !(followsMember(tree, span.from) || endsInName || around.to === span.to);
