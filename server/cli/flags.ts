@@ -120,6 +120,7 @@ export const transaction = [
   flag('accept ID', 'words', 'Run a refused edit again at this candidate'),
   flag('tolerance N', 'number', 'Take a near match that is this alike, from 0.5 to 1'),
   flag('sequential', 'switch', 'Locate each edit in the result of the one before'),
+  flag('fold', 'switch', 'Show a change that is made many times once'),
   flag('typecheck MODE', 'word', 'Ask a language server what this breaks: report or refuse'),
   flag('wait-ms MS', 'number', 'With --typecheck: wait this long for the server'),
   flag('force', 'switch', 'Override a guard'),

@@ -14,6 +14,7 @@ const OF_REQUEST = [
   'rebase',
   'sequential',
   'force',
+  'fold',
   'typecheck',
   'waitMs',
   'label',

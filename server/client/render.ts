@@ -12,12 +12,14 @@ import type {
   OutlineResult,
   Partly,
   ReadResult,
+  Repeat,
   TransactionSummary,
 } from '../protocol/results.ts';
 import { renderTypecheck } from './render-checks.ts';
 
 /** Fewer matches than this are counted at a glance. */
 const COUNTED_FROM = 5;
+const LISTED_FILES = 50;
 
 export function renderOutline(result: OutlineResult): string {
   if ('documents' in result)
@@ -81,6 +83,7 @@ export function renderEdit(result: EditResult): string {
   const dryRun = result.diff !== undefined;
   return block([
     ...result.documents.map(documentView),
+    ...(dryRun ? [] : (result.repeats ?? []).map(repeatLine)),
     (result.total ?? 0) > 1 && `${result.total} matches in all.`,
     renderNotes(result),
     result.documents.length === 0 && 'Nothing changed.',
@@ -174,9 +177,19 @@ function inContext({ lines, context }: LocatedMatch, previous?: LocatedMatch, ne
     .join('\n');
 }
 
+function repeatLine({ total, files }: Repeat): string {
+  const counts = files.slice(0, LISTED_FILES).map(({ path, count }) => `${path} ${count}`);
+  const rest = files.length - counts.length;
+  const where =
+    files.length === 1
+      ? ` in ${files[0]!.path}`
+      : `: ${counts.join(', ')}${rest > 0 ? ` and ${counted(rest, 'more file')}` : ''}`;
+  return `${total} changes like that${where}.`;
+}
+
 function documentView({ path, view, diff, notes, saved, missed }: EditedDocument): string {
   return block([
-    diff ? withoutEnding(diff) : view,
+    diff ? withoutEnding(diff) : view || ((notes.length > 0 || !!missed) && `${path}:`),
     renderNotes({ notes }),
     saved === false && `Note: ${path} was changed in the editor, and is not saved.`,
     missed && `Changed by others since you last saw it:\n${withoutEnding(missed)}`,

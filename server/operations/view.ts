@@ -4,6 +4,7 @@ import type { Source } from '../syntax/source.ts';
 import { enclosing } from '../syntax/structure.ts';
 import { insertedSpans, type ChangeSet } from '../text/changes.ts';
 import { indentOf } from '../text/indent.ts';
+import { countWhile } from '../text/lists.ts';
 import { counted } from '../text/plural.ts';
 import { lineChanges, unifiedDiff, type Hunks, type LineChange } from '../text/unified.ts';
 import { clip, estimateTokens, lineRange, listing, numbered } from './listing.ts';
@@ -12,17 +13,20 @@ import { clip, estimateTokens, lineRange, listing, numbered } from './listing.ts
 const ONE_LINE_BUDGET = 105;
 const CONTEXT_LINES = 2;
 
-/** `title` names the document and its version. Past `budget` tokens, places are counted and left out. */
+/** `title` names the document and its version. Past `budget` tokens, places are counted and left out.
+ * With `only`, the places that hold none of those changes are left out too. */
 export function view(
   title: Message,
   before: Source,
   after: Source,
   changes: ChangeSet,
   budget: number,
+  only: ChangeSet = changes,
 ): Message {
-  const places = lineChanges(before.lines, after.lines, changes);
+  const all = lineChanges(before.lines, after.lines, changes);
+  const places = only === changes ? all : holding(all, before, only);
   if (places.length === 0) return say`${title}: unchanged`;
-  if (places.length === 1 && places[0]!.fresh[1] - places[0]!.fresh[0] <= 1) {
+  if (all.length === 1 && places[0]!.fresh[1] - places[0]!.fresh[0] <= 1) {
     return oneLine(
       say`${title}: ${caption(after, places[0]!)}`,
       after,
@@ -53,6 +57,13 @@ export function view(
   return say`${title}: ${joined(blocks, '\n')}`;
 }
 
+function holding(places: readonly LineChange[], { lines }: Source, changes: ChangeSet): LineChange[] {
+  const starts = changes.map(({ from }) => lines.numberAt(from));
+  return places.filter(
+    ({ old: [first, end] }) => (starts[countWhile(starts, (line) => line < first)] ?? Infinity) <= end,
+  );
+}
+
 function caption(after: Source, { old, fresh }: LineChange): string {
   const { lines } = after;
   const removed = old[1] - old[0];
@@ -68,7 +79,11 @@ function caption(after: Source, { old, fresh }: LineChange): string {
 function symbolAt(source: Source, [first, end]: readonly [number, number]): string | undefined {
   const { lines, text } = source;
   const start = lines.start(first);
-  if (end <= first) return enclosing(source, { from: start, to: start });
+  // Removed lines were in a symbol only if it holds the code on both sides of the gap.
+  if (end <= first) {
+    const from = text.slice(0, start).trimEnd().length - 1;
+    return from < 0 ? undefined : enclosing(source, { from, to: start });
+  }
   const body = text.slice(start, lines.end(end - 1));
   const from = start + (body.trim() ? body.length - body.trimStart().length : 0);
   return enclosing(source, { from, to: from + body.trim().length });

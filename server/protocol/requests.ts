@@ -56,6 +56,8 @@ export const requests = {
     rebase: z.boolean().optional(),
     sequential: z.boolean().optional(),
     force: z.boolean().optional(),
+    /** Shows a change that one edit makes in many places once, and counts the rest in `repeats`. */
+    fold: z.boolean().optional(),
     /** Asks a language server which errors the transaction adds. */
     typecheck: z.enum(['report', 'refuse']).optional(),
     /** How long to wait for that. */

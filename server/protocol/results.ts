@@ -174,7 +174,16 @@ export interface ServerStatus {
   why?: string;
 }
 
+/** An edit that had many matches. The views show the first, and a file that has nothing else has an empty view. */
+export interface Repeat {
+  edit: number;
+  total: number;
+  files: { path: string; count: number }[];
+}
+
 export interface EditResult extends Partly {
+  /** With `fold`. */
+  repeats?: Repeat[];
   /** Set if the request had `typecheck`. */
   typecheck?: Typecheck;
   /** `null` for a dry run, and when nothing changed. */

@@ -1,4 +1,6 @@
 // A field that is added to the schema fails here until each front offers it, or lists it as left out.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commands } from '../../server/cli/commands.ts';
 import { toolDefinitions } from '../../server/client/tools/definitions.ts';
@@ -36,11 +38,11 @@ test.each(Object.keys(requests))('flags cover %s', (method) => {
 
 /** A tool takes these, but its definition leaves them out, since a definition costs tokens in every turn. */
 const unlisted = {
-  outline: 'budget encoding uri',
-  read: 'all budget column columns count declaredIn encoding flags occurrence oldText pattern query range regex row since task uri uses within',
+  outline: 'encoding uri',
+  read: 'all column columns count declaredIn document flags occurrence oldText outside pattern query regex row task uri uses where within',
   locate:
-    'all budget column columns count declaredIn encoding flags limit lines occurrence query range row section table task uri wholeLines within',
-  edit: 'addTable align columns count declaredIn encoding flags folder label query range rebase regex requestId seen sequential task tolerance upsert uri',
+    'all column columns count declaredIn document encoding lines occurrence outside query range row section table task uri where wholeLines within',
+  edit: 'align budget count declaredIn fold folder label query range requestId seen task tolerance typecheck uri waitMs',
 };
 
 test.each(toolDefinitions)('the $name tool lists the fields of its request', ({ name, inputSchema }) => {
@@ -51,5 +53,23 @@ test.each(toolDefinitions)('the $name tool lists the fields of its request', ({ 
     ...new Set([...fieldsOf(requests[`stet/${name}`]), ...(name === 'edit' ? fieldsOf(edit) : [])]),
   ];
   expect(missing(fields, listed).join(' ')).toBe(unlisted[name]);
-  expect(missing(listed, [...fields, 'changes', 'undo'])).toEqual([]);
+  expect(missing(listed, [...fields, 'changes', 'diagnostics', 'editor', 'undo'])).toEqual([]);
+});
+
+/** A message names one of these only to a caller that has sent it. */
+const neverSuggested = ['count', 'folder', 'requestId', 'typecheck', 'uri'];
+
+test('every field that an answer can suggest is in a tool’s schema', () => {
+  const named = ['operations', 'workspace'].flatMap((folder) =>
+    readdirSync(join('server', folder), { recursive: true, encoding: 'utf8' })
+      .filter((name) => name.endsWith('.ts'))
+      .flatMap((name) => [
+        ...readFileSync(join('server', folder, name), 'utf8').matchAll(/\bfield\('(\w+)'/g),
+      ])
+      .map((match) => match[1]),
+  );
+  const listed = toolDefinitions.flatMap(({ inputSchema: { properties } }) =>
+    Object.keys({ ...properties, ...properties!.edits?.items!.properties }),
+  );
+  expect(missing([...new Set(named)], listed)).toEqual(neverSuggested);
 });

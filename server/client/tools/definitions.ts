@@ -1,5 +1,5 @@
 // stet's four tools, as a model is told of them. Every word is paid for in each of its requests, so the
-// rarer fields are accepted but not listed: refusals name them when they would help.
+// rarer fields are accepted but not listed. Those that an answer may suggest are listed, and not described.
 
 /** A type alias, so that it fits where an SDK asks for `Record<string, unknown>`. */
 export type JsonSchema = {
@@ -33,6 +33,8 @@ const edit: JsonSchema = {
     glob: string,
     oldText: string,
     pattern: string,
+    regex: string,
+    flags: string,
     symbol: string,
     uses: string,
     document: object,
@@ -41,6 +43,7 @@ const edit: JsonSchema = {
     table: string,
     row: { anyOf: [object, integer] },
     column: string,
+    columns: { type: 'array', items: string },
     lines,
     version: string,
     within: object,
@@ -54,6 +57,8 @@ const edit: JsonSchema = {
     set: object,
     addRow: object,
     addColumn: string,
+    addTable: object,
+    upsert: boolean,
     rename: string,
     from: object,
     move: boolean,
@@ -71,7 +76,7 @@ export const toolDefinitions: ToolDefinition[] = [
     name: 'outline',
     description:
       "Use first, instead of reading whole files: maps a folder, or a file's symbols, headings, tables and keys with their lines.",
-    inputSchema: { type: 'object', properties: { path: string, depth: integer } },
+    inputSchema: { type: 'object', properties: { path: string, depth: integer, budget: integer } },
   },
   {
     name: 'read',
@@ -85,6 +90,10 @@ export const toolDefinitions: ToolDefinition[] = [
         section: string,
         table: string,
         lines,
+        range: object,
+        since: string,
+        encoding: string,
+        budget: integer,
         changes: boolean,
         diagnostics: boolean,
         editor: boolean,
@@ -108,6 +117,9 @@ export const toolDefinitions: ToolDefinition[] = [
         ignoreCase: boolean,
         context: integer,
         files: boolean,
+        flags: string,
+        limit: integer,
+        budget: integer,
       },
     },
   },
@@ -128,6 +140,9 @@ export const toolDefinitions: ToolDefinition[] = [
         edits: { type: 'array', items: edit },
         dryRun: boolean,
         force: boolean,
+        sequential: boolean,
+        rebase: boolean,
+        encoding: string,
         undo: { anyOf: [boolean, string] },
       },
     },

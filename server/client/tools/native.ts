@@ -99,7 +99,7 @@ export class NativeTools {
     const typed = editParams(given);
     const params = resends.withoutRetyping(typed);
     if (!params.force) resends.refuseRepeatedInsertion(params);
-    const result = await this.conversation.edit(params).catch((error: unknown) => {
+    const result = await this.conversation.edit({ ...params, fold: true }).catch((error: unknown) => {
       resends.recordRefusal(params, error);
       throw withBlanksNamed(error, typed.edits);
     });

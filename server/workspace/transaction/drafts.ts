@@ -7,6 +7,7 @@ import { aside, field, render, say, type Message } from '../../protocol/message.
 import type { Source } from '../../syntax/source.ts';
 import { compose, type ChangeSet } from '../../text/changes.ts';
 import { Content } from '../../text/content.ts';
+import type { Span } from '../../text/lines.ts';
 import type { Hunks } from '../../text/unified.ts';
 import type { Client, FileRef } from '../access.ts';
 import { edited, type Document } from '../document.ts';
@@ -25,7 +26,16 @@ export interface Contents {
   readonly permissions?: Permissions;
 }
 
+/** The text that one match's plan changed, in the draft's `base`. */
+export interface PlannedMatch extends Span {
+  readonly edit: number;
+  /** Its notes, as one text. */
+  readonly notes: string;
+}
+
 export class Draft {
+  /** Empty once a later round has changed the text again. */
+  matches: readonly PlannedMatch[] = [];
   /** How many matches the transaction's globs have in this file. */
   globMatches = 0;
   private contents: Contents;

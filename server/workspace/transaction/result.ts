@@ -5,10 +5,12 @@ import { withCatalog, type ToText } from '../../protocol/catalog.ts';
 import { aside, field, filePath, render, say, type Message } from '../../protocol/message.ts';
 import type { EditedDocument, EditResult } from '../../protocol/results.ts';
 import { yielding } from '../../syntax/yielding.ts';
+import type { ChangeSet } from '../../text/changes.ts';
 import { counted } from '../../text/plural.ts';
 import { unifiedDiff } from '../../text/unified.ts';
 import { pacer } from '../jobs.ts';
 import type { Draft } from './drafts.ts';
+import { foldRepeats } from './repeats.ts';
 
 /** In tokens: for one document, and for all together. */
 const DOCUMENT_BUDGET = 700;
@@ -24,16 +26,19 @@ const views = new WeakMap<Draft, { readonly message: Message; readonly brief: bo
 export async function prepareAnswer(drafts: readonly Draft[], dryRun: boolean): Promise<void> {
   const pace = pacer({});
   let left = ANSWER_BUDGET;
+  const { shown } = foldRepeats(drafts);
   for (const draft of drafts) {
-    const message = await yielding(() => viewOf(draft, Math.min(left, DOCUMENT_BUDGET), dryRun));
-    views.set(draft, { message, brief: left <= 0 });
+    const only = shown.get(draft);
+    const isFolded = only?.length === 0 && !draft.movedFrom;
+    const budget = Math.min(left, DOCUMENT_BUDGET);
+    const message = isFolded ? '' : await yielding(() => viewOf(draft, budget, dryRun, only));
+    views.set(draft, { message, brief: left <= 0 && !isFolded });
     left -= render(message).length / CHARACTERS_PER_TOKEN;
     await pace();
   }
 }
 
-/** `prepareAnswer` must have been given the drafts. */
-/** `budget` is in tokens, for the diff of a dry run. */
+/** `prepareAnswer` must have been given the drafts. `budget` is in tokens, for the diff of a dry run. */
 export function answer(
   drafts: readonly Draft[],
   transaction: string | null,
@@ -74,9 +79,11 @@ function resultOf(
       diff,
     };
   });
+  const { repeats } = foldRepeats(drafts);
   return {
     transaction,
     documents,
+    repeats: repeats.length > 0 ? repeats : undefined,
     total: drafts.reduce((sum, { globMatches }) => sum + globMatches, 0) || undefined,
     diff: dryRun ? documents.map(({ diff }) => diff).join('') : undefined,
     omitted:
@@ -90,13 +97,14 @@ function viewOf(
   { place, document, base, changes, before, movedFrom }: Draft,
   budget: number,
   dryRun: boolean,
+  only?: ChangeSet,
 ): Message {
   if (!document) return say`${filePath(place.path)}: ${dryRun ? 'would be removed' : 'removed'}`;
   const version = aside(` ${dryRun ? 'would be ' : ''}version ${document.content.version}`);
   const title = say`${filePath(place.path)}${version}${movedFrom && say`, from ${filePath(movedFrom.place.path)}`}`;
   const { count } = document.source.lines;
   if (!base) return say`${title}: ${before.document ? 'replaced' : 'created'}, ${counted(count, 'line')}`;
-  return budget > 0 ? view(title, base.source, document.source, changes, budget) : title;
+  return budget > 0 ? view(title, base.source, document.source, changes, budget, only) : title;
 }
 
 function diffOf({ place, document, base, changes, before, movedFrom }: Draft, budget: number): Message {

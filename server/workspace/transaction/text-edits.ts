@@ -2,12 +2,12 @@
 import { lineRange } from '../../operations/listing.ts';
 import { planDocument, type MatchPlan, type PlanFailure } from '../../operations/plan.ts';
 import type { Refusal } from '../../operations/refusal.ts';
-import { phrase, say } from '../../protocol/message.ts';
+import { phrase, render, say } from '../../protocol/message.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import { addTo } from '../../text/lists.ts';
 import { indexInTurns } from '../document.ts';
 import type { Failure } from '../refusals/report.ts';
-import type { Draft } from './drafts.ts';
+import type { Draft, PlannedMatch } from './drafts.ts';
 import { matchStep, type DraftMatches } from './match.ts';
 import type { Planning } from './planning.ts';
 import { stale } from './stale.ts';
@@ -61,6 +61,7 @@ async function planDraft(
     planDocument(draft.document!.source, matched),
   );
   await planning.pace();
+  if (planning.params.fold) draft.matches = draft.changes.length === 0 ? plans.flatMap(plannedMatch) : [];
   const refusal = changes && (await yielding(() => draft.change(changes, tried)));
   await indexInTurns(draft.document!);
   for (const { notes = [], match } of plans) {
@@ -69,6 +70,13 @@ async function planDraft(
   }
   if (!refusal) return failures;
   return [...failures, { owner: stepThatWrites(plans, refusal) ?? matched[0]!, refusal }];
+}
+
+/** Only an edit of `all` matches, or a rename, repeats itself. */
+function plannedMatch({ owner, changes, notes = [] }: MatchPlan<DraftMatches>): PlannedMatch[] {
+  if (changes.length === 0 || !(owner.step.all || owner.placed.rename)) return [];
+  const text = notes.map((note) => render(note)).join('\n');
+  return [{ edit: owner.placed.edit, from: changes[0]!.from, to: changes.at(-1)!.to, notes: text }];
 }
 
 /** The step that inserts the character which the file's encoding lacks. */
