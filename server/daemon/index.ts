@@ -33,7 +33,11 @@ export async function runDaemon(root: string): Promise<void> {
   keepHeapSmall();
   const workspace = openWorkspace(root);
   workspace.buffers.roster.keepIn(join(address.folder, `${address.name}.editors`));
-  storeReview(workspace.review, workspace.history, join(address.folder, `${address.name}.review`));
+  const saveReview = storeReview(
+    workspace.review,
+    workspace.history,
+    join(address.folder, `${address.name}.review`),
+  );
   keepMemorySmall(workspace);
   const sockets = new Set<Socket>();
   const working = new Set<Promise<unknown>>();
@@ -42,6 +46,8 @@ export async function runDaemon(root: string): Promise<void> {
 
   const ownsSocket = (): boolean => inodeOfSocket() === inode;
   const stop = async (): Promise<void> => {
+    // A successor may start as soon as the socket is closed.
+    saveReview();
     // Closing removes the socket's path, which by now may be a successor's.
     if (ownsSocket()) server.close();
     await new Promise(setImmediate);

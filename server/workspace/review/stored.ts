@@ -14,8 +14,8 @@ interface Stored {
   readonly files: (Omit<ReviewedFile, 'lines'> & { readonly real: string; readonly length: number })[];
 }
 
-/** Loads what the last daemon left at `path`, and keeps that up to date. */
-export function storeReview(review: Review, history: History, path: string): void {
+/** Loads what the last daemon left at `path`, and keeps that up to date. Gives the function that saves at once. */
+export function storeReview(review: Review, history: History, path: string): () => void {
   /** Each file as its last transaction left it. The history does not hold what was typed since. */
   const recorded = new Map(unlessDamaged(() => load(history, path), []));
   for (const [real, file] of recorded) review.files.set(real, file);
@@ -46,7 +46,7 @@ export function storeReview(review: Review, history: History, path: string): voi
       for (const { real } of changes) if (review.files.has(real)) recorded.set(real, review.files.get(real)!);
     },
   });
-  process.on('exit', save);
+  return save;
 }
 
 function load(history: History, path: string): [string, ReviewedFile][] {
