@@ -1,6 +1,6 @@
 ; expressions: *_operator lambda await yield attribute subscript call list set tuple dictionary *_comprehension
 ; expressions: string concatenated_string integer float none ellipsis expression_list
-; operations: *_operator lambda await yield named_expression expression_list
+; operations: *_operator lambda await yield named_expression expression_list list_splat
 ; blocks: module block
 ; tuples: tuple expression_list
 ; labelled: keyword_argument list_splat dictionary_splat

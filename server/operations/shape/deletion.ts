@@ -154,8 +154,10 @@ function withComma(trees: Comparison, span: Span, { list, after }: Item): Wanted
   if (staying.length === 0 || comma?.text !== ',') return { changes: [own], note };
   // `(a, b)` less `b` is `(a,)`.
   const from = staying.length === 1 && old.facts.tuples.has(list.type) ? comma.to : comma.from;
-  const end = blanksAfter(text, comma.to);
-  const to = old.reader.next(comma.to)?.kind === 'comment' ? comma.to : end;
+  // A closer on the item's own line moves up to the item before: some languages allow no line break there.
+  const next = old.reader.next(comma.to)!;
+  const end = coversLines(old.source, span) ? blanksAfter(text, comma.to) : next.from;
+  const to = next.kind === 'comment' ? comma.to : end;
   return { changes: [replacement({ from, to }), own].filter((change) => change.from < change.to), note };
 }
 

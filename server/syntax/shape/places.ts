@@ -99,7 +99,7 @@ export function expressionAt(tree: CodeTree, span: Span): CodeNode | undefined {
 /** The start of what a `.` after a node applies to. Only a misread puts an operator on the way there. */
 export function tightStart(operand: CodeNode): number {
   let start = operand.from;
-  for (let node: CodeNode | undefined = operand; node?.isExpression;) {
+  for (let node: CodeNode | undefined = operand; node?.isExpression || node?.isOperation;) {
     const last: CodeNode | undefined = node.isOperation ? node.children.at(-1) : undefined;
     if (last?.isExpression) start = last.from;
     node = last ?? node.childAt(node.from);
