@@ -99,7 +99,7 @@ export const commands = {
   undo: {
     summary: "Undo a transaction: by default, this author's latest",
     takes: ['transaction?'],
-    flags: [single.transaction, ...recording],
+    flags: [single.transaction, ...recording, budget],
     examples: ['undo --dry-run', 'undo'],
   },
   diagnostics: {

@@ -28,7 +28,8 @@ test.skipIf(!neovim.isInstalled())('Neovim', async () => {
   expect(await editor.run(`require('stet.options')`)).toMatchObject({
     cmd: ['stet', 'lsp'],
     name: 'Neovim',
-    save: 'always',
+    // The one default that differs from 0.1.0, where it was `always`. That value keeps its meaning.
+    save: 'edit',
     highlight_ms: 3000,
   });
   expect(await editor.run(`vim.fn.getcompletion('Stet ', 'cmdline')`)).toEqual(
@@ -55,7 +56,7 @@ test.skipIf(!emacs.isInstalled())('Emacs', async () => {
     await editor.run(
       `(format "%S" (list stet-command stet-name stet-save stet-highlight-seconds stet-root-function))`,
     ),
-  ).toBe('(("stet" "lsp") "Emacs" always 3 stet-default-root)');
+  ).toBe('(("stet" "lsp") "Emacs" edit 3 stet-default-root)');
   const commands = `stet-mode global-stet-mode stet-outline stet-locate stet-replace stet-set-cell stet-history stet-undo
     stet-restart stet-help stet-health stet-insert-ellipsis`;
   expect(
