@@ -84,7 +84,7 @@ export function renderEdit(result: EditResult): string {
   return block([
     ...result.documents.map(documentView),
     ...(dryRun ? [] : (result.repeats ?? []).map(repeatLine)),
-    (result.total ?? 0) > 1 && `${result.total} matches in all.`,
+    (dryRun || !result.repeats) && (result.total ?? 0) > 1 && `${result.total} matches in all.`,
     renderNotes(result),
     result.documents.length === 0 && 'Nothing changed.',
     result.typecheck && renderTypecheck(result.typecheck),

@@ -79,14 +79,21 @@ function caption(after: Source, { old, fresh }: LineChange): string {
 function symbolAt(source: Source, [first, end]: readonly [number, number]): string | undefined {
   const { lines, text } = source;
   const start = lines.start(first);
-  // Removed lines were in a symbol only if it holds the code on both sides of the gap.
-  if (end <= first) {
-    const from = text.slice(0, start).trimEnd().length - 1;
-    return from < 0 ? undefined : enclosing(source, { from, to: start });
-  }
+  if (end <= first) return symbolAround(source, start);
   const body = text.slice(start, lines.end(end - 1));
   const from = start + (body.trim() ? body.length - body.trimStart().length : 0);
   return enclosing(source, { from, to: from + body.trim().length });
+}
+
+/** Removed lines were in a symbol only if it holds the text on both sides of the gap. */
+function symbolAround(source: Source, gap: number): string | undefined {
+  const { text } = source;
+  const sides = [text.slice(0, gap).trimEnd().length - 1, text.length - text.slice(gap).trimStart().length];
+  if (sides[0]! < 0) return undefined;
+  const [outer = '', inner = ''] = sides
+    .map((from) => enclosing(source, { from, to: from }) ?? '')
+    .sort((a, b) => a.length - b.length);
+  return (inner.startsWith(outer) && !/\w/.test(inner.charAt(outer.length)) && outer) || undefined;
 }
 
 /** The changed line comes first in the budget, and then as much context as fits. */

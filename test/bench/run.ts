@@ -5,26 +5,13 @@ import { cells, misses, oneLine, rewrite } from './edits.ts';
 import { openBuffer } from './editors.ts';
 import { growth } from './growth.ts';
 import { hooks } from './hooks.ts';
-import { count, times, type Row } from './measure.ts';
-import { filesystemServer } from './peers.ts';
 import { repository } from './repository.ts';
 import { memory, search, startUp } from './search.ts';
 import { checkedEdit, serverTrials } from './servers.ts';
 import { codemod, stalls } from './stalls.ts';
-import { tokens } from './tokens.ts';
+import { tokens } from './tokens/index.ts';
 import { uses } from './uses.ts';
 import { large, longRun } from './workspace.ts';
-
-async function* tokenRows(): AsyncGenerator<Row> {
-  for (const { task, stet, peer, ratio } of await tokens({ filesystemServer: filesystemServer() })) {
-    yield {
-      work: `Tokens: ${task}`,
-      measured: `${count(stet)}; MCP filesystem ${count(peer)}; ${times(ratio)}`,
-      target: '≤ 0.5×',
-      holds: ratio <= 0.5,
-    };
-  }
-}
 
 const parts = {
   oneLine,
@@ -46,7 +33,7 @@ const parts = {
   checkedEdit,
   serverTrials,
   accuracy,
-  tokens: tokenRows,
+  tokens,
 };
 const asked = process.argv.slice(2);
 const unknown = asked.filter((name) => !(name in parts));
