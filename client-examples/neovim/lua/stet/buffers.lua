@@ -97,6 +97,13 @@ end
 
 --- With no file open, the person may still want to hear of edits in the repository that they started in.
 function M.connect_here(handlers)
+  -- An earlier `setup` may have connected, with other options.
+  for root, connection in pairs(M.connections) do
+    if #M.of(connection) == 0 then
+      M.connections[root] = nil
+      connection:stop()
+    end
+  end
   local cwd = vim.fn.getcwd()
   local root = vim.fs.root(cwd, '.git') and root_of(vim.fs.joinpath(cwd, '.'))
   if root then
