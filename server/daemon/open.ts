@@ -30,7 +30,7 @@ export function openWorkspace(root: string): Workspace {
       isTrusted: () => isTrusted(root),
     },
     stateFolderOf: stateFolder,
-    stateFolders: [usableStateFolder(root)],
+    stateFolder: usableStateFolder(root),
   });
   borrowBuffers(workspace, (other) => addressOf(other).socket);
   return workspace;

@@ -30,8 +30,8 @@ export interface WorkspaceOptions {
   readonly grammars: Grammars;
   readonly build: string;
   readonly serverSettings: ServerSettings;
-  /** Private folders for the history, the journal and the lock. The first that can be used is. */
-  readonly stateFolders: readonly string[];
+  /** A private folder for the history, the journal and the lock. */
+  readonly stateFolder: string;
   /** Where any root keeps its state. */
   readonly stateFolderOf: (root: string) => string;
 }
@@ -41,8 +41,8 @@ export interface Workspace extends Parts {
 }
 
 export function createWorkspace(options: WorkspaceOptions): Workspace {
-  const { root, grammars, build, stateFolders, stateFolderOf } = options;
-  const stateFolder = stateFolders.find(canUse) ?? stateFolders[0]!;
+  const { root, grammars, build, stateFolder, stateFolderOf } = options;
+  makeFolders(stateFolder);
   const buffers = new Buffers();
   const watcher = new Watcher(root);
   const settings = new EditorConfigs(root);
@@ -88,12 +88,12 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   };
 }
 
-function canUse(folder: string): boolean {
+/** Reads need no state, so a folder that cannot be made is left for the first write to report. */
+function makeFolders(stateFolder: string): void {
   try {
-    for (const name of ['journal', 'lock']) mkdirSync(join(folder, name), { recursive: true, mode: 0o700 });
-    return true;
+    for (const name of ['journal', 'lock'])
+      mkdirSync(join(stateFolder, name), { recursive: true, mode: 0o700 });
   } catch (error) {
-    if (isSystemError(error)) return false;
-    throw error;
+    if (!isSystemError(error)) throw error;
   }
 }

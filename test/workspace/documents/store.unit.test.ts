@@ -24,7 +24,12 @@ function open(files: Record<string, string>) {
     root,
     grammars,
     build: 'test',
-    stateFolders: [join(base, 'state')],
+    serverSettings: {
+      shippedFile: 'grammars/servers.json',
+      ownFile: join(base, 'config/settings.json'),
+      isTrusted: () => false,
+    },
+    stateFolder: join(base, 'state'),
     stateFolderOf: () => join(base, 'state'),
   });
   onTestFinished(() => {
