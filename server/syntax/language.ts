@@ -61,6 +61,8 @@ interface PathRule {
 interface FileKinds {
   /** Sentences, which may be wrapped anew. */
   readonly prose?: PathRule;
+  /** Prose whose titles are underlined: reStructuredText. */
+  readonly underlined?: PathRule;
   /** Rows in which every tab and space is data. */
   readonly table?: PathRule;
   /** Declarations whose bodies are all `...`. */

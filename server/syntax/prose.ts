@@ -1,4 +1,4 @@
-// The two senses in which a document is not code.
+// The senses in which a document is not code.
 import { isFileKind, type Language } from './language.ts';
 import type { Source } from './source.ts';
 
@@ -10,4 +10,9 @@ export function isFreeText({ format }: Language): boolean {
 /** Known to be sentences: Markdown, `notes.txt` or `README`. A file such as `a.zig` or `a.csv` is not. */
 export function isProse(source: Source): boolean {
   return source.language.format === 'markdown' || isFileKind(source, 'prose');
+}
+
+/** reStructuredText, which has sections as Markdown has. */
+export function isUnderlined(source: Source): boolean {
+  return isFileKind(source, 'underlined');
 }

@@ -6,12 +6,14 @@ import { dataTree } from './data/tree.ts';
 import type { Item, Problem, Structure } from './items.ts';
 import { isUnparsed } from './markdown/blocks.ts';
 import { markdownStructure } from './markdown/structure.ts';
+import { isUnderlined } from './prose.ts';
 import type { ParseFailure, Source } from './source.ts';
 
 const none: Structure = { outline: () => [], enclosing: () => undefined, problems: () => [] };
 
-function structureOf({ language: { format } }: Source): Structure {
-  if (format === 'text') return none;
+function structureOf(source: Source): Structure {
+  const { format } = source.language;
+  if (format === 'text') return isUnderlined(source) ? markdownStructure : none;
   if (format === 'code') return codeStructure;
   return format === 'markdown' ? markdownStructure : dataStructure;
 }

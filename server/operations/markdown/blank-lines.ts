@@ -2,6 +2,8 @@
 import { blocks, bodyStart, marksOf } from '../../syntax/markdown/blocks.ts';
 import { opensBlock } from '../../syntax/markdown/excerpt.ts';
 import type { Mark } from '../../syntax/markdown/marks.ts';
+import { underlinedHeadings } from '../../syntax/markdown/restructured.ts';
+import { isUnderlined } from '../../syntax/prose.ts';
 import { contents, countBefore, isUnclosed } from '../../syntax/markdown/sections.ts';
 import type { Analysis, Source } from '../../syntax/source.ts';
 import type { Change } from '../../text/changes.ts';
@@ -16,8 +18,10 @@ export const headingSpacing: Analysis<{ above: string; below: string }> = {
     const { text } = source;
     const start = bodyStart(text);
     const votes = { above: 0, below: 0 };
-    for (const { from, heading } of source.get(contents).sections) {
-      if (from > start) votes.above += skipBlanksUp(text, from) < from ? 1 : -1;
+    const { sections, extensions } = source.get(contents);
+    const anchored = new Set(extensions.anchors.map(({ to }) => to));
+    for (const { from, heading } of sections) {
+      if (from > start && !anchored.has(from)) votes.above += skipBlanksUp(text, from) < from ? 1 : -1;
       const next = heading.to + 1;
       if (next < text.length) votes.below += skipBlanksDown(text, next) > next ? 1 : -1;
     }
@@ -59,14 +63,22 @@ export function withBlankLines({ text }: Source, at: number, lines: string): str
 /** Puts whole lines in place of whole lines, or between two. A missing final newline stays missing. */
 export function placeLines(source: Source, { from, to }: Span, lines: string): Change {
   const { text } = source;
-  const all = source.get(blocks);
+  const underlined = isUnderlined(source);
+  const all = underlined ? [{ from: 0, to: text.length }] : source.get(blocks);
+  const joins = underlined ? touchesTitle : runsTogether;
   const above = ended(text.slice(all[countBefore(all, from) - 1]?.from ?? from, from));
   const below = text.slice(to, all[countBefore(all, to + 1) - 1]?.to ?? to);
-  let insert = runsTogether(above, lines) ? `\n${lines}` : lines;
-  if (runsTogether(insert || above, below)) insert += '\n';
+  let insert = joins(above, lines) ? `\n${lines}` : lines;
+  if (joins(insert || above, below)) insert += '\n';
   if (to < text.length || text === '' || text.endsWith('\n')) return { from, to, insert };
   if (insert === '') return { from: from < to ? Math.max(0, from - 1) : from, to, insert };
   return { from, to, insert: (from === to ? '\n' : '') + insert.slice(0, -1) };
+}
+
+/** In reStructuredText, a title needs a blank line above it. */
+function touchesTitle(above: string, below: string): boolean {
+  const isParted = above === '' || skipBlanksUp(above, above.length) < above.length;
+  return !isParted && underlinedHeadings(below.split('\n', 3).join('\n'))[0]?.from === 0;
 }
 
 /** Whether two texts parse differently with no blank line between: `---` under a paragraph makes it a heading. */

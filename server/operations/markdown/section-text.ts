@@ -2,7 +2,10 @@
 import { bodyStart, marksOf } from '../../syntax/markdown/blocks.ts';
 import { folded } from '../../syntax/markdown/inline.ts';
 import type { HeadingMark } from '../../syntax/markdown/marks.ts';
-import type { Section } from '../../syntax/markdown/sections.ts';
+import { readExtensions } from '../../syntax/markdown/extensions.ts';
+import { underlinedHeadings } from '../../syntax/markdown/restructured.ts';
+import { contents, startingIn } from '../../syntax/markdown/sections.ts';
+import { isUnderlined } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
@@ -16,27 +19,28 @@ import {
   skipBlanksUp,
   trimmed,
 } from './blank-lines.ts';
+import type { OwnSection } from './own-lines.ts';
 import { unnumbered } from './titles.ts';
 
 /** Where lines go, and the lines. */
 type Replacement = [Span, string];
 
 /** A section's body, without the blank lines around it. */
-export function bodyOf({ text }: Source, { heading, to }: Section): Span {
-  const start = Math.min(heading.to + 1, to);
+export function bodyOf({ text }: Source, { bodyStart: start, to }: OwnSection): Span {
   const from = skipBlanksDown(text, start);
   return from < to ? { from, to: skipBlanksUp(text, to) } : { from: start, to: start };
 }
 
-export function writeSection(source: Source, section: Section, step: Step): Plan | Refusal {
+export function writeSection(source: Source, own: OwnSection, step: Step): Plan | Refusal {
   const { at } = step;
   const given = ended(step.newText!);
-  const refusal = checkClosed(given, step);
+  const section = { ...own, to: endFor(source, own, at, given) };
+  const refusal = isUnderlined(source) ? undefined : checkClosed(given, step);
   if (refusal) return refusal;
   // A section copied over another brings only its body. The old heading stays.
-  const foreign = !at && step.from?.section !== undefined ? openingHeading(given) : undefined;
+  const foreign = !at && step.from?.section !== undefined ? carriedHeading(source, given) : undefined;
   const body = foreign ? given.slice(foreign.to + 1) : given;
-  const lines = at && at !== 'start' ? given : withoutOwnHeading(body, section);
+  const lines = at && at !== 'start' ? given : withoutOwnHeading(source, body, section);
   if (at && trimmed(lines) === '') return { changes: [] };
   if (at && !step.force && !step.carried && standsThere(source, section, at, trimmed(lines)))
     return new Refusal('already-applied', 'The new text already stands just there.', { forcible: true });
@@ -47,7 +51,30 @@ export function writeSection(source: Source, section: Section, step: Step): Plan
   return { changes: [placeLines(source, ...placing)] };
 }
 
-function standsThere(source: Source, section: Section, at: NonNullable<Step['at']>, lines: string): boolean {
+/** New lines go above a section's definitions. A new body that repeats what follows the old one replaces that too. */
+function endFor(source: Source, section: OwnSection, at: Step['at'], given: string): number {
+  const { to, textEnd, outerEnd } = section;
+  if (at) return at === 'end' ? textEnd : to;
+  const lines = trimmed(given);
+  const rest = trimmed(source.text.slice(to, outerEnd));
+  const { containers, definitions } = readExtensions(lines);
+  const closesItsOwn = containers.some(({ closer }) => closer.from >= lines.length - rest.length);
+  if (rest !== '' && lines.endsWith(`\n${rest}`) && !closesItsOwn) return outerEnd;
+  const labels = new Set(definitions.map(({ label }) => label));
+  let end = to;
+  for (const old of startingIn(source.get(contents).extensions.definitions, { from: to, to: outerEnd })) {
+    if (!labels.has(old.label) || skipBlanksDown(source.text, end) < old.from) break;
+    end = skipBlanksDown(source.text, old.to);
+  }
+  return end;
+}
+
+function standsThere(
+  source: Source,
+  section: OwnSection,
+  at: NonNullable<Step['at']>,
+  lines: string,
+): boolean {
   const text = ended(source.text);
   const startsAt = (from: number): boolean =>
     from >= 0 && (from === 0 || text[from - 1] === '\n') && text.startsWith(lines, from);
@@ -59,15 +86,22 @@ function standsThere(source: Source, section: Section, at: NonNullable<Step['at'
   return at === 'start' ? body.from < body.to && startsAt(body.from) : last >= body.from && startsAt(last);
 }
 
-function openingHeading(lines: string): HeadingMark | undefined {
+function openingHeading(source: Source, lines: string): HeadingMark | undefined {
   const start = skipBlanksDown(lines, 0);
-  const [first] = marksOf(lines.slice(start).split('\n', 2).join('\n'));
+  const opening = (count: number): string => lines.slice(start).split('\n', count).join('\n');
+  const [first] = isUnderlined(source) ? underlinedHeadings(opening(3)) : marksOf(opening(2));
   if (first?.kind !== 'heading' || lines.slice(start, start + first.from).trim() !== '') return undefined;
   return { ...first, from: start, to: start + first.to };
 }
 
-function withoutOwnHeading(lines: string, { heading, children }: Section): string {
-  const opening = openingHeading(lines);
+/** The heading of a section that was carried here, which may have brought its anchors along. */
+function carriedHeading(source: Source, lines: string): HeadingMark | undefined {
+  const carried = source.withText(lines).get(contents).sections[0];
+  return carried?.heading;
+}
+
+function withoutOwnHeading(source: Source, lines: string, { heading, children }: OwnSection): string {
+  const opening = openingHeading(source, lines);
   if (!opening || ![folded(heading.title), unnumbered(heading.title)].includes(folded(opening.title)))
     return lines;
   const subsection =
@@ -80,7 +114,7 @@ function point(at: number): Span {
 }
 
 /** New lines beside a section get the blank lines that it has towards its neighbour. */
-function beside(source: Source, section: Section, side: 'before' | 'after', lines: string): Replacement {
+function beside(source: Source, section: OwnSection, side: 'before' | 'after', lines: string): Replacement {
   const { text } = source;
   const edge = side === 'before' ? section.from : section.to;
   const blanks = skipBlanksUp(text, edge);
@@ -91,17 +125,17 @@ function beside(source: Source, section: Section, side: 'before' | 'after', line
 
 function inside(
   source: Source,
-  section: Section,
+  section: OwnSection,
   at: 'start' | 'end' | undefined,
   lines: string,
 ): Replacement {
   const body = bodyOf(source, section);
   const core = trimmed(lines);
-  if (core === '') return [{ from: Math.min(section.heading.to + 1, body.from), to: body.to }, ''];
+  if (core === '') return [{ from: section.bodyStart, to: body.to }, ''];
   if (body.from === body.to) return firstBody(source, section, body.from, core);
   if (!at) return [body, core];
   // Where a heading meets the new lines, the file's usual blank lines go between, unless some were sent.
-  const headed = openingHeading(lines) || (at === 'start' && section.children[0]?.from === body.from);
+  const headed = openingHeading(source, lines) || (at === 'start' && section.children[0]?.from === body.from);
   const sent = at === 'start' ? lines.endsWith('\n\n') : lines.startsWith('\n');
   const spacing = sent ? '\n' : source.get(headingSpacing).above;
   if (at === 'start') return [point(body.from), headed ? core + spacing : lines];
@@ -109,7 +143,7 @@ function inside(
 }
 
 /** An empty section has one run of blank lines at most, and a body needs one on each side. */
-function firstBody(source: Source, section: Section, at: number, lines: string): Replacement {
+function firstBody(source: Source, section: OwnSection, at: number, lines: string): Replacement {
   const { above, below } = source.get(headingSpacing);
   const spaced = at < section.to;
   if (section.to < source.text.length) return [point(at), below + lines + (spaced ? '' : above)];

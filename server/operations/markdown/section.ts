@@ -1,9 +1,8 @@
 // The `section` target: the body under a heading.
 // This folder edits Markdown's sections, tables and tasks by name. It splices, and never prints a document anew.
 import { field, say } from '../../protocol/message.ts';
-import { bodyStart, marksOf } from '../../syntax/markdown/blocks.ts';
-import { folded } from '../../syntax/markdown/inline.ts';
-import type { HeadingMark } from '../../syntax/markdown/marks.ts';
+import { bodyStart } from '../../syntax/markdown/blocks.ts';
+import { splitMarkers } from '../../syntax/markdown/links.ts';
 import { contents, startingIn, type Section } from '../../syntax/markdown/sections.ts';
 import type { Source } from '../../syntax/source.ts';
 import { ordered } from '../../text/changes.ts';
@@ -11,14 +10,16 @@ import { addTo } from '../../text/lists.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Selection, Plan, Search, Step, TargetKind } from '../target.ts';
 import { newTable } from './new-table.ts';
+import { ownSection, type OwnSection } from './own-lines.ts';
+import { renameHeading } from './rename.ts';
 import { placeLines, withBlankLines, skipBlanksUp } from './blank-lines.ts';
 import { bodyOf, writeSection } from './section-text.ts';
-import { findSections, noSuchTitle, pathOf, unnumbered } from './titles.ts';
+import { findSections, noSuchTitle, pathOf } from './titles.ts';
 import { invalid, quoted, unaddressable } from './refusals.ts';
 
 /** The body, without the blank lines around it. `addTable` with no target matches with no section. */
 interface SectionMatch extends Match {
-  readonly section?: Section;
+  readonly section?: OwnSection;
 }
 
 export const sectionTarget: TargetKind<SectionMatch> = {
@@ -45,18 +46,22 @@ function find(source: Source, step: Step, { scope }: Search): SectionMatch[] | R
   if (refusal) return refusal;
   if (step.section === undefined) return [scope];
   const found = findSections(source, step.section, ({ from }) => from >= scope.from && from < scope.to);
-  return found.map((section) => ({
-    ...bodyOf(source, section),
-    section,
-    label: pathOf(section),
-    extent: { from: section.from, to: section.to },
-  }));
+  return found
+    .map((whole) => ownSection(source, whole))
+    .map((section) => ({
+      ...bodyOf(source, section),
+      section,
+      label: pathOf(section),
+      extent: { from: section.from, to: section.to },
+    }));
 }
 
 function explain(source: Source, step: Step, { scope }: Search): Refusal {
   const sections = startingIn(source.get(contents).sections, scope);
-  const miss = noSuchTitle('section', step.section!, sections, (section) => bodyOf(source, section));
-  if (!sections.some(({ heading }) => heading.written === step.rename)) return miss;
+  const miss = noSuchTitle('section', step.section!, sections, (section) =>
+    bodyOf(source, ownSection(source, section)),
+  );
+  if (!sections.some(({ heading }) => splitMarkers(heading.written)[1] === step.rename)) return miss;
   return new Refusal('already-applied', say`${miss.problem} One is already ${quoted([step.rename!])}.`);
 }
 
@@ -110,7 +115,7 @@ function change(source: Source, match: SectionMatch, step: Step, tail: number | 
     return invalid(
       say`${field('at')} goes with ${field('newText')}, ${field('from')} or ${field('addTable')}.`,
     );
-  if (section && step.rename !== undefined) return rename(source, section.heading, step.rename);
+  if (section && step.rename !== undefined) return renameHeading(source, section.heading, step.rename);
   if (section?.heading.containerEnd !== undefined) {
     return new Refusal(
       'invalid-params',
@@ -126,24 +131,6 @@ function change(source: Source, match: SectionMatch, step: Step, tail: number | 
     );
   if (step.addTable) return addTable(source, match, step);
   return step.delete ? remove(source, section!, tail) : writeSection(source, section!, step);
-}
-
-function rename({ text }: Source, heading: HeadingMark, name: string): Plan | Refusal {
-  const title = name.trim().replace(/^#{1,6}[ \t]+/, '');
-  const from = heading.from + heading.writtenAt;
-  const to = from + heading.written.length;
-  const atx = heading.writtenAt > 0;
-  const insert = atx ? (from === to ? ' ' : '') + title.replace(/(?<=^|\s)#+$/, '\\$&') : title;
-  if (title === '' || /[\r\n]/.test(title) || (!atx && marksOf(`${title}\n===\n`)[0]?.from !== 0))
-    return invalid(`${quoted([name])} cannot be this heading: it must be one line of text.`);
-  const lostNumber =
-    unnumbered(heading.title) !== folded(heading.title) && unnumbered(title) === folded(title);
-  return {
-    changes: [{ from, to, insert }],
-    notes: lostNumber
-      ? [`The whole title ${quoted([text.slice(from, to)])} was replaced, its number too.`]
-      : [],
-  };
 }
 
 function remove(source: Source, section: Section, tail: number | undefined): Plan {

@@ -150,7 +150,8 @@ function set(edit: TableEdit, cells: Cells): Refusal | undefined {
       .find((id) => id instanceof Refusal);
     if (unsure) return unsure;
   }
-  if (match.row !== undefined) return fill(edit, draft.line(match.row), cells);
+  if (match.row !== undefined)
+    return checkCellCount(edit, match.row) ?? fill(edit, draft.line(match.row), cells);
   if (typeof step.row !== 'object')
     return invalid(
       say`${field('set')} needs a ${field('row')}. For every row, send ${field('row', {})} and ${field('all', true)}.`,
@@ -166,6 +167,17 @@ function set(edit: TableEdit, cells: Cells): Refusal | undefined {
   const changed = new Set(Object.keys(cells).map((name) => columnOf(edit, name)));
   const kept = Object.entries(step.row).filter(([name]) => !changed.has(columnOf(edit, name)));
   return fill(edit, line, { ...Object.fromEntries(kept), ...cells });
+}
+
+/** A pipe too many shifts the cells after it, and nothing shows which pipe that is. */
+function checkCellCount({ draft: { grid }, step }: TableEdit, row: number): Refusal | undefined {
+  const { cells } = grid.rows[row]!;
+  if (step.force || cells.slice(grid.columns.length).every((cell) => cell.trim() === '')) return undefined;
+  return new Refusal(
+    'changes-meaning',
+    `Row ${row + 1} has ${cells.length} cells and the table has ${grid.columns.length} columns, so a pipe in it may be text.`,
+    { forcible: true, advice: say`Escape that pipe, or use ${field('oldText')}.` },
+  );
 }
 
 function addRow(edit: TableEdit, cells: Cells): Refusal | undefined {

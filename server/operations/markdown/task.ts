@@ -22,11 +22,14 @@ export const taskTarget: TargetKind<TaskMatch> = {
   find,
   explain,
   change: each(change),
-  read: ({ text }, { task }) => ({ value: text[task.from + task.boxAt] !== ' ' }),
+  read: ({ text }, { task }) => ({ value: isTicked(text[task.from + task.boxAt]!) }),
   carry: ({ lines }, { task }) => lines.around(task),
   overwrites: ({ text }, { match, step }) =>
     step.value !== undefined || step.at ? '' : text.slice(match.from, match.to),
 };
+
+/** A task with another mark, such as `[/]`, is not done. */
+const isTicked = (mark: string): boolean => mark === 'x' || mark === 'X';
 
 const WAYS = [(text: string): string => text, bare, folded];
 
@@ -54,7 +57,7 @@ function matchOf(task: TaskMark): TaskMatch {
 function find(source: Source, step: Step, { scope }: Search): TaskMatch[] | Refusal {
   const refusal = unaddressable(source, 'task');
   if (refusal) return refusal;
-  const wanted = step.task!.trim().replace(/^(?:(?:[-+*]|\d+[.)])\s+)?\[[ xX]\]\s+/, '');
+  const wanted = step.task!.trim().replace(/^(?:(?:[-+*]|\d+[.)])\s+)?\[\D\]\s+/, '');
   for (const [i, way] of WAYS.entries()) {
     const index = (source.get(indexes)[i] ??= indexBy(source, way));
     const found = startingIn(index.get(way(wanted)) ?? [], scope);
@@ -102,8 +105,9 @@ function change(source: Source, match: TaskMatch, step: Step): Plan | Refusal {
     };
   }
   if (typeof step.value !== 'boolean') return invalid(say`A task's ${field('value')} is true or false.`);
-  const ticked = source.text[box] !== ' ';
+  const mark = source.text[box]!;
+  const stands = step.value ? isTicked(mark) : mark === ' ';
   return {
-    changes: ticked === step.value ? [] : [{ from: box, to: box + 1, insert: step.value ? 'x' : ' ' }],
+    changes: stands ? [] : [{ from: box, to: box + 1, insert: step.value ? 'x' : ' ' }],
   };
 }

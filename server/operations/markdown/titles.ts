@@ -1,5 +1,6 @@
 // Finds sections by title or by path, for the `section` and `table` targets.
 import { folded } from '../../syntax/markdown/inline.ts';
+import { splitMarkers } from '../../syntax/markdown/links.ts';
 import type { HeadingMark } from '../../syntax/markdown/marks.ts';
 import { contents, titlesOf, type Section } from '../../syntax/markdown/sections.ts';
 import type { Analysis, Source } from '../../syntax/source.ts';
@@ -15,7 +16,7 @@ const EMOJI = /[\p{Extended_Pictographic}\p{Emoji_Modifier}]|\uFE0F|\u200D/gu;
 /** The ways of comparing a name with a title, strictest first. `keys` normalises the title, and `asked` the name. */
 const WAYS: { keys(heading: HeadingMark): string[]; asked(name: string): string }[] = [
   { keys: ({ title, written }) => [title, written], asked: (name) => name },
-  { keys: ({ title }) => [folded(title)], asked: folded },
+  { keys: ({ title, written }) => [folded(title), folded(splitMarkers(written)[1])], asked: folded },
   { keys: ({ title }) => [unnumbered(title)], asked: folded },
   { keys: ({ title }) => [undecorated(title), unnumbered(undecorated(title))], asked: undecorated },
 ];

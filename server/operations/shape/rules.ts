@@ -2,12 +2,13 @@
 import type { Format } from '../../syntax/language.ts';
 import { otherDeclarations } from './declarations.ts';
 import { keepsCodeShape } from './code.ts';
+import { otherBlocks, usedDefinitions } from './markdown.ts';
 import type { ShapeRule } from './rule.ts';
 
 export const shapeRules: Record<Format, readonly ShapeRule[]> = {
   code: [otherDeclarations, keepsCodeShape],
 
-  markdown: [],
+  markdown: [usedDefinitions, otherBlocks],
 
   // The writers of data prove each result by reading it back, in `data/change.ts`.
   json: [],
@@ -15,5 +16,6 @@ export const shapeRules: Record<Format, readonly ShapeRule[]> = {
   toml: [],
   xml: [],
 
-  text: [],
+  // For reStructuredText.
+  text: [usedDefinitions, otherBlocks],
 };

@@ -4,7 +4,7 @@ import { addTo } from '../../text/lists.ts';
 import type { Analysis, Source } from '../source.ts';
 import { contentStart } from './excerpt.ts';
 import { bare, plainText } from './inline.ts';
-import { fromCell, splitRow, type Row } from './row.ts';
+import { fittedRow, fromCell, splitRow, type Row } from './row.ts';
 
 const grids: Analysis<Map<number, Grid>> = { compute: () => new Map() };
 
@@ -63,7 +63,7 @@ export class Grid implements Span {
 
   private rowAfter(row: Row): Row {
     const from = contentStart(this.text, lineEnd(this.text, row.to) + 1);
-    return splitRow(this.text, from, lineEnd(this.text, from));
+    return fittedRow(this.text, from, lineEnd(this.text, from), this.header.cells.length);
   }
 }
 

@@ -18,6 +18,8 @@ export interface HeadingMark extends Span {
   /** The title as it is written, and where. */
   readonly written: string;
   readonly writtenAt: number;
+  /** In reStructuredText: the line under the title. */
+  readonly rule?: string;
   /** For a heading inside a list or a quote: where that ends. */
   readonly containerEnd?: number;
 }
@@ -30,6 +32,10 @@ export interface TaskMark extends Span {
   /** The end of its first paragraph. */
   readonly textEnd: number;
 }
+
+const BOX = /^\S+[\s>]+\[[ xX]\]/;
+/** Other marks, such as `[/]` for work in progress. `[1]` is a citation. */
+const STATUS_BOX = /^\S+ +\[[^\s\dxX[\]\\^]\](?= +\S)/;
 
 export interface ParsedRuns {
   readonly marks: Mark[];
@@ -134,11 +140,10 @@ class MarkCollector {
   }
 
   private task(item: ListItem): void {
-    if (typeof item.checked !== 'boolean') return;
     const { from, to } = this.span(item);
-    const box = /^\S+[\s>]+\[[ xX]\]/.exec(this.text.slice(from, to));
     const paragraph = item.children[0];
-    if (!box || !paragraph) return;
+    const box = (typeof item.checked === 'boolean' ? BOX : STATUS_BOX).exec(this.text.slice(from, to));
+    if (!box || paragraph?.type !== 'paragraph') return;
     const textEnd = this.span(paragraph).to - from;
     this.marks.push({ kind: 'task', from, to, boxAt: box[0].length - 2, textEnd });
   }

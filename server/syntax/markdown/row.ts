@@ -9,15 +9,18 @@ export interface Row extends Span {
   readonly cells: readonly string[];
 }
 
-/** Reads the row that starts at `from`, on a line that ends at `end`. Its span leaves trailing spaces out. */
-export function splitRow(text: string, from: number, end: number): Row {
+/**
+ * Reads the row that starts at `from`, on a line that ends at `end`. Its span leaves trailing spaces out.
+ * `masked` is the line without the pipes that part no cells.
+ */
+export function splitRow(text: string, from: number, end: number, masked?: string): Row {
   let to = end;
   while (to > from && isPadding(text[to - 1])) to--;
   const opened = text[from] === '|';
   const cells: string[] = [];
   let start = opened ? from + 1 : from;
   for (let at = start; at < to; at++) {
-    const code = text.charCodeAt(at);
+    const code = masked === undefined ? text.charCodeAt(at) : masked.charCodeAt(at - from);
     if (code === 0x5c) at++;
     else if (code === 0x7c) {
       cells.push(text.slice(start, at));
@@ -27,6 +30,20 @@ export function splitRow(text: string, from: number, end: number): Row {
   const closed = start === to && cells.length > 0;
   if (!closed) cells.push(text.slice(start, to));
   return { from, to, opened, closed, cells };
+}
+
+/** Wikilinks, code, template tags, links and math, in which people leave a pipe unescaped. */
+const HOLDS_PIPES =
+  /\[\[[^[\]]*\]\]|(?<!`)(`+)[^`].*?(?<!`)\1(?!`)|\{\{.*?\}\}|\[[^[\]]*\]\([^()]*\)|\$[^\s$][^$]*(?<!\s)\$/g;
+const LONGEST_ROW = 10_000;
+
+/** A row of a table that has so many columns. One that has too many cells is cut where its author meant. */
+export function fittedRow(text: string, from: number, end: number, columns: number): Row {
+  const row = splitRow(text, from, end);
+  if (row.cells.length <= columns || end - from > LONGEST_ROW) return row;
+  const masked = text.slice(from, end).replace(HOLDS_PIPES, (span) => span.replaceAll('|', '.'));
+  const meant = splitRow(text, from, end, masked);
+  return meant.cells.length <= columns ? meant : row;
 }
 
 /** A cell's left padding, content and right padding. A blank cell is all right padding. */
@@ -61,7 +78,7 @@ export function fromCell(cell = ''): string {
   return content.replace(
     /(?<!\\)(\\*)(\||<br>)/g,
     (_, slashes: string, special: string) =>
-      slashes.slice(0, slashes.length >> 1) + (slashes.length % 2 === 1 ? special : '\n'),
+      slashes.slice(0, slashes.length >> 1) + (special === '|' || slashes.length % 2 === 1 ? special : '\n'),
   );
 }
 

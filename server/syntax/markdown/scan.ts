@@ -19,7 +19,7 @@ const INTERRUPTS = /#{1,6}[ \t]|[-+*] +[^\s|:-]|~~~|`{3,}[^`\n]*\n/y;
 /** The indent, quote marks and list markers that a line may open with, and a little more. */
 const MARKERS = /[-+*>\d.) \t]*/y;
 /** Past its markers, a line that could be or start a heading, a task, a fence or HTML that outlasts a blank line. */
-const MAY_HOLD_MARK = /#{1,6}(?:\s|$)|```|~~~|\[[ xX]\]|\[\^|<(?:[!?]|pre|script|style|textarea)/iy;
+const MAY_HOLD_MARK = /#{1,6}(?:\s|$)|```|~~~|\[.\]|\[\^|<(?:[!?]|pre|script|style|textarea)/iy;
 /** A line that could make a heading or a table of the one above. */
 const UNDERLINE = /[ \t>|:]*[-=][-=|: \t]*(?:\n|$)/y;
 

@@ -1,9 +1,12 @@
 // A document's sections, tables and tasks, put together from the marks of its blocks.
-import { lineStart, type Span } from '../../text/lines.ts';
+import { lineEnd, lineStart, type Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
-import type { Analysis } from '../source.ts';
-import { blocks, placedMarks } from './blocks.ts';
+import { isUnderlined } from '../prose.ts';
+import type { Analysis, Source } from '../source.ts';
+import { blocks, bodyStart, marksOf, placedMarks } from './blocks.ts';
+import { readExtensions, type Extensions } from './extensions.ts';
 import type { HeadingMark, Mark, TaskMark } from './marks.ts';
+import { underlinedExtensions, underlinedHeadings } from './restructured.ts';
 
 /** Whole lines: a heading and everything up to the next one that is no deeper. */
 export interface Section extends Span {
@@ -18,22 +21,60 @@ export interface Contents {
   readonly tables: readonly Span[];
   readonly tasks: readonly TaskMark[];
   readonly unclosed: readonly Mark[];
+  readonly extensions: Extensions;
 }
 
 export const contents: Analysis<Contents> = {
   compute(source) {
-    const marks = placedMarks(source.get(blocks));
+    const { text } = source;
+    const underlined = isUnderlined(source);
+    const extensions = underlined ? underlinedExtensions(text) : readExtensions(text, bodyStart(text));
+    const marks = underlined ? underlinedHeadings(text) : marksAmong(source, extensions);
     return {
+      extensions,
       sections: nest(
-        source.text,
+        text,
         marks.filter((mark) => mark.kind === 'heading'),
       ),
-      tables: marks.filter((mark) => mark.kind === 'table'),
+      tables: marks.filter((mark) => mark.kind === 'table').map((table) => withoutTrailer(text, table)),
       tasks: marks.filter((mark) => mark.kind === 'task'),
       unclosed: marks.filter(isUnclosed),
     };
   },
 };
+
+/** CommonMark's marks, less those in math and comments, and with the headings that only MDX sees. */
+function marksAmong(source: Source, { verbatim }: Extensions): Mark[] {
+  const { text } = source;
+  const hidden = verbatim.filter(({ isStandard }) => !isStandard);
+  const marks = placedMarks(source.get(blocks)).filter(
+    (mark) => isUnclosed(mark) || !isWithin(hidden, mark.from),
+  );
+  const belowComponents = [...text.matchAll(BELOW_COMPONENT)].flatMap(({ index, 0: whole, 1: line }) => {
+    const from = index + whole.length - line!.length;
+    const [heading] = marksOf(line!);
+    const isNew = marks[countBefore(marks, from)]?.from !== from && !isWithin(verbatim, from);
+    return heading && isNew ? { ...heading, from, to: from + heading.to } : [];
+  });
+  return belowComponents.length === 0
+    ? marks
+    : [...marks, ...belowComponents].sort((a, b) => a.from - b.from);
+}
+
+/** To CommonMark, a heading right below `</Tabs>` is more HTML. */
+const BELOW_COMPONENT = /^<\/?[A-Z][a-z].*\n(?:[^#\n].*\n){0,20}(#{1,6} .*)/gm;
+/** A container's closer, a list of attributes, a template tag or a block id, which GFM would take for a row. */
+const NO_ROW = /\n[ \t>]*(?::::|\{[:.#%{/]|\^[\w-]+[ \t]*(?=\n|$)|\$\$|%%|<\/)[^|\n]*(?=\n|$)/g;
+
+function withoutTrailer(text: string, table: Mark): Mark {
+  const body = lineEnd(text, lineEnd(text, table.from) + 1);
+  const rows = text.slice(body, table.to);
+  const lastPipe = rows.lastIndexOf('|');
+  const trailer = [...rows.matchAll(NO_ROW)].find(
+    ({ index, 0: line }) => index > lastPipe || line.includes(':::'),
+  );
+  return trailer ? { ...table, to: body + trailer.index } : table;
+}
 
 export function isUnclosed({ kind }: Mark): boolean {
   return kind === 'open fence' || kind === 'open comment';
@@ -62,6 +103,11 @@ function nest(text: string, headings: readonly HeadingMark[]): Section[] {
 /** How many of some ordered spans start before an offset. */
 export function countBefore(spans: readonly Span[], offset: number): number {
   return countWhile(spans, ({ from }) => from < offset);
+}
+
+/** Whether an offset lies in one of some ordered spans. */
+export function isWithin(spans: readonly Span[], offset: number): boolean {
+  return offset < (spans[countBefore(spans, offset + 1) - 1]?.to ?? 0);
 }
 
 /** Those of some ordered spans that start inside a span. */

@@ -8,6 +8,7 @@ import type { Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import { refuse, type Failure, type RefusalReport } from '../refusals/report.ts';
 import { checkUnsettled, requestOf } from '../transaction/accept.ts';
+import { noteBrokenLinks } from '../transaction/broken-links.ts';
 import { EditCheck, recheck } from '../transaction/checked.ts';
 import type { Drafts } from '../transaction/drafts.ts';
 import { explainFailures, type ExplainParts } from '../transaction/explain.ts';
@@ -65,6 +66,7 @@ export async function edit(
     if (setting) return [{ refusal: OWN_SETTINGS, place: setting.place }];
     if (!check.admits(touched)) return [];
     await noteRemainingUses(parts, planning, steps, job);
+    await noteBrokenLinks(parts, planning, job);
     return planning.drafts;
   };
   let outcome = await transact(parts, client, intent, plan);

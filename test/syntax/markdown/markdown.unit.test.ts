@@ -48,7 +48,10 @@ function byStet(source) {
     tables: tables
       .map((table) => gridOf(source, table))
       .map(({ header, rows }) => [header, ...rows].map((row) => [line(row.from), row.cells.length])),
-    tasks: tasks.map(({ from, boxAt }) => [from, source.text[from + boxAt] !== ' ']),
+    // remark knows no other marks.
+    tasks: tasks
+      .filter(({ from, boxAt }) => ' xX'.includes(source.text[from + boxAt]))
+      .map(({ from, boxAt }) => [from, source.text[from + boxAt] !== ' ']),
   };
 }
 

@@ -1,0 +1,185 @@
+// What people write in Markdown besides CommonMark's blocks, and what stands in a section without being its text.
+// It goes by lines, and an opening line counts only if its closing line is found.
+import { lineEnd, lineStart, type Span } from '../../text/lines.ts';
+
+/** A wrapper around Markdown: `<details>`, `<Tab>`, `:::note`, `{% if %}`. Both spans are whole lines. */
+export interface Container {
+  readonly opener: Span;
+  readonly closer: Span;
+}
+
+/** Whole lines that define a link or a footnote. */
+export interface Definition extends Span {
+  /** As `labelKey` gives it. */
+  readonly label: string;
+}
+
+export interface Verbatim extends Span {
+  readonly isComment?: boolean;
+  /** CommonMark knows it too, and reads no blocks in it. */
+  readonly isStandard: boolean;
+}
+
+export interface Extensions {
+  /** Fenced code, math and comments. Nothing in them is a heading, a table, a task or a link. */
+  readonly verbatim: readonly Verbatim[];
+  /** In the order of their closers. */
+  readonly containers: readonly Container[];
+  readonly definitions: readonly Definition[];
+  /** Lines that hold nothing but an anchor, as `<a id="x"></a>` does. */
+  readonly anchors: readonly Span[];
+}
+
+/** The lines worth a look, up to their first mark. */
+const MARKED_LINE = /^[ \t>]*(?:(?:[-+*]|\d+[.)]) +(?=[`~$]))?(?=```|~~~|\$\$|%%|:::|[<{[(\\])|^(?=.*<\/)/gm;
+const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
+/** An opening, and for each the pattern of its end. `$1` stands for what the opening captured. */
+const VERBATIM: readonly [RegExp, string, 'comment' | 'other'][] = [
+  [/^<!--/, '-->', 'comment'],
+  [/^\{\s*\/\*/, '\\*/\\s*\\}', 'comment'],
+  [/^%%/, '%%', 'comment'],
+  [/^\$\$/, '\\$\\$', 'other'],
+  [/^\\\[\s*$/, '\\\\\\]', 'other'],
+  [/^\\begin\{([a-z]+)\*?\}/, '\\\\end\\{$1\\*?\\}', 'other'],
+  [/^\{%-?\s*(comment|highlight)\b/, '\\{%-?\\s*end$1', 'other'],
+  [/^\{\{<\s*(highlight)\b/, '\\{\\{<\\s*/\\s*$1', 'other'],
+  [/^<(pre|script|style|textarea)\b/, '</$1>', 'other'],
+];
+/** Tags of HTML, JSX, Hugo, Liquid and Markdoc. Each way captures its slash or `end`, and then its name. */
+const TAG =
+  /\{\{[<%]\s*(\/?)\s*([\w/-]+)[^}]*\}\}|\{%-?\s*(end|\/|)([\w-]+)|<(\/?)([A-Za-z][\w.-]*)(?=[\s>]|$)/g;
+/** `<!-- toc:start -->` and `<!-- END toc -->` fence off what a tool writes. */
+const MARKER =
+  /^<!--\s*(?:(start|begin|end|stop)[\s:_-]+([\w-]+)|([\w-]+?)[\s:_-]+(start|begin|end|stop)\b)/i;
+const DEFINITION = /^\[((?:[^[\]\\\n]|\\.){1,999})\]:(?:[ \t]*(?:<[^<>]*>|\S+)(?:[ \t]+["'(].*)?)?\s*$/;
+const FOOTNOTE = /^\[(\^[^\]\s]+)\]:/;
+const DEFINITION_REST = /(?:(?<=:[ \t]*)\n[ \t]*\S+)?(?:\n[ \t]+["'(].*)?/y;
+const FOOTNOTE_REST = /(?:\n(?![#[<>:{]|[-+*] |```|~~~)[ \t]*\S.*|(?:\n[ \t]*(?=\n))+\n(?: {4}|\t).*)*/y;
+const ANCHOR =
+  /^(?:(?:<(a|span|div)\s[^<>]*\b(?:id|name)=[^<>]*(?:\/>|>\s*<\/\1>)\s*)+|<a\s+(?:id|name)=[^<>]*>|\([\w:.-]+\)=|(?:\[\](?:\(\))?)?\{:? ?#[\w:.-]+ ?\})\s*$/;
+/** Longer lines are data, and would make the patterns slow. */
+const LONGEST_LINE = 5000;
+const LONGEST_TAG = 2000;
+
+/** Labels match in any letter case and spacing. */
+export function labelKey(label: string): string {
+  return label.trim().replace(/\s+/g, ' ').toLowerCase();
+}
+
+/** `start` is where the text after any front matter starts. */
+export function readExtensions(text: string, start = 0): Extensions {
+  const reader = new ExtensionReader(text);
+  const marked = new RegExp(MARKED_LINE);
+  marked.lastIndex = start;
+  for (let hit = marked.exec(text); hit; hit = marked.exec(text))
+    marked.lastIndex = reader.read(hit.index, hit.index + hit[0].length);
+  return reader;
+}
+
+class ExtensionReader implements Extensions {
+  readonly verbatim: Verbatim[] = [];
+  readonly containers: Container[] = [];
+  readonly definitions: Definition[] = [];
+  readonly anchors: Span[] = [];
+  /** The openers that await a closer, by name. */
+  private readonly open = new Map<string, Span[]>();
+  /** Ends that the rest of the text is known to lack. */
+  private readonly missing = new Set<string>();
+
+  constructor(private readonly text: string) {}
+
+  /** Reads the line at `from`, whose first mark is at `at`. Gives the start of the next line to look at. */
+  read(from: number, at: number): number {
+    const end = lineEnd(this.text, at);
+    const line = this.text.slice(at, Math.min(end, at + LONGEST_LINE));
+    const own = this.through(from, end);
+    this.readMarker(line, own);
+    const whole = this.readFence(line, own, at) ?? this.readVerbatim(line, own, at);
+    if (whole !== undefined) return whole;
+    const defined = at - from < 4 ? this.readDefinition(line, own, end) : undefined;
+    if (defined !== undefined) return defined;
+    if (ANCHOR.test(line)) this.anchors.push(own);
+    else if (line.startsWith(':::')) this.pair(':::', /^:+\s*$/.test(line), own);
+    else this.readTags(line, at);
+    return end + 1;
+  }
+
+  /** Whole lines, to the end of the one that holds `last`. */
+  private through(from: number, last: number): Span {
+    return { from, to: Math.min(this.text.length, lineEnd(this.text, last) + 1) };
+  }
+
+  private endOf(pattern: string, from: number): number | undefined {
+    if (this.missing.has(pattern)) return undefined;
+    const regex = new RegExp(pattern, 'gm');
+    regex.lastIndex = from;
+    if (regex.test(this.text)) return regex.lastIndex;
+    this.missing.add(pattern);
+    return undefined;
+  }
+
+  private readFence(line: string, own: Span, at: number): number | undefined {
+    const fence = FENCE.exec(line)?.[0];
+    if (!fence) return undefined;
+    const closing = `^[ \\t>]{0,${at - own.from + 3}}${fence[0]}{${fence.length},}[ \\t]*$`;
+    const end = this.endOf(closing, own.to);
+    if (end === undefined) return undefined;
+    this.verbatim.push({ ...this.through(own.from, end), isStandard: true });
+    return lineEnd(this.text, end) + 1;
+  }
+
+  private readVerbatim(line: string, own: Span, at: number): number | undefined {
+    for (const [opening, ending, kind] of VERBATIM) {
+      const hit = opening.exec(line);
+      const end = hit ? this.endOf(ending.replace('$1', hit[1] ?? ''), at + hit[0].length) : undefined;
+      if (end === undefined) continue;
+      // `$$ is the shell's own id` opens nothing, and so must not be closed by the opening of a later block.
+      const isProse = /^(?:\$\$|%%) *\w+ \w+ /.test(line) && this.text.slice(at, end).includes('\n\n');
+      if (isProse) return undefined;
+      this.verbatim.push({
+        ...this.through(own.from, end),
+        isComment: kind === 'comment',
+        isStandard: line[0] === '<',
+      });
+      return lineEnd(this.text, end) + 1;
+    }
+    return undefined;
+  }
+
+  private readDefinition(line: string, own: Span, end: number): number | undefined {
+    const footnote = FOOTNOTE.exec(line);
+    const label = (footnote ?? DEFINITION.exec(line))?.[1];
+    if (label === undefined) return undefined;
+    const rest = footnote ? FOOTNOTE_REST : DEFINITION_REST;
+    rest.lastIndex = end;
+    const last = end + rest.exec(this.text)![0].length;
+    this.definitions.push({ ...this.through(own.from, last), label: labelKey(label) });
+    return last + 1;
+  }
+
+  private readMarker(line: string, own: Span): void {
+    const [, first, name = '', otherName = '', last] = MARKER.exec(line) ?? [];
+    const word = first ?? last;
+    if (word) this.pair(`<!--${name}${otherName}`.toLowerCase(), /^(?:end|stop)$/i.test(word), own);
+  }
+
+  private readTags(line: string, at: number): void {
+    const outsideCode = line.replace(/(`+).*?\1/g, (span) => ' '.repeat(span.length));
+    for (const hit of outsideCode.matchAll(TAG)) {
+      const [slash, name] = hit.slice(1).filter((group) => group !== undefined);
+      const from = at + hit.index;
+      const tag = this.text.slice(from, from + LONGEST_TAG);
+      const length = (tag[0] === '<' ? /(?<!=)>/ : /[%>]\}/).exec(tag)?.index ?? 0;
+      if (tag[length - 1] !== '/')
+        this.pair(tag[0] + name!, slash !== '', this.through(lineStart(this.text, from), from + length));
+    }
+  }
+
+  private pair(name: string, closes: boolean, lines: Span): void {
+    const waiting = this.open.get(name) ?? [];
+    this.open.set(name, waiting);
+    if (!closes) return void waiting.push(lines);
+    const opener = waiting.pop();
+    if (opener && opener.to <= lines.from) this.containers.push({ opener, closer: lines });
+  }
+}
