@@ -34,6 +34,10 @@ export interface ManifestRow {
   readonly commandNode?: string;
   /** Text that marks a stub, such as `abstract`. Below it, a body of `...` is meant, and is no placeholder. */
   readonly stubMarkers?: readonly string[];
+  /** Its files are Jupyter notebooks: JSON that holds cells of code. */
+  readonly notebook?: boolean;
+  /** Text that marks a script inside such a file as a server's template, which need not parse as it stands. */
+  readonly templateMarks?: readonly string[];
   /** The files that their path sets apart from the language's others. */
   readonly fileKinds?: FileKinds;
 }
@@ -86,6 +90,8 @@ export interface GrammarGap {
 
 export interface Language extends Omit<ManifestRow, 'lexicon'> {
   readonly lexicon: Lexicon;
+  /** In a notebook's cell: the text that the kernel reads itself. */
+  readonly magics?: RegExp;
 }
 
 const compiled = new WeakMap<PathRule, RegExp>();
