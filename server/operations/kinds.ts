@@ -5,6 +5,7 @@ import type { Source } from '../syntax/source.ts';
 import { queryTarget } from './code/query.ts';
 import { symbolTarget } from './code/symbol.ts';
 import { keyTarget } from './data/target.ts';
+import { delimitedTarget } from './delimited/target.ts';
 import { sectionTarget } from './markdown/section.ts';
 import { tableTarget } from './markdown/table.ts';
 import { taskTarget } from './markdown/task.ts';
@@ -35,7 +36,10 @@ interface KindRow {
 }
 
 const symbolOrKey = ({ language: { format } }: Source): TargetKind =>
-  format === 'code' || format === 'text' ? symbolTarget : keyTarget;
+  format === 'code' || format === 'text' || format === 'csv' ? symbolTarget : keyTarget;
+
+const markdownOrDelimited = ({ language: { format } }: Source): TargetKind =>
+  format === 'csv' ? delimitedTarget : tableTarget;
 
 const usesOrCalls = (_: Source, { pattern }: Step): TargetKind =>
   pattern === undefined ? usesTarget : callsTarget;
@@ -49,7 +53,7 @@ const kinds: Record<KindField, KindRow> = {
   document: { addresses: 'name', literal: false, kind: keyTarget },
   symbol: { addresses: 'name', literal: true, kind: symbolOrKey },
   section: { addresses: 'name', literal: true, kind: sectionTarget },
-  table: { addresses: 'name', literal: true, kind: tableTarget },
+  table: { addresses: 'name', literal: true, kind: markdownOrDelimited },
   task: { addresses: 'name', literal: true, kind: taskTarget },
   regex: { addresses: 'scope', literal: false, kind: regexTarget },
   query: { addresses: 'name', literal: false, kind: queryTarget },

@@ -38,6 +38,9 @@ export class Grammars {
     return (
       this.languages.find((row) => row.filenames?.includes(name) || row.extensions.includes(extension)) ??
       this.languages.find((row) => row.interpreters?.includes(interpreter)) ??
+      this.languages.find(
+        ({ guess }) => guess && fits(name, guess.name) && fits(text.slice(0, 200), guess.text),
+      ) ??
       this.plain
     );
   }
@@ -87,4 +90,8 @@ export class Grammars {
     const bytes = this.read(path);
     return bytes && new TextDecoder().decode(bytes);
   }
+}
+
+function fits(text: string, pattern = ''): boolean {
+  return new RegExp(pattern).test(text);
 }

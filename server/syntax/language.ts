@@ -2,7 +2,20 @@
 import type { Lexicon } from './lexicon.ts';
 
 /** Which reader gives a document its structure. `text` has none. */
-export type Format = 'code' | 'markdown' | 'json' | 'yaml' | 'toml' | 'xml' | 'text';
+export type Format =
+  | 'code'
+  | 'markdown'
+  | 'json'
+  | 'yaml'
+  | 'toml'
+  | 'xml'
+  | 'json5'
+  | 'jsonl'
+  | 'env'
+  | 'ini'
+  | 'properties'
+  | 'csv'
+  | 'text';
 
 /** A row of `grammars/manifest.json`. */
 export interface ManifestRow {
@@ -10,6 +23,8 @@ export interface ManifestRow {
   readonly format: Format;
   readonly extensions: readonly string[];
   readonly filenames?: readonly string[];
+  /** For a file that no row names: regular expressions for its name and, if that is not enough, the start of its text. */
+  readonly guess?: { readonly name: string; readonly text?: string };
   /** Programs that a `#!` line may name. */
   readonly interpreters?: readonly string[];
   /** Where the build finds the tree-sitter grammar, under node_modules. */
@@ -69,6 +84,8 @@ interface FileKinds {
   readonly underlined?: PathRule;
   /** Rows in which every tab and space is data. */
   readonly table?: PathRule;
+  /** Delimited text whose separator is a tab, unless its lines show another. */
+  readonly tabbed?: PathRule;
   /** Declarations whose bodies are all `...`. */
   readonly stub?: PathRule;
   /** JSON that never takes comments or trailing commas. */

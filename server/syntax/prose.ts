@@ -1,10 +1,12 @@
 // The senses in which a document is not code.
-import { isFileKind, type Language } from './language.ts';
+import { isFileKind, type Format, type Language } from './language.ts';
 import type { Source } from './source.ts';
 
-/** Markdown, or any text that no language claims. Its indentation and its quotes have no known meaning. */
+const FREE_TEXT: readonly Format[] = ['markdown', 'text', 'csv', 'env', 'ini', 'properties'];
+
+/** Markdown, rows and settings, or any text that no language claims. Its indentation and its quotes have no known meaning. */
 export function isFreeText({ format }: Language): boolean {
-  return format === 'markdown' || format === 'text';
+  return FREE_TEXT.includes(format);
 }
 
 /** Known to be sentences: Markdown, `notes.txt` or `README`. A file such as `a.zig` or `a.csv` is not. */

@@ -3,6 +3,7 @@ import type { Span } from '../text/lines.ts';
 import { codeStructure } from './code/structure.ts';
 import { dataStructure } from './data/structure.ts';
 import { dataTree } from './data/tree.ts';
+import { delimitedStructure, whyNoTable } from './delimited/table.ts';
 import type { Item, Problem, Structure } from './items.ts';
 import { isUnparsed } from './markdown/blocks.ts';
 import { markdownStructure } from './markdown/structure.ts';
@@ -15,6 +16,7 @@ function structureOf(source: Source): Structure {
   const { format } = source.language;
   if (format === 'text') return isUnderlined(source) ? markdownStructure : none;
   if (format === 'code') return codeStructure;
+  if (format === 'csv') return delimitedStructure;
   return format === 'markdown' ? markdownStructure : dataStructure;
 }
 
@@ -30,6 +32,7 @@ const FAILURES: Record<ParseFailure | 'too-deep', string> = {
 export function whyUnparsed(source: Source): string | undefined {
   const { format } = source.language;
   if (format === 'text') return undefined;
+  if (format === 'csv') return whyNoTable(source);
   if (format === 'markdown') return isUnparsed(source) ? FAILURES['too-slow'] : undefined;
   const failure = format === 'code' ? source.parseFailure : dataTree(source).fault;
   return typeof failure === 'string' ? FAILURES[failure] : undefined;

@@ -10,6 +10,7 @@ import { actionsOf } from '../actions.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
+import { formatRules } from './formats.ts';
 import { isBare, passes } from './resolve.ts';
 
 export interface Address {
@@ -23,7 +24,9 @@ const LISTED_DOCUMENTS = 20;
 export function addressOf(whole: DataTree, step: Step): Address | Refusal {
   const { symbol = '', document } = step;
   const named = namedDocument(whole, symbol);
-  const path = parsePath(named?.rest ?? symbol);
+  // Where keys do not nest, a name such as `servers[0].host` is one key.
+  const isOneKey = formatRules[whole.format].textDepth === 1 && /^[^["'*]/.test(symbol);
+  const path = isOneKey ? [{ key: symbol, bare: false }] : parsePath(named?.rest ?? symbol);
   if (!path)
     return new Refusal('not-found', `${clip(symbol, 120)} is not a key path.`, {
       advice: 'Write it like a.b[0], a[name=x] or a[*], with an odd key in quotes: exports["./a.js"].',

@@ -8,6 +8,8 @@ import { Refusal } from '../refusal.ts';
 import type { Selection } from '../target.ts';
 import type { DataDraft } from './draft.ts';
 import { deletes } from './draft-step.ts';
+import { formatRules } from './formats.ts';
+import type { NewValue } from './values.ts';
 import { matchOf, nameOf, type KeyMatch } from './match.ts';
 
 /** A refusal, with the index of the edit at fault. */
@@ -81,7 +83,38 @@ export function checkShared(
 
 /** The first edit that leaves a key twice in one collection, or takes away an anchor that is in use. */
 export function checkDraft(draft: DataDraft): Fault | undefined {
-  return findRepeatedKey(draft) ?? findOrphanedAlias(draft);
+  return findRepeatedKey(draft) ?? findOrphanedAlias(draft) ?? findUnfitText(draft);
+}
+
+/** In a format that has only text, a list, a key that lies too deep, or a name or a text that it cannot spell. */
+function findUnfitText({ tree: { format }, replaced, renamed, entryChanges }: DataDraft): Fault | undefined {
+  const rules = formatRules[format];
+  const { textDepth } = rules;
+  if (!textDepth) return undefined;
+  const whyUnfit = (shape: NewValue, depth: number): string | undefined => {
+    if (shape.kind === 'array' || (shape.kind === 'object' && depth >= textDepth))
+      return 'holds text there, and no list or object';
+    const own = shape.raw === undefined ? rules.whyUnfit?.(shape) : undefined;
+    return own ?? shape.children.map((child) => whyUnfit(child, depth + 1)).find(Boolean);
+  };
+  const written = [
+    ...[...replaced].map(([{ depth }, { owner, shape }]) => ({ owner, shape, depth })),
+    ...[...renamed].map(([{ depth, kind }, { owner, name }]) => ({
+      owner,
+      depth,
+      shape: { key: name, kind, children: [] },
+    })),
+    ...[...entryChanges].flatMap(([{ depth }, { owner, added }]) =>
+      added.flatMap(({ shapes }) => shapes.map((shape) => ({ owner, shape, depth: depth + 1 }))),
+    ),
+  ];
+  for (const { owner, shape, depth } of written) {
+    const why = whyUnfit(shape, depth);
+    const advice = say`Send it another way, or as ${field('newText')} exactly as it is to be written.`;
+    if (why)
+      return { owner, refusal: new Refusal('unencodable', `${format.toUpperCase()} ${why}.`, { advice }) };
+  }
+  return undefined;
 }
 
 function findRepeatedKey(draft: DataDraft): Fault | undefined {

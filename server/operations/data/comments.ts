@@ -50,7 +50,7 @@ export function findMovedComments(
       lines,
       newlineFirst: isElement,
       comment: commentAfter(tree, node),
-      carried: !isElement && node.parent?.style !== 'flow',
+      carried: !isElement && node.parent?.style !== 'flow' && node.parent?.style !== 'lines',
       lead: leadOf(tree, node),
       indent: lineIndent(tree.text, node.start),
       key: node.key,
@@ -112,6 +112,8 @@ function commentAfter({ text, format }: DataTree, node: DataNode): string | unde
   const comma = blanksAfter(text, node.to);
   const rest = text.slice(text[comma] === ',' ? comma + 1 : node.to, lineEnd(text, node.to));
   const comment = rest.trim();
+  // Nothing else can follow a setting, and INI has two markers.
+  if (node.parent?.style === 'lines') return comment ? rest : undefined;
   const closed =
     block && comment.startsWith(block[0]) && comment.indexOf(block[1]) === comment.length - block[1].length;
   return closed || (line && comment.startsWith(line)) ? rest : undefined;

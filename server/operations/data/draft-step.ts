@@ -13,7 +13,7 @@ import { nameOf, valueSpan } from './match.ts';
 import { keysToCreate } from './new-keys.ts';
 import type { Resolution } from './resolve.ts';
 import { addDocuments, removeDocument } from './stream.ts';
-import { asMarkup, newValue, someShape, type NewValue } from './values.ts';
+import { asMarkup, asText, newValue, someShape, type NewValue } from './values.ts';
 
 export type Notes = Message[];
 
@@ -31,8 +31,11 @@ function unreadable(format: DataFormat, what: string): Refusal {
   });
 }
 
-export function draftStep(draft: DataDraft, resolution: Resolution, step: Step): Notes | Refusal {
+export function draftStep(draft: DataDraft, resolution: Resolution, given: Step): Notes | Refusal {
   const { node, missing } = resolution;
+  const step = formatRules[draft.tree.format].textDepth
+    ? { ...given, value: asText(given.value) as Step['value'] }
+    : given;
   const unfit = step.value === undefined ? undefined : checkValue(draft, newValue(step.value));
   if (unfit) return unfit;
   if (missing.length > 0) return create(draft, node, keysToCreate(draft.tree, resolution)!, step);

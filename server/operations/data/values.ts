@@ -53,6 +53,14 @@ export function asMarkup(shape: NewValue, key: string): NewValue[] {
   ];
 }
 
+/** A request's value with its numbers and booleans as text. */
+export function asText(value: unknown, depth = 0): unknown {
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value);
+  if (typeof value !== 'object' || value === null || Array.isArray(value) || depth > limits.nesting)
+    return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, asText(item, depth + 1)]));
+}
+
 export function someShape(shape: NewValue, test: (shape: NewValue) => boolean): boolean {
   return test(shape) || shape.children.some((child) => someShape(child, test));
 }

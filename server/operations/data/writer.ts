@@ -9,6 +9,10 @@ import type { NewValue } from './values.ts';
 /** A row of the table in `formats.ts`. Each `read` function gives nothing for text that it cannot parse. */
 export interface FormatRules extends NodeRules {
   readonly hasNull: boolean;
+  /** Set where every value is text: the depth of the deepest key. INI's is 2, a section's key. */
+  readonly textDepth?: number;
+  /** Why a key or a text cannot be written. */
+  whyUnfit?(shape: NewValue): string | undefined;
   /** A file may hold several documents, with `---` between them. */
   readonly hasStreams?: boolean;
   /** The text that `from` takes includes the line comment after the value. */

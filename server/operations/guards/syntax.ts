@@ -19,7 +19,7 @@ const CONTEXT_LINES = 2;
 /** Judges a transaction's end result in one document. Gives a refusal, or else the notes that go with the edit. */
 export function checkSyntax(before: Source, after: Source, changes: ChangeSet): Refusal | string[] {
   const { format } = after.language;
-  if (format === 'text' || changes.length === 0) return [];
+  if (format === 'text' || format === 'csv' || changes.length === 0) return [];
   return format === 'code' ? checkCode(before, after, changes) : checkData(before, after, changes);
 }
 

@@ -1,8 +1,9 @@
 // How a table spaces its cells, and how a row is written.
 import stringWidth from 'string-width';
 import { opensBlock } from '../../syntax/markdown/excerpt.ts';
-import type { Grid } from '../../syntax/markdown/grid.ts';
-import { partsOf, type Row } from '../../syntax/markdown/row.ts';
+import type { Grid } from '../../syntax/grid.ts';
+import type { Row } from '../../syntax/grid.ts';
+import { partsOf } from '../../syntax/markdown/row.ts';
 import { lineStart } from '../../text/lines.ts';
 
 export type Side = 'left' | 'right' | 'center';
@@ -100,7 +101,7 @@ export function alignAll(rows: readonly (readonly string[])[]): string[][] {
 }
 
 /** Writes a row. In a table with no outer pipes, it gets one only where it would be misread without. */
-export function joinRow(cells: readonly string[], style: { opened: boolean; closed: boolean }): string {
+export function joinRow(cells: readonly string[], style: Pick<Row, 'opened' | 'closed'>): string {
   // A backslash just before a pipe would escape it.
   const safe = cells.map((cell) => (/(?<!\\)(?:\\\\)*\\$/.test(cell) ? `${cell} ` : cell));
   const lone = cells.length === 1 && !style.opened && !style.closed;

@@ -1,6 +1,5 @@
 // The refusals and phrases that the Markdown targets share.
 import { field, say, type FieldName, type Message } from '../../protocol/message.ts';
-import { isFileKind } from '../../syntax/language.ts';
 import { isUnparsed } from '../../syntax/markdown/blocks.ts';
 import type { Source } from '../../syntax/source.ts';
 import { limits } from '../../text/limits.ts';
@@ -27,15 +26,11 @@ export function clash(what: string): Refusal {
 export function unaddressable(source: Source, name: FieldName): Refusal | undefined {
   const { format, id } = source.language;
   if (format !== 'markdown' && format !== 'text')
-    return new Refusal('not-found', say`${field(name)} addresses Markdown, and this file is ${id}.`, {
-      advice: say`Use ${field('symbol')} or ${field('oldText')}.`,
-    });
-  if (isFileKind(source, 'table'))
     return new Refusal(
       'not-found',
-      say`${field(name)} addresses Markdown, and this file is delimited text.`,
+      say`${field(name)} addresses Markdown, and this file is ${format === 'csv' ? 'delimited text' : id}.`,
       {
-        advice: say`Use ${field('oldText')}.`,
+        advice: say`Use ${format === 'csv' ? field('table', '') : field('symbol')} or ${field('oldText')}.`,
       },
     );
   if (!isUnparsed(source)) return undefined;

@@ -1,5 +1,5 @@
 // From a draft to changes, each handed to the edit that asked for it.
-import type { Row } from '../../syntax/markdown/row.ts';
+import type { Row } from '../../syntax/grid.ts';
 import type { Change } from '../../text/changes.ts';
 import { lineEnd, splitsCharacter } from '../../text/lines.ts';
 import { TableStyle } from './table-style.ts';

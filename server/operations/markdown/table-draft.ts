@@ -1,6 +1,5 @@
 // A table as one transaction will leave it. Edits are gathered here, so that each line is written once.
-import type { Grid } from '../../syntax/markdown/grid.ts';
-import type { Row } from '../../syntax/markdown/row.ts';
+import type { Grid, Row } from '../../syntax/grid.ts';
 import type { Change } from '../../text/changes.ts';
 import { addTo } from '../../text/lists.ts';
 

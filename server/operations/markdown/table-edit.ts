@@ -1,9 +1,10 @@
 // One edit of a table's draft: which columns it means, where `at` points, and how it sets cells.
 import { field, say } from '../../protocol/message.ts';
+import type { Grid } from '../../syntax/grid.ts';
 import { folded } from '../../syntax/markdown/inline.ts';
 import type { Source } from '../../syntax/source.ts';
 import { Refusal } from '../refusal.ts';
-import type { Selection, Step } from '../target.ts';
+import type { Plan, Selection, Step } from '../target.ts';
 import { HEADER, type TableDraft, type DraftRow, type Owner } from './table-draft.ts';
 import { cellText } from './padding.ts';
 import { noColumn, repeatedColumn } from './table-miss.ts';
@@ -12,7 +13,18 @@ import { clash, invalid, quoted } from './refusals.ts';
 
 export type Cells = NonNullable<Step['set']>;
 
+/** How one format writes its tables. */
+export interface TableWriter {
+  /** Hands each change to the edit that asked for it, or says why the draft cannot be written. */
+  write(draft: TableDraft): Refusal | undefined;
+  /** `newText` as whole rows or a whole table, and deleting a whole table. */
+  changeAsText(source: Source, match: TableMatch, step: Step): Plan | Refusal;
+  /** What to say of an edit that writes these texts. */
+  notesOn(grid: Grid, texts: readonly string[]): string[];
+}
+
 export interface TableEdit extends Selection<TableMatch> {
+  readonly writer: TableWriter;
   readonly source: Source;
   readonly draft: TableDraft;
   readonly owner: Owner;

@@ -1,8 +1,8 @@
 // Says why a table, a column or a row was not found, and names the real ones.
 import { field, say } from '../../protocol/message.ts';
 import type { Edit } from '../../protocol/targets.ts';
-import type { Grid } from '../../syntax/markdown/grid.ts';
-import { bare } from '../../syntax/markdown/inline.ts';
+import { delimitedTable } from '../../syntax/delimited/table.ts';
+import type { Grid } from '../../syntax/grid.ts';
 import { contents, sectionAround, startingIn } from '../../syntax/markdown/sections.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
@@ -37,6 +37,14 @@ export function explainMiss(source: Source, edit: Edit, scope: Span): Refusal {
 }
 
 function noTable(source: Source, name: string, scope: Span): Refusal {
+  if (source.language.format === 'csv')
+    return delimitedTable(source).grid
+      ? new Refusal('not-found', 'The file is one table, with no heading.', {
+          advice: say`Send ${field('table', '')}.`,
+        })
+      : new Refusal('not-found', 'The file has no header row.', {
+          advice: say`Write one with ${field('newText')} and no target.`,
+        });
   const all = source.get(contents);
   const tables = startingIn(all.tables, scope);
   if (tables.length === 0)
@@ -89,13 +97,13 @@ function noRow(source: Source, grids: readonly Grid[], { row, column, set }: Edi
     );
   }
   const keys = Object.entries(row).map(
-    ([name, value]) => [name, bare(cellText(value)).slice(0, 200)] as const,
+    ([name, value]) => [name, grids[0]!.plain(cellText(value)).slice(0, 200)] as const,
   );
   const scored = grids.flatMap((grid) => {
     const columns = keys.map(([name]) => columnsNamed(grid, name)[0]!);
     return grid.rows.map((_, index) => {
       const values = columns.map((id) => grid.value(index, id));
-      const scores = values.map((value, i) => nameSimilarity(keys[i]![1], bare(value).slice(0, 200)));
+      const scores = values.map((value, i) => nameSimilarity(keys[i]![1], grid.plain(value).slice(0, 200)));
       return { grid, index, values, score: scores.reduce((a, b) => a + b) / keys.length };
     });
   });

@@ -1,18 +1,23 @@
 // Turns a transaction's table edits into drafts, and refuses those that contradict one another.
 import { field, say } from '../../protocol/message.ts';
-import { gridOf } from '../../syntax/markdown/grid.ts';
-import { fromCell } from '../../syntax/markdown/row.ts';
 import type { Source } from '../../syntax/source.ts';
 import { ordered } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Plan, Step } from '../target.ts';
-import { writeDraft } from './table-changes.ts';
 import { TableDraft, HEADER, type DraftRow, type Owner } from './table-draft.ts';
 import { cellText } from './padding.ts';
-import { columnOf, fill, lacksAnchor, rankOf, slotOf, type Cells, type TableEdit } from './table-edit.ts';
+import {
+  columnOf,
+  fill,
+  lacksAnchor,
+  rankOf,
+  slotOf,
+  type Cells,
+  type TableEdit,
+  type TableWriter,
+} from './table-edit.ts';
 import { moveOrCopy } from './table-moves.ts';
 import { columnsNamed, type TableMatch } from './table-search.ts';
-import { changeAsText } from './table-text.ts';
 import { clash, invalid, quoted } from './refusals.ts';
 
 const ACTIONS = ['set', 'addRow', 'addColumn', 'value', 'newText', 'rename', 'delete', 'from'] as const;
@@ -20,15 +25,17 @@ const ACTIONS = ['set', 'addRow', 'addColumn', 'value', 'newText', 'rename', 'de
 export function changeTables(
   source: Source,
   selections: readonly Selection<TableMatch>[],
+  writer: TableWriter,
 ): (Plan | Refusal)[] {
   const drafts = new Map<number, TableDraft>();
   const draftOf = ({ table }: TableMatch): TableDraft => {
-    if (!drafts.has(table.from)) drafts.set(table.from, new TableDraft(gridOf(source, table)));
+    if (!drafts.has(table.from)) drafts.set(table.from, new TableDraft(table));
     return drafts.get(table.from)!;
   };
   const edits = selections.map((selection): TableEdit => ({
     ...selection,
     source,
+    writer,
     draftOf,
     draft: draftOf(selection.match),
     owner: [],
@@ -43,15 +50,20 @@ export function changeTables(
       outcomes[i] = clash('changes the columns of that table');
   });
   if (!outcomes.some((outcome) => outcome instanceof Refusal))
-    for (const draft of drafts.values()) writeDraft(draft);
-  return edits.map(({ owner, step }, i) => outcomes[i] ?? { changes: ordered(owner), notes: notesOn(step) });
+    for (const draft of drafts.values()) {
+      const refusal = writer.write(draft);
+      if (refusal) outcomes[edits.findIndex((edit) => edit.draft === draft)] = refusal;
+    }
+  return edits.map(
+    ({ owner, step, draft }, i) =>
+      outcomes[i] ?? { changes: ordered(owner), notes: writer.notesOn(draft.grid, textsOf(step)) },
+  );
 }
 
-function notesOn({ set, addRow, value, newText }: Step): string[] {
-  const texts = [...Object.values({ ...set, ...addRow }), value, newText];
-  return texts.some((text) => typeof text === 'string' && text.includes('<br>'))
-    ? ['"<br>" was escaped, to stay text. A newline in a value makes a line break.']
-    : [];
+/** The texts that an edit puts in cells. */
+function textsOf({ set, addRow, value, newText, addColumn, rename }: Step): string[] {
+  const given = [...Object.values({ ...set, ...addRow }), value, newText, addColumn, rename];
+  return given.filter((text) => typeof text === 'string');
 }
 
 /** What an edit does besides adding a column. A `from` that has been fetched as text counts as `newText`. */
@@ -120,7 +132,7 @@ function write(edit: TableEdit, action: 'value' | 'newText'): Plan | Refusal | u
   const adding = step.addColumn !== undefined;
   // With no row, the value fills the new column, which `addColumn` has done.
   if (adding && row === undefined) return undefined;
-  if (column === undefined && action === 'newText') return changeAsText(source, match, step);
+  if (column === undefined && action === 'newText') return edit.writer.changeAsText(source, match, step);
   const name = step.addColumn?.trim() ?? column;
   if (name === undefined || row === undefined || (step.at && !adding))
     return invalid(
@@ -129,7 +141,9 @@ function write(edit: TableEdit, action: 'value' | 'newText'): Plan | Refusal | u
   const text = action === 'value' ? textOf(step.value) : step.newText!.replace(/\n$/, '');
   if (text instanceof Refusal) return text;
   // Text carried from another cell is escaped already.
-  return set(edit, { [name]: step.carried && step.from?.table !== undefined ? fromCell(text) : text });
+  return set(edit, {
+    [name]: step.carried && step.from?.table !== undefined ? match.table.decode(text) : text,
+  });
 }
 
 /** Deletes a column, a row or the table. A cell is only emptied. */
@@ -138,7 +152,7 @@ function remove(edit: TableEdit): Plan | Refusal | undefined {
   const { row, column } = step;
   if (column !== undefined) return row === undefined ? deleteColumn(edit) : set(edit, { [column]: '' });
   return match.row === undefined
-    ? changeAsText(source, match, step)
+    ? edit.writer.changeAsText(source, match, step)
     : deleteRow(draft.line(match.row), owner);
 }
 
@@ -175,8 +189,8 @@ function checkCellCount({ draft: { grid }, step }: TableEdit, row: number): Refu
   if (step.force || cells.slice(grid.columns.length).every((cell) => cell.trim() === '')) return undefined;
   return new Refusal(
     'changes-meaning',
-    `Row ${row + 1} has ${cells.length} cells and the table has ${grid.columns.length} columns, so a pipe in it may be text.`,
-    { forcible: true, advice: say`Escape that pipe, or use ${field('oldText')}.` },
+    `Row ${row + 1} has ${cells.length} cells and the table has ${grid.columns.length} columns, so a pipe or separator in it may be text.`,
+    { forcible: true, advice: say`Escape or quote it, or use ${field('oldText')}.` },
   );
 }
 

@@ -1,9 +1,9 @@
 // Finds the table, row, column or cell that a target names.
 import { field, say } from '../../protocol/message.ts';
 import type { Edit } from '../../protocol/targets.ts';
-import { gridOf, type Grid } from '../../syntax/markdown/grid.ts';
-import { bare, folded } from '../../syntax/markdown/inline.ts';
-import { cellSpan, fromCell } from '../../syntax/markdown/row.ts';
+import { delimitedTable } from '../../syntax/delimited/table.ts';
+import type { Grid } from '../../syntax/grid.ts';
+import { gridOf } from '../../syntax/markdown/grid.ts';
 import { contents, sectionAround, startingIn, type Section } from '../../syntax/markdown/sections.ts';
 import type { Source } from '../../syntax/source.ts';
 import { overlaps } from '../../text/changes.ts';
@@ -15,20 +15,20 @@ import { findSections, pathOf } from './titles.ts';
 import { unaddressable } from './refusals.ts';
 
 export interface TableMatch extends Match {
-  /** Where the table starts and ends. */
-  readonly table: Span;
+  readonly table: Grid;
   /** From 0. An upsert that found no row has none. */
   readonly row?: number;
   readonly column?: number;
 }
 
 /** The columns that a name could mean. The strictest comparison with any match decides. */
-export function columnsNamed({ columns, titles, header }: Grid, name: string): number[] {
+export function columnsNamed(grid: Grid, name: string): number[] {
+  const { columns, titles, header } = grid;
   const ways = [
-    (i: number) => fromCell(header.cells[i]) === name || titles[i] === name,
+    (i: number) => grid.decode(header.cells[i]) === name || titles[i] === name,
     (i: number) => columns[i] === name,
-    (i: number) => bare(titles[i]!) === bare(name),
-    (i: number) => folded(titles[i]!) === folded(name),
+    (i: number) => grid.plain(titles[i]!) === grid.plain(name),
+    (i: number) => grid.plain(titles[i]!).toLowerCase() === grid.plain(name).toLowerCase(),
   ];
   for (const way of ways) {
     const found = [...columns.keys()].filter(way);
@@ -56,6 +56,11 @@ export function hasColumns(grid: Grid, names: readonly string[]): boolean {
 
 /** The tables under the headings that a name means, and those of them that are in no subsection. */
 export function tablesUnder(source: Source, name: string, scope: Span): { all: Grid[]; own: Grid[] } {
+  if (source.language.format === 'csv') {
+    const { grid } = delimitedTable(source);
+    const all = grid && name === '' && overlaps(grid, scope) ? [grid] : [];
+    return { all, own: all };
+  }
   const { tables } = source.get(contents);
   const inside = (span: Span): Span[] => startingIn(tables, span).filter((table) => overlaps(table, scope));
   const grids = (spans: Span[]): Grid[] => [...new Set(spans)].map((table) => gridOf(source, table));
@@ -90,7 +95,7 @@ export function fittingTables({ all, own }: { all: Grid[]; own: Grid[] }, edit: 
 }
 
 export function findInTables(source: Source, edit: Edit, scope: Span): TableMatch[] | Refusal {
-  const refusal = unaddressable(source, 'table');
+  const refusal = source.language.format === 'csv' ? undefined : unaddressable(source, 'table');
   if (refusal) return refusal;
   const tables = tablesUnder(source, edit.table!, scope);
   const matches = matchesIn(source, fittingTables(tables, edit), edit, scope);
@@ -135,15 +140,14 @@ function matchesIn(source: Source, grids: readonly Grid[], edit: Edit, scope: Sp
 }
 
 export function matchOf(source: Source, grid: Grid, row: number | undefined, column?: string): TableMatch {
-  const table = { from: grid.from, to: grid.to };
-  const path = pathOf(sectionAround(source.get(contents), table));
+  const path = source.language.format === 'csv' ? '' : pathOf(sectionAround(source.get(contents), grid));
   const [index] = column === undefined ? [] : columnsNamed(grid, column);
   if (row === undefined) {
-    const extent = index === undefined ? undefined : cellSpan(grid.header, index);
-    return { ...table, table, column: index, extent, label: path || undefined };
+    const extent = index === undefined ? undefined : grid.cellSpan(grid.header, index);
+    return { from: grid.from, to: grid.to, table: grid, column: index, extent, label: path || undefined };
   }
-  const { from, to } = index === undefined ? grid.rows[row]! : cellSpan(grid.rows[row]!, index);
-  return { from, to, table, row, column: index, label: `${path}${path && ', '}row ${row + 1}` };
+  const { from, to } = index === undefined ? grid.rows[row]! : grid.cellSpan(grid.rows[row]!, index);
+  return { from, to, table: grid, row, column: index, label: `${path}${path && ', '}row ${row + 1}` };
 }
 
 function rowsOf(grid: Grid, { row, all }: Edit): readonly number[] {
@@ -167,5 +171,5 @@ function rowsOf(grid: Grid, { row, all }: Edit): readonly number[] {
       ),
     );
   const exact = all ? [] : holding((text) => text);
-  return exact.length > 0 ? exact : holding(bare);
+  return exact.length > 0 ? exact : holding((text) => grid.plain(text));
 }

@@ -1,6 +1,7 @@
 // Spaces a draft's new cells as the table spaces its own.
-import type { Grid } from '../../syntax/markdown/grid.ts';
-import { fromCell, partsOf, toCell, type Row } from '../../syntax/markdown/row.ts';
+import type { Grid } from '../../syntax/grid.ts';
+import type { Row } from '../../syntax/grid.ts';
+import { fromCell, partsOf, toCell } from '../../syntax/markdown/row.ts';
 import type { Column, TableDraft, DraftRow } from './table-draft.ts';
 import {
   dashes,

@@ -2,7 +2,7 @@
 import { field, say } from '../../protocol/message.ts';
 import { marksOf } from '../../syntax/markdown/blocks.ts';
 import { contentStart, opensBlock } from '../../syntax/markdown/excerpt.ts';
-import { gridOf, type Grid } from '../../syntax/markdown/grid.ts';
+import type { Grid } from '../../syntax/grid.ts';
 import { splitRow } from '../../syntax/markdown/row.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
@@ -22,7 +22,7 @@ import {
 import type { TableMatch } from './table-search.ts';
 
 export function changeAsText(source: Source, match: TableMatch, step: Step): Plan | Refusal {
-  const grid = gridOf(source, match.table);
+  const grid = match.table;
   const lines = trimmed(step.newText ?? '');
   if (lines === '' && step.at) return { changes: [] };
   if (match.row !== undefined || step.at === 'start' || step.at === 'end')

@@ -1,12 +1,14 @@
 // The `table` target: a table, or a row, a column or a cell of it.
 import { field, say } from '../../protocol/message.ts';
-import { gridOf } from '../../syntax/markdown/grid.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Search, Step, TargetKind } from '../target.ts';
 import { cellText } from './padding.ts';
+import { writeDraft } from './table-changes.ts';
 import { changeTables } from './table-plan.ts';
+import type { TableWriter } from './table-edit.ts';
+import { changeAsText } from './table-text.ts';
 import { explainMiss, noColumn, repeatedColumn } from './table-miss.ts';
 import { columnsNamed, findInTables, type TableMatch } from './table-search.ts';
 import { quoted } from './refusals.ts';
@@ -15,11 +17,23 @@ export const tableTarget: TargetKind<TableMatch> = {
   actions: ['set', 'upsert', 'addRow', 'addColumn', 'value', 'newText', 'rename', 'delete', 'align', 'at'],
   find,
   explain: (source, step, { scope }) => explainMiss(source, step, scope),
-  change: changeTables,
+  change: (source, selections) => changeTables(source, selections, markdownTables),
   adopt,
   read,
   movesItself,
   overwrites,
+};
+
+const markdownTables: TableWriter = {
+  write(draft) {
+    writeDraft(draft);
+    return undefined;
+  },
+  changeAsText,
+  notesOn: (_grid, texts) =>
+    texts.some((text) => text.includes('<br>'))
+      ? ['"<br>" was escaped, to stay text. A newline in a value makes a line break.']
+      : [],
 };
 
 function find(source: Source, step: Step, { scope }: Search): TableMatch[] | Refusal {
@@ -27,7 +41,7 @@ function find(source: Source, step: Step, { scope }: Search): TableMatch[] | Ref
   if (matches instanceof Refusal || step.column === undefined) return matches;
   // Only a cell that is being written may lack its column: the transaction may be adding it.
   const writes = step.row !== undefined && (step.value !== undefined || step.newText !== undefined);
-  for (const grid of new Set(matches.map(({ table }) => gridOf(source, table)))) {
+  for (const grid of new Set(matches.map(({ table }) => table))) {
     const { length } = columnsNamed(grid, step.column);
     if (length > 1) return repeatedColumn(grid, step.column);
     if (length === 0 && !writes) return noColumn(source, [grid], [step.column]);
@@ -36,10 +50,9 @@ function find(source: Source, step: Step, { scope }: Search): TableMatch[] | Ref
 }
 
 function read(
-  source: Source,
-  { table, row, column }: TableMatch,
+  _source: Source,
+  { table: grid, row, column }: TableMatch,
 ): ReturnType<NonNullable<TargetKind['read']>> {
-  const grid = gridOf(source, table);
   const ids = column === undefined ? [...grid.columns.keys()] : [column];
   const rows = (row === undefined ? [...grid.rows.keys()] : [row]).map((index) =>
     Object.fromEntries(ids.map((id) => [grid.columns[id]!, grid.value(index, id)])),
@@ -72,11 +85,11 @@ function adopt(source: Source, step: Step, candidate: Span): TableMatch | Refusa
 }
 
 /** The cells that an edit would destroy, by their values, so that new padding is no change. */
-function overwrites(source: Source, { match, step }: Selection<TableMatch>): string {
+function overwrites(_source: Source, { match, step }: Selection<TableMatch>): string {
   const { row, column } = match;
   if (step.at || step.addRow || step.addColumn !== undefined) return '';
   if (!step.set && !step.delete && step.newText === undefined && step.value === undefined) return '';
-  const grid = gridOf(source, match.table);
+  const grid = match.table;
   // An upsert that found no row adds one.
   if (row === undefined && step.upsert) return '';
   const rows = row === undefined ? [...grid.rows.keys()] : [row];

@@ -2,6 +2,7 @@
 import type { Language } from '../../syntax/language.ts';
 import { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Lexeme } from '../../syntax/lexer/reader.ts';
+import { isFreeText } from '../../syntax/prose.ts';
 import { readText } from '../../syntax/tokens.ts';
 
 export const ELLIPSIS = '…';
@@ -45,7 +46,7 @@ export function readFragment(given: string, language: Language, literal = false)
 /** Whether a text has a `…` in code: outside strings, comments and prose. */
 export function hasWildcard(text: string, language: Language): boolean {
   const { format, lexicon } = language;
-  if (format === 'markdown' || format === 'text' || !text.includes(ELLIPSIS)) return false;
+  if (isFreeText(language) || !text.includes(ELLIPSIS)) return false;
   const { items } = readFragment(text, language);
   const mayBeProse = format !== 'code' || lexicon.markup;
   const inSentence = (item: FragmentItem, i: number): boolean =>

@@ -15,6 +15,13 @@ export const shapeRules: Record<Format, readonly ShapeRule[]> = {
   yaml: [],
   toml: [],
   xml: [],
+  json5: [],
+  jsonl: [],
+  env: [],
+  ini: [],
+  properties: [],
+  // Each row that is written is read back, in `delimited/write.ts`.
+  csv: [],
 
   // For reStructuredText.
   text: [usedDefinitions, otherBlocks],

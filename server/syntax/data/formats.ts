@@ -1,7 +1,11 @@
 // How each data format is read: one row a format. `operations/data/formats.ts` says how each is written.
 import type { ChangeSet } from '../../text/changes.ts';
-import { parseJson } from './json.ts';
+import { parseEnv } from './env.ts';
+import { parseIni } from './ini.ts';
+import { parseJson, parseJsonLines } from './json.ts';
+import { parseJson5 } from './json5.ts';
 import type { DataFormat, Parsed } from './node.ts';
+import { parseProperties } from './properties.ts';
 import { parseToml } from './toml.ts';
 import { parseXml } from './xml.ts';
 import { updateYaml } from './yaml-update.ts';
@@ -48,5 +52,15 @@ export const formatSyntax: Readonly<Record<DataFormat, FormatSyntax>> = {
     comments: { line: '#' },
     fence: /^\+\+\+[ \t]*$/m,
   },
+  json5: {
+    parse: parseJson5,
+    quickLength: 100_000,
+    maxLength: 8_000_000,
+    comments: { line: '//', block: ['/*', '*/'] },
+  },
+  jsonl: { parse: parseJsonLines, quickLength: 300_000, comments: {}, records: 'json' },
+  env: { parse: parseEnv, quickLength: 500_000, comments: { line: '#' } },
+  ini: { parse: parseIni, quickLength: 500_000, comments: { line: '#' } },
+  properties: { parse: parseProperties, quickLength: 500_000, comments: { line: '#' } },
   xml: { parse: parseXml, quickLength: 200_000, comments: { block: ['<!--', '-->'] }, namedRoot: true },
 };

@@ -5,7 +5,7 @@ import { addTo } from '../../text/lists.ts';
 import type { Problem } from '../items.ts';
 import type { Format } from '../language.ts';
 
-export type DataFormat = Exclude<Format, 'code' | 'markdown' | 'text'>;
+export type DataFormat = Exclude<Format, 'code' | 'markdown' | 'csv' | 'text'>;
 export type Scalar = string | number | boolean | null;
 export type Kind =
   'object' | 'array' | 'string' | 'number' | 'boolean' | 'null' | 'alias' | 'element' | 'attribute';
@@ -15,6 +15,8 @@ export type Style =
   | 'flow'
   | 'block'
   | 'plain'
+  // Each entry has lines of its own: JSON Lines, `.env`, INI and properties.
+  | 'lines'
   // TOML: under a `[header]`, named only by deeper headers, named by dotted keys, and `[[headers]]`.
   | 'table'
   | 'implied'

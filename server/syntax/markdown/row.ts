@@ -1,13 +1,6 @@
 // One line of a table, cut at its pipes, and the text that a cell stands for.
 import type { Span } from '../../text/lines.ts';
-
-export interface Row extends Span {
-  /** Whether it has a pipe before its first cell, and after its last. */
-  readonly opened: boolean;
-  readonly closed: boolean;
-  /** What stands between the pipes, padding included. */
-  readonly cells: readonly string[];
-}
+import type { Row } from '../grid.ts';
 
 /**
  * Reads the row that starts at `from`, on a line that ends at `end`. Its span leaves trailing spaces out.
