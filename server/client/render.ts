@@ -60,7 +60,7 @@ export function renderReadAs(title: string, result: ReadResult): string {
   const extent = text ? `line${lines[0] === lines[1] ? '' : 's'} ${span(lines)} of ${lineCount}` : 'empty';
   return block([
     `${title}: ${extent}${inside(result)}`,
-    numbered((result.indent ?? '') + text, lines[0]),
+    result.decoded ? withoutEnding(text) : numbered((result.indent ?? '') + text, lines[0]),
     renderNotes(result),
   ]);
 }

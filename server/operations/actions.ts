@@ -21,6 +21,7 @@ const actions: Record<Action, ActionRow> = {
   addColumn: { overwrites: false, takes: 'value' },
   addTable: { overwrites: false },
   align: { overwrites: false, combines: true },
+  take: { overwrites: true },
   from: { overwrites: true },
 };
 

@@ -48,7 +48,17 @@ function only(edit: Edit, action: FieldName, others: readonly string[]): Refusal
     : undefined;
 }
 
-export function checkTarget(target: Target): Refusal | undefined {
+/** Beside another target, `cell` says where to look, as `within` does. */
+function withCellAsScope<T extends Target>(target: T): T {
+  const { cell, within, ...rest } = target;
+  if (cell === undefined || !hasTarget(rest)) return target;
+  const below = (scope: Target | undefined): Target =>
+    scope ? { ...scope, within: below(scope.within) } : { cell };
+  return { ...rest, within: below(within) } as T;
+}
+
+export function checkTarget(sent: Target): Refusal | undefined {
+  const target = withCellAsScope(sent);
   const fields = kindFields.filter((field) => target[field] !== undefined);
   const narrowsUses = target.uses !== undefined && target.pattern !== undefined;
   const narrowsDocument = target.document !== undefined && target.symbol !== undefined;
@@ -138,7 +148,8 @@ export function checkActions(kind: TargetKind, step: Step): Refusal | undefined 
 }
 
 /** A target or an edit with `\n` endings and no BOM in its texts. */
-export function withPlainTexts<T extends Target & Pick<Edit, 'newText' | 'from'>>(target: T): T {
+export function withPlainTexts<T extends Target & Pick<Edit, 'newText' | 'from'>>(sent: T): T {
+  const target = withCellAsScope(sent);
   const plain = { ...target };
   const marked = target.oldText?.startsWith('\ufeff');
   for (const field of ['oldText', 'pattern', 'newText'] as const) {

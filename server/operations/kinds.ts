@@ -1,14 +1,21 @@
 // The table of target kinds. A kind that the schema gains fails to compile until it has a row here.
 import type { KindField } from '../protocol/fields.ts';
 import type { Target } from '../protocol/targets.ts';
+import { conflictsOf } from '../syntax/conflicts/markers.ts';
+import { mayEmbed } from '../syntax/embedded/regions.ts';
 import type { Source } from '../syntax/source.ts';
 import { queryTarget } from './code/query.ts';
 import { symbolTarget } from './code/symbol.ts';
+import { mergedSymbolTarget } from './conflicts/symbols.ts';
+import { conflictTarget } from './conflicts/target.ts';
 import { keyTarget } from './data/target.ts';
 import { delimitedTarget } from './delimited/target.ts';
+import { reachOf } from './embedded/reach.ts';
+import { throughRegions } from './embedded/target.ts';
 import { sectionTarget } from './markdown/section.ts';
 import { tableTarget } from './markdown/table.ts';
 import { taskTarget } from './markdown/task.ts';
+import { cellTarget } from './notebook/target.ts';
 import { hunkTarget } from './patch/hunk.ts';
 import { patternTarget } from './pattern/target.ts';
 import { fileTarget, linesTarget, rangeTarget } from './position.ts';
@@ -55,6 +62,8 @@ const kinds: Record<KindField, KindRow> = {
   section: { addresses: 'name', literal: true, kind: sectionTarget },
   table: { addresses: 'name', literal: true, kind: markdownOrDelimited },
   task: { addresses: 'name', literal: true, kind: taskTarget },
+  conflict: { addresses: 'name', literal: false, kind: conflictTarget },
+  cell: { addresses: 'name', literal: false, kind: cellTarget },
   regex: { addresses: 'scope', literal: false, kind: regexTarget },
   query: { addresses: 'name', literal: false, kind: queryTarget },
   lines: { addresses: 'position', literal: false, kind: linesTarget },
@@ -74,8 +83,16 @@ export function hasTarget(target: Target): boolean {
 }
 
 export function kindOf(source: Source, step: Step): TargetKind {
+  const kind = ownKindOf(source, step);
+  const own = kind === symbolTarget && conflictsOf(source).real.length > 0 ? mergedSymbolTarget : kind;
+  return mayEmbed(source) && reachOf(source, step) ? throughRegions(own, kindOf) : own;
+}
+
+/** The kind for the file's own text, whatever languages it has inside. */
+function ownKindOf(source: Source, step: Step): TargetKind {
   if (step.hunk) return hunkTarget;
   const row = rowOf(step);
+  if (!row && !step.within && source.language.notebook) return cellTarget;
   if (!row) return step.addTable ? sectionTarget : fileTarget;
   return typeof row.kind === 'function' ? row.kind(source, step) : row.kind;
 }

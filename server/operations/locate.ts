@@ -62,7 +62,7 @@ export async function locateMeant(
   const choice = locating.choices?.findLast((choice) => choice.level === level);
   if (choice) return adopt(choice);
   if (matches.length > 0) {
-    const meant = selectMatches(matches, step, ({ from, to, label }) => ({ from, to, label }));
+    const meant = selectMatches(matches, step, ({ from, to, label, code }) => ({ from, to, label, code }));
     return meant instanceof Refusal ? meant.with({ level }) : meant;
   }
   if (step.all && step.count === 0) return [];

@@ -1,14 +1,18 @@
 // The planner: from the matches of a transaction's steps in one document to one set of changes. It is pure.
 // Every edit inside a file passes the same checks here, whatever its kind of target:
-//   1. `propose`        each match's plan: the placeholder guard
+//   1. `propose`        each match's plan: the placeholder guard, and no merge conflict cut in half
 //   2. `checkShape`     the structure before and after, with its repairs; then the rebase
 //   3. `findOverlaps`   the plans against one another
 //   4. `checkResult`    the text that comes of them all: the syntax guard
 import { say, type Message } from '../protocol/message.ts';
+import type { Region } from '../syntax/embedded/regions.ts';
 import type { Source } from '../syntax/source.ts';
 import { ordered, overlaps, type Change, type ChangeSet } from '../text/changes.ts';
 import type { Span } from '../text/lines.ts';
 import { addTo } from '../text/lists.ts';
+import { checkAroundConflicts, conflictNotes, refuseCut, shapeSourceOf } from './conflicts/guard.ts';
+import { checkWithRegions, refuseEarlyEnd } from './embedded/guard.ts';
+import { refusalInFile } from './embedded/match.ts';
 import { checkPlaceholder } from './guards/placeholder.ts';
 import { checkSyntax } from './guards/syntax.ts';
 import { kindOf } from './kinds.ts';
@@ -17,7 +21,7 @@ import { lineRange } from './listing.ts';
 import { wouldRepeat } from './quote/applied.ts';
 import { Rebase } from './rebase.ts';
 import { Refusal } from './refusal.ts';
-import { checkShape } from './shape/check.ts';
+import { checkShape, isWorkedOut } from './shape/check.ts';
 import type { Match, Plan, Selection, Step, TargetKind } from './target.ts';
 
 /** A step with the matches that it means in one document. */
@@ -57,13 +61,11 @@ export function planDocument<S extends MatchedStep>(source: Source, steps: reado
   const failures: PlanFailure<S>[] = [];
   const byStep = new Map<S, MatchPlan<S>[]>();
   let tried: Source | undefined;
-  for (const [matchedIn, kinds] of groupSelections(steps)) {
-    const proposals = propose(matchedIn, kinds, failures).sort((a, b) => a.owner.index - b.owner.index);
-    const checked = checkShape(matchedIn, proposals, (plans) => combine(matchedIn, plans).changes);
-    for (const { edit, refusal } of checked.refusals) failures.push({ owner: edit.owner, refusal });
+  for (const [matchedIn, selections] of selectionsByVersion(steps)) {
+    const checked = planSelections(matchedIn, selections, failures);
     const rebase = matchedIn === source ? undefined : new Rebase(matchedIn, source);
-    if (!rebase) tried = checked.after;
-    for (const plan of checked.edits) {
+    if (!rebase) tried = checked.tried;
+    for (const plan of checked.plans) {
       const outcome = rebase ? rebased(plan, rebase) : plan;
       if ('changes' in outcome) addTo(byStep, outcome.owner, outcome);
       else failures.push(outcome);
@@ -74,12 +76,13 @@ export function planDocument<S extends MatchedStep>(source: Source, steps: reado
   return { changes, plans, failures: [...failures, ...clashes], tried };
 }
 
-/** The changes of some plans as one set, unless two of them overlap. */
+/** The changes of some plans as one set, unless two of them overlap. `matchedHere` says that none was rebased. */
 function combine<S extends MatchedStep>(
   source: Source,
   plans: readonly MatchPlan<S>[],
+  matchedHere = false,
 ): { changes?: ChangeSet; clashes: PlanFailure<S>[] } {
-  const { changes, unended } = changesOf(source, plans);
+  const { changes, unended } = changesOf(source, plans, matchedHere);
   const clashes = findOverlaps(source, plans, changes);
   if (clashes.length > 0) return { clashes };
   const merged = disjoint(changes);
@@ -93,48 +96,106 @@ export function checkResult(
   changes: ChangeSet,
   force: boolean,
 ): readonly string[] | Refusal {
-  const verdict = checkSyntax(before, after, changes);
-  return verdict instanceof Refusal && force ? ['Forced past a syntax error.'] : verdict;
+  const verdict = checkAroundConflicts(before, after, changes, (...texts) =>
+    checkWithRegions(...texts, checkSyntax),
+  );
+  if (verdict instanceof Refusal && !force) return verdict;
+  return [
+    ...(verdict instanceof Refusal ? ['Forced past a syntax error.'] : verdict),
+    ...conflictNotes(before, after),
+  ];
 }
 
 type OwnedSelection<S> = Selection & { readonly owner: S };
 
-/** A kind gets all its matches in one version together, so that edits of one list can share its commas. */
-function groupSelections<S extends MatchedStep>(
-  steps: readonly S[],
-): Map<Source, Map<TargetKind, OwnedSelection<S>[]>> {
-  const groups = new Map<Source, Map<TargetKind, OwnedSelection<S>[]>>();
-  for (const owner of steps) {
-    const { source, step } = owner;
-    const kind = kindOf(source, step);
-    const kinds = groups.get(source) ?? new Map<TargetKind, OwnedSelection<S>[]>();
-    const selections = kinds.get(kind) ?? [];
-    for (const match of owner.matches) selections.push({ match, step, owner });
-    groups.set(source, kinds.set(kind, selections));
-  }
+function selectionsByVersion<S extends MatchedStep>(steps: readonly S[]): Map<Source, OwnedSelection<S>[]> {
+  const groups = new Map<Source, OwnedSelection<S>[]>();
+  for (const owner of steps)
+    for (const match of owner.matches) addTo(groups, owner.source, { match, step: owner.step, owner });
   return groups;
 }
 
-/** Each kind's plans for its matches. Those that are refused go to `failures`. */
-function propose<S extends MatchedStep>(
+/** The checked plans for the matches in one source. Those that are refused go to `failures`. */
+function planSelections<S extends MatchedStep>(
   source: Source,
-  kinds: ReadonlyMap<TargetKind, OwnedSelection<S>[]>,
+  selections: readonly OwnedSelection<S>[],
+  failures: PlanFailure<S>[],
+): { plans: MatchPlan<S>[]; tried?: Source } {
+  const byRegion = new Map<Region | undefined, OwnedSelection<S>[]>();
+  for (const selection of selections) addTo(byRegion, selection.match.inner?.region, selection);
+  const proposals = propose(source, byRegion.get(undefined) ?? [], failures);
+  const byShapeSource = new Map<Source | undefined, MatchPlan<S>[]>();
+  for (const plan of proposals.sort((a, b) => a.owner.index - b.owner.index))
+    addTo(byShapeSource, shapeSourceOf(source, plan.changes), plan);
+  const planned = [byShapeSource.get(undefined) ?? []];
+  let tried: Source | undefined;
+  for (const [shaped, given] of byShapeSource) {
+    if (!shaped) continue;
+    const checked = checkShape(shaped, given, (plans) => combine(source, plans, true).changes);
+    for (const { edit, refusal } of checked.refusals) failures.push({ owner: edit.owner, refusal });
+    planned.push([...checked.edits]);
+    if (shaped === source) tried = checked.after;
+  }
+  for (const [region, inside] of byRegion)
+    if (region) planned.push(planRegion(source, region, inside, failures));
+  return { plans: planned.flat(), tried };
+}
+
+/** A region is planned as a file of its own. Its first plan gets all its changes, as the file spells them. */
+function planRegion<S extends MatchedStep>(
+  source: Source,
+  region: Region,
+  selections: readonly OwnedSelection<S>[],
   failures: PlanFailure<S>[],
 ): MatchPlan<S>[] {
+  const failed: PlanFailure<S>[] = [];
+  const inner = selections.map((selection) => ({ ...selection, match: selection.match.inner!.match }));
+  const { plans } = planSelections(region.source, inner, failed);
+  const { changes = [], clashes } = combine(region.source, plans, true);
+  const written = region.write(changes);
+  const workedOut = plans.find(({ step }) => isWorkedOut(step) && !step.force);
+  const earlyEnd = workedOut && refuseEarlyEnd(source, region, written);
+  if (earlyEnd) failures.push({ owner: workedOut.owner, refusal: earlyEnd });
+  for (const failure of [...failed, ...clashes])
+    failures.push(
+      'refusal' in failure ? { ...failure, refusal: refusalInFile(region, failure.refusal) } : failure,
+    );
+  return plans.map(({ owner, step, match, notes }, i) => ({
+    owner,
+    step,
+    match: { ...region.toFile(match), tier: match.tier },
+    changes: i === 0 ? written : [],
+    notes,
+  }));
+}
+
+/** Each kind gets all its matches together, so that edits of one list can share its commas. */
+function propose<S extends MatchedStep>(
+  source: Source,
+  all: readonly OwnedSelection<S>[],
+  failures: PlanFailure<S>[],
+): MatchPlan<S>[] {
+  const kinds = new Map<TargetKind, OwnedSelection<S>[]>();
+  const kindOfStep = new Map(
+    [...new Set(all.map(({ step }) => step))].map((step) => [step, kindOf(source, step)]),
+  );
+  for (const selection of all) addTo(kinds, kindOfStep.get(selection.step)!, selection);
   const plans: MatchPlan<S>[] = [];
   for (const [kind, selections] of kinds) {
     for (const [i, plan] of kind.change(source, selections).entries()) {
       const { owner, step } = selections[i]!;
-      if (plan instanceof Refusal) {
-        failures.push({ owner, refusal: plan });
-        continue;
-      }
-      const refusal = step.force || step.carried ? undefined : checkPlaceholder(source, plan.changes);
-      if (refusal) failures.push({ owner, refusal });
-      else plans.push({ ...plan, ...selections[i]! });
+      const outcome = plan instanceof Refusal ? plan : (refusePlan(source, plan, step) ?? plan);
+      if (outcome instanceof Refusal) failures.push({ owner, refusal: outcome });
+      else plans.push({ ...outcome, ...selections[i]! });
     }
   }
   return plans;
+}
+
+function refusePlan(source: Source, { changes, guarded }: Plan, step: Step): Refusal | undefined {
+  if (step.force) return undefined;
+  const cut = isWorkedOut(step) ? refuseCut(source, changes) : undefined;
+  return cut ?? (step.carried || step.take || guarded ? undefined : checkPlaceholder(source, changes));
 }
 
 function rebased<S extends MatchedStep>(
@@ -158,11 +219,12 @@ interface Taken<S extends MatchedStep> extends Span {
 function changesOf<S extends MatchedStep>(
   source: Source,
   plans: readonly MatchPlan<S>[],
+  matchedHere: boolean,
 ): { changes: (Change & Taken<S>)[]; unended: boolean } {
   const changes: (Change & Taken<S>)[] = [];
   let unended = false;
   for (const plan of plans) {
-    const mayShareNewline = plans.length > 1 && plan.owner.source === source;
+    const mayShareNewline = plans.length > 1 && (matchedHere || plan.owner.source === source);
     for (const change of plan.changes) {
       const shorter = mayShareNewline ? withoutNewlineAbove(source.text, change, plan.match) : undefined;
       if (shorter) unended = true;

@@ -11,7 +11,11 @@ import type { Step } from './target.ts';
 
 /** `like` gives the language. */
 export function requiredWords(step: Step, like: Source): Words {
-  return [...ownWords(step, like), ...(step.within ? requiredWords(step.within, like) : [])];
+  const words = [...ownWords(step, like), ...(step.within ? requiredWords(step.within, like) : [])];
+  // A notebook may spell any other character with an escape.
+  return like.language.notebook
+    ? words.filter((word) => [word].flat().every((one) => /^\w+$/.test(one)))
+    : words;
 }
 
 /** A regex may give a choice of words, and a quote's words depend on the language. Other kinds list theirs. */

@@ -3,6 +3,7 @@ import type { Edit } from '../protocol/targets.ts';
 import type { Source } from '../syntax/source.ts';
 import type { Span } from '../text/lines.ts';
 import { withPlainTexts } from './check-edit.ts';
+import { innermost } from './embedded/match.ts';
 import { indentAt, reindent } from './indent/reindent.ts';
 import { kindOf } from './kinds.ts';
 import { parsePatch } from './patch/parse.ts';
@@ -19,13 +20,14 @@ export function withCarriedText(
   step: Step,
   origin: { readonly source: Source; readonly step: Step; readonly matches: readonly Match[] },
 ): Step | Refusal {
-  const { source, matches } = origin;
-  const kind = kindOf(source, origin.step);
+  const { matches } = origin;
   let newText = '';
-  for (const [i, match] of matches.entries()) {
+  for (const [i, found] of matches.entries()) {
+    const { source, match } = innermost(origin.source, found);
+    const kind = kindOf(source, origin.step);
     const span = kind.carry?.(source, match, step) ?? match;
     if (span instanceof Refusal) return span;
-    const piece = pieceFor(step, source, span);
+    const piece = kind.carriedText?.(source, match, step) ?? pieceFor(step, source, span);
     newText += i < matches.length - 1 && !piece.endsWith('\n') ? `${piece}\n` : piece;
   }
   return { ...step, newText, carried: true };

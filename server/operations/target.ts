@@ -2,6 +2,7 @@
 import type { Message } from '../protocol/message.ts';
 import type { Role, Tier } from '../protocol/results.ts';
 import type { Edit } from '../protocol/targets.ts';
+import type { Region } from '../syntax/embedded/regions.ts';
 import type { Source } from '../syntax/source.ts';
 import type { ChangeSet } from '../text/changes.ts';
 import type { Span } from '../text/lines.ts';
@@ -51,6 +52,10 @@ export interface Match extends Span {
   readonly label?: string;
   /** What `within` searches, when that is more than the match: a section with its heading. */
   readonly extent?: Span;
+  /** What it reads as, where the file spells it with escapes: the code of a notebook. */
+  readonly code?: string;
+  /** Set when it lies in a language inside the file: the match as it was found there. */
+  readonly inner?: { readonly region: Region; readonly match: Match };
 }
 
 /** A span of a change's new text that stands for a span of the document: a capture, or a match's replacement. */
@@ -69,6 +74,8 @@ export interface Plan {
   readonly claim?: Span;
   /** For the shape check: what the text of the plan's one change is made of. */
   readonly pieces?: readonly Piece[];
+  /** The placeholder guard has seen its text, which `changes` spell with escapes. */
+  readonly guarded?: boolean;
   /** Short sentences. */
   readonly notes?: readonly Message[];
 }
@@ -110,13 +117,15 @@ export interface TargetKind<M extends Match = Match> {
    */
   change(source: Source, selections: readonly Selection<M>[]): (Plan | Refusal)[];
   /** Makes a match of an accepted candidate that `find` does not find. */
-  adopt?(source: Source, step: Step, candidate: Span): M | Refusal;
+  adopt?(source: Source, step: Step, candidate: Span): M | Refusal | undefined;
   /** What `read` gives besides the text. */
   read?(source: Source, match: M): { columns?: string[]; rows?: Record<string, string>[]; value?: unknown };
   /** What `read` says of the text that a match leaves out. */
   readingNotes?(source: Source, match: M): Message[];
   /** What `from` carries, when that is more than the match: a symbol with its doc comment. */
   carry?(source: Source, match: M, destination: Step): Span | Refusal;
+  /** What `from` carries, when that is not the text of the file: a cell's code. */
+  carriedText?(source: Source, match: M, destination: Step): string;
   /** True when this kind deals with the edit's `from` and `move` itself, as for a table's column. */
   movesItself?(step: Step): boolean;
   /** What the edit would overwrite unseen, when that is less than the match's text: the cells being set. */

@@ -8,6 +8,7 @@ import { countWhile } from '../text/lists.ts';
 import { counted } from '../text/plural.ts';
 import { lineChanges, unifiedDiff, type Hunks, type LineChange } from '../text/unified.ts';
 import { clip, estimateTokens, lineRange, listing, numbered } from './listing.ts';
+import { asListings, notebookView } from './notebook/view.ts';
 
 /** What the whole view of a one-line edit may cost, in estimated tokens. */
 const ONE_LINE_BUDGET = 105;
@@ -23,6 +24,8 @@ export function view(
   budget: number,
   only: ChangeSet = changes,
 ): Message {
+  const asCells = notebookView(title, before, after, changes, budget, view);
+  if (asCells) return asCells;
   const all = lineChanges(before.lines, after.lines, changes);
   const places = only === changes ? all : holding(all, before, only);
   if (places.length === 0) return say`${title}: unchanged`;
@@ -151,9 +154,9 @@ export function touchedSymbols(before: Source, after: Source, changes: ChangeSet
 
 /** A difference to be read, not applied: long lines are cut, and it stops near `budget` characters. */
 export function briefDiff(before: Source, after: Source, changes: ChangeSet, budget: number): Hunks {
-  return unifiedDiff(before.lines, after.lines, changes, {
-    context: 1,
-    budget,
-    clip: (line) => clip(line, Math.max(200, budget / 10)),
-  });
+  const options = { context: 1, budget, clip: (line: string) => clip(line, Math.max(200, budget / 10)) };
+  const listings = asListings(before, after, changes);
+  // A listing's line numbers say nothing of the file's, so any of those may have moved.
+  if (listings) return { ...unifiedDiff(...listings, options), movedFrom: 0 };
+  return unifiedDiff(before.lines, after.lines, changes, options);
 }

@@ -67,6 +67,8 @@ export const targetFields = {
   row: { of: 'table', holds: 'row', usage: 'row HEADER=CELL', help: 'The row with this cell, or of this number' },
   column: { of: 'table', holds: 'name', usage: 'column HEADER', help: 'A column of the table' },
   task: { holds: 'name', usage: 'task TEXT', help: 'A Markdown task item' },
+  conflict: { holds: 'switch', usage: 'conflict', help: 'A merge conflict' },
+  cell: { holds: 'word', usage: 'cell ID', help: 'The notebook cell with this id, or of this number' },
   regex: { holds: 'name', usage: 'regex REGEX', help: 'A JavaScript regular expression' },
   flags: { of: 'regex', holds: 'word', usage: 'flags LETTERS', help: 'The flags of --regex (default: m)' },
   query: { holds: 'text', usage: 'query QUERY', help: 'A tree-sitter query' },
@@ -87,6 +89,8 @@ export const actionFields = {
   existing: { of: 'value', holds: 'switch', usage: 'existing', help: 'With --value: create no key' },
   rename: { holds: 'name', usage: 'rename NAME', help: 'Rename the symbol with its uses, or the key, heading or column' },
   delete: { holds: 'switch', usage: 'delete', help: 'Delete the target, or with no target the file' },
+  take: { holds: 'word', usage: 'take SIDE', help: 'Resolve the conflict: ours, theirs, both or base' },
+  cellType: { of: 'newText', holds: 'word', usage: 'cell-type TYPE', help: 'What a new cell is: code, markdown or raw' },
   addTable: { holds: 'json', usage: 'add-table JSON', help: 'Add a table: {"columns": [], "rows": []}' },
 } as const satisfies Record<Exclude<keyof Edit, keyof Target | OtherField>, FieldRow>;
 

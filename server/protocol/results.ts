@@ -57,6 +57,8 @@ export interface ReadResult extends Partly, DiffFacts {
   version: string;
   /** With `since`, the difference. Line endings are `\n`. */
   text: string;
+  /** Set when `text` is a notebook's code. `lines` are then those of the JSON that spells it. */
+  decoded?: boolean;
   /** The indent of the first line, when `text` starts after it. */
   indent?: string;
   lines: [number, number];

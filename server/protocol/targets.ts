@@ -51,6 +51,10 @@ const targetFields = {
   row: z.union([cells, counting]).optional(),
   column: z.string().optional(),
   task: z.string().optional(),
+  /** A merge conflict, from its first marker to its last. */
+  conflict: z.literal(true).optional(),
+  /** A notebook's cell: its id, or its number from 1. */
+  cell: z.union([z.string().min(1), counting]).optional(),
   regex: z.string().optional(),
   /** Flags for `regex`, in place of the default `m`. */
   flags: z.string().optional(),
@@ -106,6 +110,10 @@ export const edit = origin.extend({
     .strictObject({ columns: z.array(z.string()).min(1), rows: z.array(cells).optional() })
     .optional(),
   align: z.boolean().optional(),
+  /** With `conflict`: the side that stays. `both` is ours, then theirs. */
+  take: z.enum(['ours', 'theirs', 'both', 'base']).optional(),
+  /** What a new cell is. By default, code. */
+  cellType: z.enum(['code', 'markdown', 'raw']).optional(),
   from: origin.optional(),
   move: z.boolean().optional(),
   create: z.string().optional(),

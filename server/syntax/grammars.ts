@@ -3,9 +3,11 @@ import type { Query, Tree } from 'web-tree-sitter';
 import { compileDialect, dialectRow, type Dialect, type DialectRows } from './dialect.ts';
 import type { GrammarGap, Language, ManifestRow } from './language.ts';
 import type { Lexicon } from './lexicon.ts';
+import { parsedText } from './parsed-text.ts';
 import { Parsers, type AroundLoad } from './parsers.ts';
 import type { ReadAsset } from './runtime.ts';
 import { Source, type ParseFailure } from './source.ts';
+import { mayWait, waitFor } from './yielding.ts';
 
 export class Grammars {
   /** The sources that hold a tree now. Trees live in wasm memory, which no collector frees. */
@@ -43,6 +45,30 @@ export class Grammars {
       ) ??
       this.plain
     );
+  }
+
+  /** The language that a file names for text inside it: `ts`, `Python`, `python3` or `text/css`. */
+  languageNamed(given: string): Language | undefined {
+    const name = given.toLowerCase().replace(/^(?:(?:text|application)\/(?:x-)?|\.)/, '');
+    const named = (word: string): Language | undefined =>
+      this.languages.find(
+        ({ id, extensions, interpreters }) =>
+          id === word || extensions.includes(`.${word}`) || interpreters?.includes(word),
+      );
+    const language = named(name) ?? named(name.replace(/\d+$/, ''));
+    return language === this.plain || language?.notebook ? undefined : language;
+  }
+
+  /** Whether a language can be parsed. If not, its grammar is loaded, and work under `yielding` waits for that. */
+  demand(language: Language): boolean {
+    if (!language.wasm || this.parsers.has(language)) return true;
+    if (mayWait()) waitFor(this, language.id, () => this.parsers.load(language));
+    this.parsers.load(language).catch(console.error);
+    return false;
+  }
+
+  parsedText(source: Source): string {
+    return parsedText(source);
   }
 
   /** A text as a source, with its grammar loaded. Nothing is parsed until something asks. */

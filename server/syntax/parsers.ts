@@ -42,6 +42,10 @@ export class Parsers {
     return this.runtime?.bytes ?? 0;
   }
 
+  has({ id }: Language): boolean {
+    return this.runtime?.grammars.has(id) ?? false;
+  }
+
   /** Settles when a language can be parsed. */
   async load({ id }: Language): Promise<void> {
     if (!this.loading.has(id)) {

@@ -14,7 +14,10 @@ export type ParseFailure = 'too-large' | 'too-slow' | 'out-of-memory' | 'crashed
 export interface LanguageServices {
   readonly withTrees: Set<Source>;
   languageOf(path: string, text?: string): Language;
+  languageNamed(name: string): Language | undefined;
   open(path: string, text: string): Promise<Source>;
+  demand(language: Language): boolean;
+  parsedText(source: Source): string;
   parse(language: Language, text: string, edited?: Tree): Tree | ParseFailure | undefined;
   compile(language: Language, query: string): Query | undefined;
   queryText(folder: string, name: string): string;
@@ -40,6 +43,8 @@ export class Source {
   private held: Tree | undefined;
   /** Whether `held` is this text's own tree, and not an earlier one that awaits a re-parse. */
   private parsed = false;
+  /** Whether `held` is of a text with blanks in place of some of this one. No later parse can build on it. */
+  private isMasked = false;
   /** Set once a parse has failed, for this text or for an earlier one of `length` that was much the same. */
   private failure: { readonly why: ParseFailure; readonly length: number } | undefined;
 
@@ -63,7 +68,9 @@ export class Source {
   /** The tree-sitter tree, if there is one. Hold no node across an `await`: the tree may be freed. */
   get tree(): Tree | undefined {
     if (!this.parsed && !this.failure) {
-      const outcome = this.grammars.parse(this.language, this.text, this.held);
+      const text = this.language.wasm ? this.grammars.parsedText(this) : this.text;
+      this.isMasked = text !== this.text;
+      const outcome = this.grammars.parse(this.language, text, this.isMasked ? undefined : this.held);
       this.release();
       if (typeof outcome === 'string') this.failure = { why: outcome, length: this.text.length };
       else this.hold(outcome);
@@ -110,7 +117,7 @@ export class Source {
     for (const [analysis, value] of this.values)
       if (analysis.update) next.earlier.set(analysis, { value, changes });
     next.inheritFailure(this);
-    if (this.held) next.hold(this.editedTree(this.held, changes, text));
+    if (this.held && !this.isMasked) next.hold(this.editedTree(this.held, changes, text));
     return next;
   }
 
@@ -118,8 +125,8 @@ export class Source {
   follow(earlier: Source, changes: ChangeSet): void {
     if (this.held || this.parsed || this.failure || changes.length === 0) return;
     const { tree } = earlier;
-    if (tree) this.hold(earlier.editedTree(tree, changes, this.text));
-    else this.inheritFailure(earlier);
+    if (!tree) this.inheritFailure(earlier);
+    else if (!earlier.isMasked) this.hold(earlier.editedTree(tree, changes, this.text));
   }
 
   /** Another text in the same language. */

@@ -39,9 +39,9 @@ test.each(Object.keys(requests))('flags cover %s', (method) => {
 /** A tool takes these, but its definition leaves them out, since a definition costs tokens in every turn. */
 const unlisted = {
   outline: 'encoding uri',
-  read: 'all column columns count declaredIn document flags occurrence oldText outside pattern query regex row task uri uses where within',
+  read: 'all column columns conflict count declaredIn document flags occurrence oldText outside pattern query regex row task uri uses where within',
   locate:
-    'all column columns count declaredIn document encoding lines occurrence outside query range row section table task uri where wholeLines within',
+    'all cell column columns conflict count declaredIn document encoding lines occurrence outside query range row section table task uri where wholeLines within',
   edit: 'align budget count declaredIn fold folder label query range requestId seen task tolerance typecheck uri waitMs',
 };
 

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { checkSyntax } from '../../server/operations/guards/syntax.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { enclosing, outline, problems } from '../../server/syntax/structure.ts';
+import { yielding } from '../../server/syntax/yielding.ts';
 import { readAsset } from '../support/assets.ts';
 import { grammars } from '../support/operate.ts';
 
@@ -30,7 +31,10 @@ test('every grammar has a sample', () => {
 
 test('the samples are outlined as expected', async () => {
   const lines: string[] = [];
-  for (const name of samples) lines.push(name, ...drawn(outline(await open(name))));
+  for (const name of samples) {
+    const source = await open(name);
+    lines.push(name, ...drawn(await yielding(() => outline(source))));
+  }
   await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('../fixtures/languages/outlines.txt');
 }, 60_000);
 

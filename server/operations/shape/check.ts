@@ -24,7 +24,7 @@ export interface Checked<E extends PlannedEdit> {
 }
 
 /** A quote, a patch, a regex and a position spell their own result. */
-function isWorkedOut(step: Step): boolean {
+export function isWorkedOut(step: Step): boolean {
   const { pattern, symbol, query, section, table, task, addTable, carried } = step;
   return [pattern, symbol, query, section, table, task, addTable, carried].some((each) => each !== undefined);
 }

@@ -1,11 +1,15 @@
 // Decides what a rename takes, over all its files together, or why it must be refused.
 import { field, filePath, joined, phrase, say, type Message } from '../../protocol/message.ts';
 import { spellPath, type Declaration } from '../../syntax/code/declarations.ts';
+import { regionsOf } from '../../syntax/embedded/regions.ts';
+import { hasSymbols } from '../../syntax/embedded/structure.ts';
 import type { Source } from '../../syntax/source.ts';
 import { declarationNamedAt, hasIdentifier } from '../../syntax/uses/identifiers.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { addTo } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
+import { innermost } from '../embedded/match.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
@@ -27,19 +31,44 @@ export function selectRenames(
   neighbours: readonly Source[],
   step: Step,
 ): UseMatch[][] | Refusal {
-  for (const { source } of files) {
+  const parts = files.flatMap(byLanguage);
+  for (const { source } of parts) {
     const invalid = checkNewName(source, step.rename!);
     if (invalid) return invalid;
   }
-  const taken = step.force ? undefined : refuseTakenName(files, neighbours, step);
+  const taken = step.force
+    ? undefined
+    : refuseTakenName(
+        parts,
+        [...neighbours, ...files.flatMap(({ source }) => scriptsOf(source, step.rename!))],
+        step,
+      );
   const refusal = taken ?? refuseUncertain(files, step);
   if (refusal) return refusal;
   // If any `.save` is renamed, the key in `{save}` may be what it reads, and must follow.
-  const keysChange = files.some(({ source, uses }) => uses.some((use) => isKey(source, use)));
-  return files.map(({ uses }) =>
-    uses.map((use) =>
-      use.shorthand && use.role !== 'import' && !keysChange ? { ...use, keepsKey: true } : use,
-    ),
+  const keysChange = parts.some(({ source, uses }) => uses.some((use) => isKey(source, use)));
+  return files.map(({ uses }) => (keysChange ? [...uses] : uses.map(keepingKey)));
+}
+
+function keepingKey(use: UseMatch): UseMatch {
+  if (use.inner) return { ...use, inner: { ...use.inner, match: keepingKey(use.inner.match as UseMatch) } };
+  return use.shorthand && use.role !== 'import' ? { ...use, keepsKey: true } : use;
+}
+
+/** A file's uses, as they were found in its own text and in each language inside it. */
+function byLanguage(file: FileUses): FileUses[] {
+  const groups = new Map<Source, UseMatch[]>();
+  for (const use of file.uses) {
+    const { source, match } = innermost(file.source, use);
+    addTo(groups, source, match as UseMatch);
+  }
+  return [...groups].map(([source, uses]) => ({ source, uses }));
+}
+
+/** The scripts or cells of a file that hold a word. They share one top level. */
+function scriptsOf(source: Source, word: string): Source[] {
+  return regionsOf(source).flatMap((region) =>
+    hasSymbols(region) && region.text.includes(word) ? region.source : [],
   );
 }
 
@@ -122,6 +151,7 @@ function byFile(files: readonly FileUses[]): Message {
 function placeOf(source: Source, use: UseMatch): string {
   const line = source.lines.numberAt(use.from);
   if (use.role !== 'declaration') return String(line);
-  const declaration = declarationNamedAt(source, use);
-  return `${line} (declares ${declaration ? spellPath(source, declaration) : 'a local'})`;
+  const inner = innermost(source, use);
+  const declaration = declarationNamedAt(inner.source, inner.match);
+  return `${line} (declares ${declaration ? spellPath(inner.source, declaration) : 'a local'})`;
 }

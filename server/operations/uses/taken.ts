@@ -46,10 +46,10 @@ export function refuseTakenName(
 }
 
 function sharesScope(a: Source, b: Source): boolean {
+  // The scripts or cells of one file.
+  if (a.path === b.path) return a !== b && a.language.lexicon === b.language.lexicon;
   const folderOf = ({ path }: Source): string => path.slice(0, path.lastIndexOf('/') + 1);
-  return (
-    a.path !== b.path && a.language === b.language && useRulesOf(a).folderScope && folderOf(a) === folderOf(b)
-  );
+  return a.language === b.language && useRulesOf(a).folderScope && folderOf(a) === folderOf(b);
 }
 
 /** The bindings that other files can see. */

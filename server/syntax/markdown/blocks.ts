@@ -2,6 +2,7 @@
 import { growth, type ChangeSet } from '../../text/changes.ts';
 import { OutOfTime } from '../../text/deadline.ts';
 import { lineEnd, type Span } from '../../text/lines.ts';
+import { withoutMarkers } from '../conflicts/markers.ts';
 import { timeLimit, worthRetrying, type Timed } from '../time-limit.ts';
 import type { Analysis, Source } from '../source.ts';
 import { inSlices, runFor } from '../yielding.ts';
@@ -22,14 +23,22 @@ interface Attempt {
   readonly blocks: readonly Block[];
   /** The length of the text on which parsing gave up. There are then no blocks. */
   readonly failedLength?: number;
+  /** The text was read without the markers of its merge conflicts, so no later reading builds on it. */
+  readonly isMasked?: boolean;
 }
 
 const attempts: Analysis<Attempt> = {
-  compute: ({ text }) => attempt(text, []),
-  update: ({ text }, earlier, changes) =>
-    earlier.failedLength === undefined || worthRetrying(earlier.failedLength, text)
+  compute(source) {
+    const text = withoutMarkers(source);
+    return { ...attempt(text, []), isMasked: text !== source.text };
+  },
+  update(source, earlier, changes) {
+    const { text } = source;
+    if (earlier.isMasked || withoutMarkers(source) !== text) return attempts.compute(source);
+    return earlier.failedLength === undefined || worthRetrying(earlier.failedLength, text)
       ? attempt(text, untouched(text, earlier.blocks, changes))
-      : earlier,
+      : earlier;
+  },
 };
 
 export const blocks: Analysis<readonly Block[]> = { compute: (source) => source.get(attempts).blocks };

@@ -30,7 +30,10 @@ export function cutAt(text: string, { from, to }: Span, room: number): number {
 }
 
 /** A match's whole lines, as grep shows them. It stays as it is in a line that is much longer. */
-function onWholeLines({ text, lines }: Source, match: Match): string {
+function onWholeLines(source: Source, match: Match): string {
+  if (match.inner?.region.cell) return onWholeLines(match.inner.region.source, match.inner.match);
+  if (match.code !== undefined) return match.code;
+  const { text, lines } = source;
   const [first, last] = lines.covering(match);
   const whole = text.slice(lines.start(first), lines.start(last + 1));
   return whole.length - (match.to - match.from) <= MAX_SURROUNDINGS
@@ -40,6 +43,12 @@ function onWholeLines({ text, lines }: Source, match: Match): string {
 
 /** `count` lines on each side of a match, with its own between them. */
 function contextOf(source: Source, match: Match, count: number): LocatedMatch['context'] {
+  if (match.inner?.region.cell) {
+    const { lines, text } = contextOf(match.inner.region.source, match.inner.match, count)!;
+    const shift =
+      source.lines.numberAt(match.from) - match.inner.region.source.lines.numberAt(match.inner.match.from);
+    return { lines: [Math.max(1, lines[0] + shift), lines[1] + shift], text };
+  }
   const { text, lines } = source;
   const [first, last] = lines.covering(match);
   const top = Math.max(1, first - count);
@@ -108,7 +117,9 @@ export class MatchList {
         version: content.version,
         lines: source.lines.covering(match),
         range: source.lines.rangeOf(match),
-        text: wholeLines ? onWholeLines(source, match) : source.text.slice(match.from, match.to),
+        text: wholeLines
+          ? onWholeLines(source, match)
+          : (match.code ?? source.text.slice(match.from, match.to)),
         captures: match.captures?.length ? [...match.captures] : undefined,
         tier: match.tier,
         role: match.role,

@@ -134,6 +134,7 @@ function readMatch(
   room: number,
   text: ToText,
 ): Omit<ReadResult, keyof About> {
+  if (match.code !== undefined) return readCode(source, match, match.code, room, text);
   const extras = kindOf(source, step).read?.(source, match) ?? {};
   const symbol = isTargeted(step) && !skipsParse(source, step) ? enclosing(source, match) : undefined;
   const to = cutAt(source.text, match, room);
@@ -157,6 +158,27 @@ function readMatch(
     value: undefined,
     rows: extras.rows?.slice(0, Math.max(0, lines[1] - lines[0] - 1)),
     omitted: text(say`The text stops in line ${lines[1]}: ${rest}, or raise ${field('budget')}.`),
+  };
+}
+
+/** The code of a match in a notebook, cut to `room` characters. */
+function readCode(
+  source: Source,
+  match: Match,
+  code: string,
+  room: number,
+  text: ToText,
+): Omit<ReadResult, keyof About> {
+  const to = cutAt(code, { from: 0, to: code.length }, room);
+  return {
+    text: code.slice(0, to),
+    decoded: true,
+    lines: source.lines.covering(match),
+    enclosing: enclosing(source, match) ?? match.label,
+    omitted:
+      to < code.length
+        ? text(say`The rest: read it by ${field('cell')}, or raise ${field('budget')}.`)
+        : undefined,
   };
 }
 

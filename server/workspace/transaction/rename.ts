@@ -1,5 +1,6 @@
 // Picks the uses that a rename takes, from those that were found in all its files.
 import type { SymbolMatch } from '../../operations/code/symbol.ts';
+import { innermost } from '../../operations/embedded/match.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Match, Step } from '../../operations/target.ts';
 import { refuseUnnamed, selectRenames } from '../../operations/uses/rename.ts';
@@ -16,8 +17,13 @@ export async function checkAnchor(
   matches: readonly Match[],
 ): Promise<Refusal | undefined> {
   if (symbol === undefined) return undefined;
-  const declarations = (matches as SymbolMatch[]).map(({ declaration }) => declaration);
-  return yielding(() => refuseUnnamed(source, declarations, symbol));
+  return yielding(() => {
+    const refusals = matches.map((found) => {
+      const inner = innermost(source, found);
+      return refuseUnnamed(inner.source, [(inner.match as SymbolMatch).declaration], symbol);
+    });
+    return refusals.includes(undefined) ? undefined : refusals[0];
+  });
 }
 
 /** `found` are the matches of `step`, which is one of `uses`. */

@@ -1,4 +1,5 @@
 // What a transaction answers with: a view of each document that it touched.
+import { asListings } from '../../operations/notebook/view.ts';
 import { view } from '../../operations/view.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { withCatalog, type ToText } from '../../protocol/catalog.ts';
@@ -115,10 +116,9 @@ function diffOf({ place, document, base, changes, before, movedFrom }: Draft, bu
   const from = old?.source ?? like.withText('');
   const to = document?.source ?? like.withText('');
   const whole = [{ from: 0, to: from.text.length, insert: to.text }];
-  const { diff: hunks } = unifiedDiff(from.lines, to.lines, document && base ? changes : whole, {
-    context: 3,
-    budget,
-  });
+  const made = document && base ? changes : whole;
+  const compared = asListings(from, to, made) ?? ([from.lines, to.lines, made] as const);
+  const { diff: hunks } = unifiedDiff(compared[0], compared[1], compared[2], { context: 3, budget });
   if (!hunks && old && document && !movedFrom) return '';
   return withHeader(old && say`a/${filePath(oldPath)}`, document && say`b/${filePath(place.path)}`, hunks);
 }

@@ -1,6 +1,8 @@
 // Turns a rename of a symbol into a step of `uses` over the workspace, and finds the files that it needs.
 import { dirname } from 'node:path';
 import { statOf } from '../../disk/files.ts';
+import { innermost } from '../../operations/embedded/match.ts';
+import { locateAll } from '../../operations/locate.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
@@ -10,6 +12,7 @@ import { stemOf } from '../../syntax/uses/modules.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { counted } from '../../text/plural.ts';
 import type { Client, FileRef } from '../access.ts';
+import { runRegex } from '../documents/regex-runner.ts';
 import type { Job } from '../jobs.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
 import { scan, type SearchParts } from '../search/scan.ts';
@@ -129,13 +132,17 @@ async function namesCode(
   if (named && !statOf(named.real)?.isDirectory()) {
     const state = await parts.documents.load(named.real);
     const source = state instanceof Refusal ? undefined : state.document?.source;
+    if (source?.language.notebook) {
+      const matches = await locateAll(source, step, { runRegex });
+      return !(matches instanceof Refusal) && matches.some(({ inner }) => inner);
+    }
     return (source?.language ?? parts.grammars.languageOf(named.path)).format === 'code';
   }
   const files = named ? filesBelow(named.real) : filesOfGlob(client, step.glob ?? EVERY_FILE);
   if (files instanceof Refusal) return false;
   const formats = new Set<string>();
   await search(parts, client, { files, step }, job, ({ document, matches }) => {
-    if (matches.length > 0) formats.add(document.source.language.format);
+    if (matches[0]) formats.add(innermost(document.source, matches[0]).source.language.format);
   });
   return formats.has('code') && (formats.size === 1 || step.glob === undefined);
 }

@@ -1,0 +1,5 @@
+; inherits: html
+
+((svelte_raw_text) @injection.content
+  (#set! injection.language "typescript")
+  (#set! injection.standing "expression"))

@@ -1,0 +1,75 @@
+// Reads `queries/<language>/injections.scm`, which says where a file holds text of another language.
+import type { Query } from 'web-tree-sitter';
+import type { Span } from '../../text/lines.ts';
+import type { Language } from '../language.ts';
+import type { LanguageServices } from '../source.ts';
+
+/**
+ * How fully embedded text counts as code.
+ * - `code`: a script, a style or a cell. It has symbols, and the syntax guard judges it.
+ * - `expression`: a piece of a template. Patterns and `uses` reach it.
+ * - `example`: text that is only shown, such as a fence. Patterns reach it.
+ */
+export type Standing = 'code' | 'expression' | 'example';
+
+/** A place for embedded text. `name` is its language, as the file spells it. */
+export interface Injection extends Span {
+  readonly name: string;
+  readonly standing: Standing;
+}
+
+interface RegexRule {
+  readonly standing: Standing;
+  /** The language, where the expression has no group `language`. */
+  readonly name: string;
+  readonly regex: RegExp;
+}
+
+export interface InjectionRules {
+  readonly byRegex: readonly RegexRule[];
+  /** By language: what a notebook's kernel reads itself, and no parser should. */
+  readonly magics: ReadonlyMap<string, string>;
+  /** A cell's first line, when it hands the cell to the program in the group `language`. */
+  readonly cellMagic: RegExp | undefined;
+  /** The language of a notebook that names none. */
+  readonly kernel: string | undefined;
+  readonly query: Query | undefined;
+}
+
+const known = new WeakMap<Language, InjectionRules | undefined>();
+
+export function injectionRulesOf(language: Language, grammars: LanguageServices): InjectionRules | undefined {
+  if (!known.has(language)) known.set(language, readRules(language, grammars));
+  return known.get(language);
+}
+
+function readRules(language: Language, grammars: LanguageServices): InjectionRules | undefined {
+  const text = grammars.queryText(language.id, 'injections');
+  if (!text) return undefined;
+  const values = (key: string): string[] => text.match(new RegExp(`(?<=^; ${key}: ).*`, 'gm')) ?? [];
+  const pairs = (key: string): [string, string][] =>
+    values(key).map((value) => [value.slice(0, value.indexOf(' ')), value.slice(value.indexOf(' ') + 1)]);
+  const [cellMagic] = values('cell-magic');
+  let query: Query | undefined;
+  return {
+    byRegex: (['code', 'expression', 'example'] as const).flatMap((standing) =>
+      pairs(standing).map(([name, regex]) => ({ standing, name, regex: new RegExp(regex, 'dgm') })),
+    ),
+    magics: new Map(pairs('magics')),
+    cellMagic: cellMagic === undefined ? undefined : new RegExp(cellMagic),
+    kernel: values('kernel')[0],
+    get query() {
+      return (query ??= grammars.compile(language, text));
+    },
+  };
+}
+
+/** The injections that need no tree: front matter and fences. Each is its expression's group `content`. */
+export function injectionsByRegex(text: string, rules: InjectionRules | undefined): Injection[] {
+  return (rules?.byRegex ?? []).flatMap(({ standing, name, regex }) =>
+    [...text.matchAll(regex)].map(({ groups, indices }) => {
+      const [from, to] = indices!.groups!.content!;
+      return { from, to, name: groups!.language ?? name, standing };
+    }),
+  );
+}
