@@ -12,6 +12,8 @@ export interface Candidate extends Span {
   readonly diff?: string;
   /** From 0 to 1. `tolerance` may pick only a candidate that has one. */
   readonly similarity?: number;
+  /** It is only shown: `accept` is not offered for it. */
+  readonly shownOnly?: boolean;
   /** Fields that make the edit address this place when it is accepted: the real name, for a misspelt one. */
   readonly amend?: Partial<Edit>;
 }

@@ -13,6 +13,8 @@ interface CommonFacts<Words, Regex> {
   readonly quotes?: 'same' | 'same when plain';
   /** A line that starts with `#` ends at its line break. */
   readonly directives?: boolean;
+  /** A string in triple quotes that opens a line after this token is documentation, and counts as a comment. */
+  readonly docstringAfter?: string;
   /** A block's last semicolon may be left out. */
   readonly lastSemicolon?: boolean;
 }

@@ -110,7 +110,7 @@ function faults(source: Source, rules: IndentRules, span: Span): Problem[] {
   const open: LogicalLine[] = [];
   for (const line of logicalLines(source, span)) {
     const previous = open.at(-1);
-    if (previous) found.push(depthFault(rules, previous, line));
+    if (previous) found.push(depthFault(rules, previous, line) ?? unfinished(source, rules, previous, line));
     else if (span.from === 0 && line.indent !== '') found.push(fault(line, 'Unexpected indent'));
 
     let closed: LogicalLine | undefined;
@@ -136,6 +136,22 @@ function depthFault({ opener }: IndentRules, previous: LogicalLine, line: Logica
   if (Number.isNaN(deeper)) return fault(line, 'Tabs and spaces are mixed in the indent');
   if (previous.last.text === opener) return deeper > 0 ? undefined : fault(previous, NO_BLOCK);
   return deeper > 0 ? fault(line, 'Unexpected indent') : undefined;
+}
+
+/** The grammar reads on past a line break where a statement cannot end, as after `x =`. */
+function unfinished(
+  source: Source,
+  rules: IndentRules,
+  previous: LogicalLine,
+  line: LogicalLine,
+): Problem | undefined {
+  const { kind, text } = previous.last;
+  const mayRunOn = text !== rules.opener && (kind === 'mark' || kind === 'word');
+  if (!mayRunOn || previous.first.text === rules.decorator || listedFor(rules.clauses, line))
+    return undefined;
+  if (source.tree?.rootNode.hasError !== false || startsStatement(source, rules, line.first.from))
+    return undefined;
+  return fault(previous, 'This statement is not finished at the end of its line');
 }
 
 /** The keywords that a table lists for a line's first token. That may be any name, even `constructor`. */

@@ -1,14 +1,43 @@
-// Statements that a grammar accepts and the language does not, such as `export default const`.
+// Code that a grammar accepts and the language does not, such as `export default const`.
 import { matchEnd } from '../../syntax/code/head.ts';
+import { invalidCode } from '../../syntax/code/invalid.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Problem } from '../../syntax/items.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
-import type { ChangeSet } from '../../text/changes.ts';
-import type { Span } from '../../text/lines.ts';
+import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
+import { contains, type Span } from '../../text/lines.ts';
 import { changedLines } from './regions.ts';
 
+/** Past this many changed places, one query over all of them is quicker. */
+const MAX_REGIONS = 50;
+
 export function addedInvalidStatements(before: Source, after: Source, changes: ChangeSet): Problem[] {
+  const starts = addedInvalidStarts(before, after, changes);
+  return starts.length > 0 ? starts : addedInvalidCode(before, after, changes);
+}
+
+/** A file that already has a fault of some kind is in another dialect, such as Python 2, and may have more. */
+function addedInvalidCode(before: Source, after: Source, changes: ChangeSet): Problem[] {
+  if (after.tree?.rootNode.hasError !== false) return [];
+  const regions = changedLines(before, changes).map((region) => region.new);
+  const spans = regions.length > MAX_REGIONS ? [{ from: regions[0]!.from, to: regions.at(-1)!.to }] : regions;
+  const found = spans.flatMap((span) => invalidCode(after, span));
+  if (found.length === 0) return [];
+  // What a broken file hid, the edit that mends it has not added.
+  if (before.tree?.rootNode.hasError !== false) return notInOldText(found, changes);
+  const known = new Set(
+    invalidCode(before, { from: 0, to: before.text.length }).map(({ message }) => message),
+  );
+  return found.filter(({ message }) => !known.has(message));
+}
+
+function notInOldText(found: readonly Problem[], changes: ChangeSet): Problem[] {
+  const written = insertedSpans(changes);
+  return found.filter((problem) => written.some((span) => contains(span, problem)));
+}
+
+function addedInvalidStarts(before: Source, after: Source, changes: ChangeSet): Problem[] {
   const invalid = outlineRulesOf(after)?.invalid;
   if (!invalid) return [];
   const foundIn = (source: Source, span: Span): Problem[] =>

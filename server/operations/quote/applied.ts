@@ -6,12 +6,16 @@ import type { Span } from '../../text/lines.ts';
 import { lineRange } from '../listing.ts';
 import { takesPartOfIndent } from './exact.ts';
 import { distanceOf, similarityOf } from './likeness.ts';
+import { piecesWithStrings } from './merge.ts';
 import { asWritten, splitsToken, type Fit, type Reading } from './quote.ts';
 import { findFits, tiers } from './tiers.ts';
 import { Refusal } from '../refusal.ts';
 
 /** Text of this many non-blank characters is not in a file by chance. */
 const DISTINCTIVE_LENGTH = 40;
+
+const MAX_SLIP_TOKENS = 30;
+const ANY_TOKEN = String.raw`(?:\b\w{1,80}\b|"[^"\n]{0,200}"|'[^'\n]{0,200}')`;
 
 export function wouldRepeat({ lines }: Source, result: Span): Refusal {
   return new Refusal(
@@ -99,6 +103,17 @@ export function resultsOf(source: Source, { edges }: Reading, newText: string, s
   return findFits(source, asWritten(newText, edges), scope)
     .filter((fit) => !fit.otherComments)
     .map((fit) => withoutBlanks(text, fit))
+    .filter(({ from, to }) => !splitsToken(text, from) && !splitsToken(text, to));
+}
+
+/** The places that differ from a short quote in one token. The quote may be a slip for any of them. */
+export function oneTokenOff({ text }: Source, oldText: string, scope: Span): Span[] {
+  const tokens = piecesWithStrings(oldText).filter((piece) => piece.trim() !== '');
+  if (tokens.length < 3 || tokens.length > MAX_SLIP_TOKENS) return [];
+  const literals = tokens.map((token) => token.replace(/\W/g, '\\$&'));
+  const ways = literals.map((_, i) => literals.with(i, ANY_TOKEN).join('\\s*'));
+  return [...text.slice(scope.from, scope.to).matchAll(new RegExp(ways.join('|'), 'g'))]
+    .map(({ index, 0: found }) => ({ from: scope.from + index, to: scope.from + index + found.length }))
     .filter(({ from, to }) => !splitsToken(text, from) && !splitsToken(text, to));
 }
 

@@ -4,14 +4,20 @@ import type { Source } from '../../syntax/source.ts';
 import { overlaps } from '../../text/changes.ts';
 import { blanksBefore, opensLine } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import { resultsOf, tookItsPlace } from './applied.ts';
+import { oneTokenOff, resultsOf, tookItsPlace } from './applied.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import { readingsOf } from './damage.ts';
-import { outlineHint, declarationsMeant, symbolFor } from './declaration.ts';
+import {
+  outlineHint,
+  declarationsMeant,
+  likeliestDeclaration,
+  symbolFor,
+  type NamedSpan,
+} from './declaration.ts';
 import { differenceOf } from './difference.ts';
-import { similarityOf } from './likeness.ts';
-import { nearestPlaces, type NearMatch } from './nearest.ts';
+import { isNear, NEAR, similarityOf } from './likeness.ts';
+import { nearestPlaces, ranked, type NearMatch } from './nearest.ts';
 import type { Reading } from './quote.ts';
 import { fold } from './typography.ts';
 
@@ -27,19 +33,20 @@ export interface QuoteMiss {
 
 /** Below this, a place shares little more with the quote than any code would. */
 const RESEMBLES = 0.5;
-/** Below this, the quote is mostly invented. */
-const NEAR = 0.7;
 const LONG_QUOTE_LINES = 4;
+const MAX_RIVALS = 200;
 
 export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
   const { subject, scope } = miss;
-  const { reading, places } = nearestReading(source, miss.written, scope);
+  const { reading, places: nearest } = nearestReading(source, miss.written, scope);
   const { oldText } = reading;
-  const [best] = places;
   const newText = miss.newText === undefined ? undefined : reading.mend(miss.newText);
   const results = newText === undefined ? [] : resultsOf(source, reading, newText, scope);
   const at = results[0] && lineRange(source.lines.covering(results[0]));
-  if (at && isApplied(source, oldText, newText!, results, best, miss.all)) {
+  const rivals = rivalsOf(source, oldText, results, scope);
+  const places = ranked([...nearest, ...rivals]);
+  const [best] = places;
+  if (at && rivals.length === 0 && isApplied(source, oldText, newText!, results, best, miss.all)) {
     return new Refusal(
       'already-applied',
       say`${subject} is gone, and the new text already stands at ${at}.`,
@@ -54,12 +61,8 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
   const named = similarity < NEAR ? declarationsMeant(source, oldText, scope) : [];
   const invented = named.length > 0;
   const symbol = long || invented ? symbolFor(source, oldText, scope) : undefined;
-  const candidates: Candidate[] = invented
-    ? named.slice(0, 2).map(({ from, to, path }) => ({ from, to, label: path }))
-    : places
-        .filter((place) => place.similarity >= Math.max(RESEMBLES, similarity - 0.15))
-        .slice(0, 3)
-        .map((place) => candidateOf(source, oldText, place));
+  const candidates = invented ? named.slice(0, 2).map(shown) : placesToShow(source, oldText, places, scope);
+  const isUnlike = similarity < RESEMBLES;
   const advice = [
     results.length === 1 && `The new text stands at ${at}: was the edit made, or are old and new swapped?`,
     symbol &&
@@ -71,8 +74,44 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
   const where = describeScope(source, scope);
   const problem = invented
     ? say`${subject} is not ${where}. It names ${named[0]!.name}, which reads otherwise.`
-    : say`${subject} is not ${where}${candidates.length === 0 ? ', and nothing there is like it' : ''}.`;
+    : say`${subject} is not ${where}${isUnlike ? ', and nothing there is like it' : ''}.`;
   return new Refusal('not-found', problem, { candidates, advice: joined(advice, ' ') });
+}
+
+/** Other places that the quote is as near to as to its result. With one, the edit may not have been made. */
+function rivalsOf(source: Source, oldText: string, results: readonly Span[], scope: Span): NearMatch[] {
+  if (results.length === 0) return [];
+  return oneTokenOff(source, oldText, scope)
+    .slice(0, MAX_RIVALS)
+    .filter((place) => !results.some((result) => overlaps(result, place)))
+    .map((place) => ({
+      ...place,
+      similarity: similarityOf(oldText, source.text.slice(place.from, place.to)),
+    }))
+    .filter(({ similarity }) => similarity >= RESEMBLES);
+}
+
+function shown({ from, to, path }: NamedSpan): Candidate {
+  return { from, to, label: path, shownOnly: true };
+}
+
+/** The places most like the quote. If none is near, the declaration that it most likely means is shown too. */
+function placesToShow(
+  source: Source,
+  oldText: string,
+  places: readonly NearMatch[],
+  scope: Span,
+): Candidate[] {
+  const least = Math.max(RESEMBLES, (places[0]?.similarity ?? 0) - 0.15);
+  const alike = places
+    .filter(({ similarity }) => similarity >= least)
+    .slice(0, 3)
+    .map((place) => ({
+      ...candidateOf(source, oldText, place),
+      shownOnly: place.similarity < NEAR && !isNear(oldText, source.text.slice(place.from, place.to)),
+    }));
+  const likeliest = alike.every(({ shownOnly }) => shownOnly) && likeliestDeclaration(source, oldText, scope);
+  return likeliest ? [...alike.slice(0, 1), shown(likeliest)] : alike;
 }
 
 function describeScope({ text, lines }: Source, scope: Span): string {

@@ -35,6 +35,15 @@ export function similarityOf(a: string, b: string): number {
   return Math.max(0, 1 - distanceOf(a, b) / Math.max(bare(a).length, bare(b).length, 1));
 }
 
+/** Below this similarity, a quote is mostly invented. */
+export const NEAR = 0.7;
+/** So many characters are a slip, however short the quote. */
+const SLIP = 2;
+
+export function isNear(a: string, b: string): boolean {
+  return similarityOf(a, b) >= NEAR || distanceOf(a, b) <= SLIP;
+}
+
 /** How many lines ahead a line's counterpart is looked for. */
 const REACH = 12;
 const ALIKE = 0.55;

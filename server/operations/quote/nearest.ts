@@ -39,7 +39,7 @@ export function nearestPlaces(source: Source, reading: Reading, scope: Span): Ne
 }
 
 /** Of places that overlap, only the best. */
-function ranked(places: readonly NearMatch[]): NearMatch[] {
+export function ranked(places: readonly NearMatch[]): NearMatch[] {
   const kept: NearMatch[] = [];
   for (const place of places.toSorted((a, b) => b.similarity - a.similarity || a.from - b.from)) {
     if (place.from < place.to && !kept.some((better) => overlaps(better, place))) kept.push(place);

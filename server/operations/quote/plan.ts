@@ -1,10 +1,12 @@
 // From a match of a quote to the changes that an edit makes there, and the notes that go with them.
+import { isFreeText } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Change } from '../../text/changes.ts';
 import { blanksBefore, indentOf, isBlank, opensLine, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { checkReplaced } from './applied.ts';
 import { lineRange } from '../listing.ts';
+import { linesInsideStrings } from '../indent/fixed-lines.ts';
 import { removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan } from '../target.ts';
@@ -26,7 +28,8 @@ export function planReplacement(source: Source, fit: Fit, newText: string, force
   const applied = force || fit.adopted ? undefined : checkReplaced(source, fit, newText);
   if (applied) return applied;
   const changes = fit.tier === 'exact' ? replaceExact(source, fit, newText) : rewrite(source, fit, newText);
-  if (!(changes instanceof Refusal)) return { changes, notes: notesOn(source, fit) };
+  if (!(changes instanceof Refusal))
+    return { changes, notes: [...notesOn(source, fit), ...leftBlockNotes(source, fit, newText)] };
   const { from, to, diff } = candidateOf(source, fit.reading.oldText, withoutBlanks(source.text, fit));
   return changes.with({ candidates: [{ from, to, diff }] });
 }
@@ -46,6 +49,28 @@ function replaceExact(source: Source, fit: Fit, newText: string): Change[] | Ref
   if (wholeLines && newText === '') return [removeLines(source, fit)];
   const unended = to - from < oldText.length;
   return [{ from, to, insert: unended ? newText.replace(/\n$/, '') : newText }];
+}
+
+/** `check()` → `check()⏎done()` puts `done()` at the margin, since an exact match's new text is written as it is. */
+function leftBlockNotes(source: Source, fit: Fit, newText: string): string[] {
+  const { lines, language } = source;
+  const { oldText } = fit.reading;
+  if (fit.tier !== 'exact' || isFreeText(language) || !newText.includes('\n') || /^\s/.test(oldText))
+    return [];
+  const number = lines.numberAt(fit.from);
+  const depth = indentOf(lines.line(number)).length;
+  const firstOutside = (given: string): number => {
+    const fixed = linesInsideStrings(source, given);
+    return given
+      .split('\n')
+      .findIndex((line, i) => i > 0 && !isBlank(line) && !fixed.has(i) && indentOf(line).length < depth);
+  };
+  const outside = depth > 0 && firstOutside(oldText) < 0 ? firstOutside(newText) : -1;
+  // A closing bracket shows that leaving the block is meant.
+  if (outside < 0 || /^\s*[)\]}#]/.test(newText.split('\n')[outside]!)) return [];
+  return [
+    `The new text's line ${outside + 1} is less indented than line ${number}, where the edit starts. It was written as it was sent: indent it if it belongs to that block.`,
+  ];
 }
 
 const FORGIVEN = {

@@ -7,7 +7,7 @@ import { isBlank, withoutBlanks } from '../../text/indent.ts';
 import { removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import { layoutOf, type Layout, type EditLines } from './layout.ts';
-import { similarityOf } from './likeness.ts';
+import { distanceOf, isNear, similarityOf } from './likeness.ts';
 import { keepEnding, merge, piecesWithStrings } from './merge.ts';
 import { pairLines } from './pairing.ts';
 import { dialectOf, endsLine, type Fit } from './quote.ts';
@@ -225,7 +225,8 @@ function mergeIntoOtherText(run: EditedRun, texts: ThreeWay, lines: string[]): s
   const { old, real, fresh } = texts;
   if (isAltered(run, texts, lines) && similarityOf(old, real) >= 0.5) {
     const merged = isBlank(fresh) ? undefined : merge(old, real, fresh);
-    return merged?.split('\n') ?? mergeConflict();
+    if (merged === undefined) return mergeConflict();
+    return isHybrid(texts, merged) ? lookalike() : merged.split('\n');
   }
   if (run.widened) return mergeConflict();
   return end - start > 2 * (to - from) + 2
@@ -233,6 +234,23 @@ function mergeIntoOtherText(run: EditedRun, texts: ThreeWay, lines: string[]): s
         `The edit would replace ${end - start} lines of the file, and quotes only ${to - from} of them.`,
       )
     : lines;
+}
+
+/**
+ * Whether a merge gives text that nobody wrote: it keeps some of the file's differences and overwrites others, or
+ * the line was only like the quote. `delay + 10` → `delay - 5` would make `base - 5` of `base * 2`.
+ */
+function isHybrid({ old, real, fresh }: ThreeWay, merged: string): boolean {
+  const differing = (a: string, b: string): number =>
+    distanceOf(a.replace(/[,;'"]/g, ''), b.replace(/[,;'"]/g, ''));
+  const kept = differing(merged, fresh);
+  return kept > 0 && (kept < differing(old, real) || !isNear(old, real));
+}
+
+function lookalike(): Refusal {
+  return cannotRewrite(
+    'These lines only look like the quote: the edit would write what neither of them has.',
+  );
 }
 
 /** Drops an added blank line where the file already has one that the quote left out. */

@@ -18,6 +18,8 @@ const CONTEXT = 3000;
 /** How many tokens in a row are looked for by their text, before any of the file is read as tokens. */
 const PROBED = 10;
 
+const DOCSTRING = `[rRuU]?["']{3}`;
+
 const reachOf = (length: number): number => 4 * length + CONTEXT;
 
 function unitsAround(source: Source, dialect: Dialect, span: Span): Unit[] {
@@ -74,7 +76,9 @@ function windowsFor({ text, language: { lexicon } }: Source, quote: readonly Uni
   while (quote[first]!.kind !== 'word') first++;
   // What may open a comment ends the probe: only tokens can tell what follows it.
   const literal = (key: string): string => key.replace(/\W/g, '\\$&');
-  const openers = [...lexicon.lineComments, ...lexicon.blockComments.map(([open]) => open), '#'].map(literal);
+  const openers = [...lexicon.lineComments, ...lexicon.blockComments.map(([open]) => open), '#']
+    .map(literal)
+    .concat(DOCSTRING);
   const probe = quote
     .slice(first, last + 1)
     .map(({ key }) => literal(key))

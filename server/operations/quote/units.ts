@@ -2,7 +2,7 @@
 import type { Dialect } from '../../syntax/dialect.ts';
 import type { Language } from '../../syntax/language.ts';
 import { tokenize, type Token } from '../../syntax/tokens.ts';
-import { withoutBlanks } from '../../text/indent.ts';
+import { opensLine, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { fold } from './typography.ts';
 
@@ -102,7 +102,8 @@ export function unitsOf(
     if (!continued) trivia.breaks += lineBreaksIn(text, at, from);
     at = to;
     continued = token.text === continuation;
-    if (kind === 'comment') trivia.comments.push(token);
+    if (countsAsComment(text, token, { previous: units.at(-1), bracket }, dialect))
+      trivia.comments.push(token);
     else if (isSeparator(token, dialect)) {
       trivia.marks += token.text;
       trivia.marksEnd = to;
@@ -120,6 +121,20 @@ export function unitsOf(
     }
   }
   return units;
+}
+
+/** A comment, or a docstring. */
+function countsAsComment(
+  text: string,
+  token: Token,
+  { previous, bracket }: { previous: Unit | undefined; bracket: Bracket | undefined },
+  dialect: Dialect,
+): boolean {
+  if (token.kind !== 'string' || dialect.docstringAfter === undefined || bracket)
+    return token.kind === 'comment';
+  if (previous && previous.key !== dialect.docstringAfter) return false;
+  const endsLine = /^[ \t]*(?:\n|$)/.test(text.slice(token.to, token.to + 80));
+  return endsLine && opensLine(text, token.from) && /^[ru]?("""|''')[^]*\1$/i.test(token.text);
 }
 
 function triviaAfter(marksEnd: number): Trivia {

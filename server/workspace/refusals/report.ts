@@ -132,7 +132,7 @@ function offer(
   transaction: Omit<Offer, 'candidates'>,
 ): string | undefined {
   const offered = failures.flatMap(({ edit = 0, part = 0, refusal }, i) =>
-    candidates[i]!.map(({ from, to, amend, document }): Offered => ({
+    candidates[i]!.filter(({ shownOnly }) => !shownOnly).map(({ from, to, amend, document }): Offered => ({
       edit,
       part,
       level: refusal.details.level ?? 0,
@@ -158,7 +158,9 @@ function describe(
   const { version, diff, cut, movedFrom, forcible, typecheck } = details;
   const reason = refusal.reason === 'invalid-params' ? 'invalid-pattern' : refusal.reason;
   const path = details.path ?? place?.path;
-  const candidates = places.map((candidate) => candidateData(candidate, nextId()));
+  const candidates = places.map((candidate) =>
+    candidateData(candidate, candidate.shownOnly ? undefined : nextId()),
+  );
   const where = joined(
     [name, path && (path.length > PATH_LENGTH ? clip(path, PATH_LENGTH) : filePath(path))],
     ', ',
@@ -222,9 +224,10 @@ function adviceOf(
   return { advice, closing: joined([accept, advice, force], ' ') };
 }
 
-function acceptOffer([first, ...others]: readonly CandidateData[]): Message | undefined {
-  if (!first?.id) return undefined;
-  const id = others.length === 0 ? first.id : undefined;
+function acceptOffer(candidates: readonly CandidateData[]): Message | undefined {
+  const [first] = candidates.filter(({ id }) => id);
+  if (!first) return undefined;
+  const id = candidates.length === 1 ? first.id : undefined;
   const how = phrase('accept', say`send {${field('accept', id ?? '<id>')}} as the edit`, { id });
   return say`To use ${id ? 'it' : 'one'}, ${how}.`;
 }

@@ -5,6 +5,7 @@ import type { Refusal } from '../../operations/refusal.ts';
 import type { Job } from '../jobs.ts';
 import { withHints } from '../refusals/elsewhere.ts';
 import { prepareRefusal, type Failure } from '../refusals/report.ts';
+import { withTriedOffers } from './offers.ts';
 import { planTransaction } from './plan.ts';
 import { Planning } from './planning.ts';
 import type { PlacedStep } from './steps.ts';
@@ -13,6 +14,8 @@ export type ExplainParts = Parameters<typeof withHints>[0];
 
 /** So many misses of one transaction are looked for in other files and versions. */
 const HINTED_MISSES = 3;
+/** So many have their candidates tried. */
+const TRIED_MISSES = 10;
 /** A refused transaction of up to so many steps is tried in sequence. */
 const SEQUENCE_TRIAL = 100;
 /** The refusals that an edit may get because it was written for the result of an earlier one. */
@@ -41,8 +44,10 @@ export async function explainFailures(
     if (missesOwnTarget && placed && place && document && hinted < HINTED_MISSES) {
       hinted++;
       const withHint = await withHints(parts, planning.client, refusal, placed.step, place, document);
-      explained.push({ ...failure, refusal: withHint });
-    } else explained.push(failure);
+      explained.push(await withTriedOffers(planning, steps, placed, { ...failure, refusal: withHint }, job));
+    } else if (missesOwnTarget && placed && explained.length < TRIED_MISSES)
+      explained.push(await withTriedOffers(planning, steps, placed, failure, job));
+    else explained.push(failure);
   }
   await prepareRefusal(explained);
   return explained;

@@ -1,0 +1,27 @@
+; What these grammars accept and the language rejects.
+
+(([(program (lexical_declaration "const" (variable_declarator) @invalid))
+   (statement_block (lexical_declaration "const" (variable_declarator) @invalid))]
+  (#match? @invalid "^[^=:]*$"))
+  (#set! message "A constant needs a value"))
+(((variable_declarator name: [(object_pattern) (array_pattern)] !value) @invalid)
+  (#set! message "A destructuring needs a value"))
+(((try_statement !handler !finalizer) @invalid)
+  (#set! message "This \"try\" has no \"catch\" or \"finally\""))
+(((formal_parameters (_) @rest . (_) @invalid) (#match? @rest "^[.]{3}") (#not-match? @invalid "^/"))
+  (#set! message "Nothing can follow a rest element"))
+((([(array_pattern (rest_pattern) . (_) @invalid) (object_pattern (rest_pattern) . (_) @invalid)]) (#not-match? @invalid "^/"))
+  (#set! message "Nothing can follow a rest element"))
+(([(binary_expression operator: "??" right: (binary_expression operator: ["||" "&&"]) @invalid)
+   (binary_expression left: (binary_expression operator: ["||" "&&"]) @invalid operator: "??")
+   (binary_expression left: (unary_expression) @invalid operator: "**")])
+  (#set! message "These operators need parentheses between them"))
+((assignment_expression left: (member_expression (optional_chain)) @invalid)
+  (#set! message "An optional chain cannot be assigned"))
+(((expression_statement (identifier) @invalid) (#any-of? @invalid "else" "catch" "finally" "case" "default"))
+  (#set! message "This follows no statement that takes it"))
+(((variable_declarator name: (identifier) @invalid)
+  (#any-of? @invalid "break" "case" "catch" "class" "const" "continue" "default" "delete" "do" "else" "enum" "export" "extends" "false"
+    "finally" "for" "function" "if" "import" "in" "instanceof" "new" "null" "return" "super" "switch" "this" "throw" "true" "try"
+    "typeof" "var" "void" "while" "with"))
+  (#set! message "A keyword cannot be a name"))
