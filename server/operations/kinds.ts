@@ -43,7 +43,7 @@ interface KindRow {
 }
 
 const symbolOrKey = ({ language: { format } }: Source): TargetKind =>
-  format === 'code' || format === 'text' || format === 'csv' ? symbolTarget : keyTarget;
+  format === 'code' || format === 'text' ? symbolTarget : keyTarget;
 
 const markdownOrDelimited = ({ language: { format } }: Source): TargetKind =>
   format === 'csv' ? delimitedTarget : tableTarget;

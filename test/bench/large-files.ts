@@ -47,3 +47,9 @@ export const notebook = (megabytes: number) =>
 
 export const log = (megabytes: number) =>
   filled(megabytes, (i) => `2024-05-01T12:00:00Z INFO request ${i} served in ${i % 500} ms\n`);
+
+export const csv = (rows: number) =>
+  `id,name,note,result\n${Array.from({ length: rows }, (_, i) => `${i},user ${i},"a, b",todo\n`).join('')}`;
+
+export const jsonLines = (rows: number) =>
+  Array.from({ length: rows }, (_, i) => `{"id":${i},"name":"user ${i}","result":"todo"}\n`).join('');

@@ -72,6 +72,13 @@ export const generated: Heavy[] = [
   editing('Set a key in a 10 MB `package-lock.json`', 'package-lock.json', () => large.packageLock(10), [
     { symbol: 'version', value: '2.0.0' },
   ]),
+  editing('Set a cell and add a row in 200,000 rows of CSV', 'a.csv', () => large.csv(200_000), [
+    { table: '', row: { id: 7 }, set: { result: 'ok' } },
+    { table: '', addRow: { id: 'last' } },
+  ]),
+  editing('Set a key in 200,000 JSON Lines', 'a.jsonl', () => large.jsonLines(200_000), [
+    { symbol: '[id=7].result', value: 'ok' },
+  ]),
   editing('Edit a 30 MB notebook', 'a.ipynb', () => large.notebook(30), [
     { oldText: 'plot(7)', newText: 'plot(-7)' },
   ]),

@@ -24,6 +24,7 @@ const copies = {
       dialect: twin(row.dialect),
       extensions: row.extensions.map(twin),
       filenames: row.filenames?.map(twin),
+      guess: row.guess && { ...row.guess, name: row.guess.name.replace(/\$$/, () => `${SUFFIX}$`) },
       fileKinds: mapValues(row.fileKinds, (rule) => ({
         ...rule,
         path: rule.path.replaceAll('$', () => `${SUFFIX}$`),

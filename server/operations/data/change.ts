@@ -14,7 +14,7 @@ import { formatRules } from './formats.ts';
 import type { KeyMatch } from './match.ts';
 import { tooDeep, tooLarge, tooSlow } from './miss.ts';
 import { namesakeNotes } from './new-keys.ts';
-import { matchNotes, typeNotes } from './notes.ts';
+import { commentNotes, matchNotes, typeNotes } from './notes.ts';
 import { writeDocuments } from './stream.ts';
 import { findMovedComments, leaveUnplacedComments } from './comments.ts';
 import { sameValue } from './values.ts';
@@ -53,6 +53,7 @@ export function changeKeys(source: Source, selections: readonly Selection<KeyMat
       ...(outcomes[i] as Notes),
       ...roundingNotes(step),
       ...matchNotes(match),
+      ...commentNotes(draft, resolution.node),
       ...typeNotes(draft, resolution.node, step),
       ...namesakes(resolution),
       ...shared(

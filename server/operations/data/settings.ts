@@ -51,6 +51,7 @@ export const ini: FormatRules = {
         : value.replace(/\n(?=.)/g, `\n${continuation}`),
   }),
   textDepth: 2,
+  guessesComments: true,
   groupKeys: iniKeys,
   whyUnfit({ key, kind, value }) {
     const badKey = kind === 'object' ? /^$|\n/ : /^$|^[\s[#;]|[=\n]|:(?:\s|$)|\s$/;

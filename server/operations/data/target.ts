@@ -44,11 +44,7 @@ export const keyTarget: TargetKind<KeyMatch> = {
     }));
   },
   explain(source, step, { scope }) {
-    if (!hasKeys(source))
-      return new Refusal(
-        'not-found',
-        say`${field('document')} addresses data, such as YAML, and this file has none.`,
-      );
+    if (!hasKeys(source)) return noKeys(source);
     const tree = dataTree(source);
     const address = addressOf(tree, step) as Address;
     if (step.document !== undefined && address.tree.roots.length === 0) return noDocument(tree, step);
@@ -83,6 +79,15 @@ function overwrites(source: Source, { match, step }: Selection<KeyMatch>): strin
 
 function hasKeys({ language: { format } }: Source): boolean {
   return format === 'markdown' || isDataFormat(format);
+}
+
+function noKeys({ language: { format } }: Source): Refusal {
+  return new Refusal('not-found', 'This file has no keys or documents, as YAML or JSON has.', {
+    advice:
+      format === 'csv'
+        ? say`Use ${field('table', '')}, with ${field('row')} and ${field('column')}.`
+        : undefined,
+  });
 }
 
 function resolutionsOf(address: Address, step: Step, scope: Span): Resolution[] {

@@ -11,6 +11,8 @@ export interface FormatRules extends NodeRules {
   readonly hasNull: boolean;
   /** Set where every value is text: the depth of the deepest key. INI's is 2, a section's key. */
   readonly textDepth?: number;
+  /** What follows a value on its line is a comment to some readers, and part of the value to others. */
+  readonly guessesComments?: boolean;
   /** Why a key or a text cannot be written. */
   whyUnfit?(shape: NewValue): string | undefined;
   /** A file may hold several documents, with `---` between them. */

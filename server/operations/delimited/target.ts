@@ -22,7 +22,7 @@ export const delimitedTarget: TargetKind<TableMatch> = {
   find(source, step, search) {
     const why = whyNoTable(source);
     if (!why) return tableTarget.find(source, step, search);
-    const reason = delimitedTable(source).fault === 'too-large' ? 'too-large' : 'syntax-error';
+    const reason = delimitedTable(source).fault === 'open-quote' ? 'syntax-error' : 'too-large';
     return new Refusal(reason, `${why}, so its table cannot be addressed.`, {
       advice: say`Edit it by ${field('oldText')}.`,
     });

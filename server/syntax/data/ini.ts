@@ -9,11 +9,16 @@ const HEADER = /^\[(.+?)\](?=[ \t]*(?:[#;]|$))/;
 const TRAILING_COMMENT = /[ \t](?:;|#(?:[ \t]|$))/;
 const QUOTED = /^"[^"]*"(?=[ \t]*(?:[#;]|$))/;
 
+/** The setting that the next line may continue. */
+interface Open {
+  readonly node: DataNode;
+  readonly indent: number;
+}
+
 export function parseIni(text: string): Parsed {
   const root = settingsRoot(text);
   let section = root;
-  /** The setting that a deeper line continues. */
-  let open: { node: DataNode; indent: number } | undefined;
+  let open: Open | undefined;
   let blanks = 0;
   let next = 0;
   for (const line of text.split('\n')) {
@@ -24,7 +29,7 @@ export function parseIni(text: string): Parsed {
     if (content === '') blanks++;
     if (content === '' || content[0] === '#' || content[0] === ';') continue;
     const name = HEADER.exec(content)?.[1];
-    if (open && indent > open.indent) {
+    if (open && continues(open, content, indent)) {
       open.node.value += '\n'.repeat(blanks + 1) + content;
       extendTo(open.node, from + content.length);
     } else if (name !== undefined) {
@@ -41,9 +46,25 @@ export function parseIni(text: string): Parsed {
   return { roots: [root], problems: [] };
 }
 
+function continues({ node, indent }: Open, content: string, depth: number): boolean {
+  const value = String(node.value);
+  // As in systemd's units. A Windows path that ends in a backslash has no blank before it.
+  if (/[ \t]\\$/.test(value.slice(-2))) return true;
+  // git indents every key, not always alike.
+  const isKey = indent > 0 && value !== '' && !value.includes('\n') && /^[\w.-]+[ \t]*=(?!=)/.test(content);
+  return depth > indent && !isKey;
+}
+
+/** A line without its trailing comment. A marker between quotes starts none: `sh -c 'a ; b'`. */
+function withoutComment(line: string): string {
+  const masked = line.replace(/(?<!\w)(?:"[^"]*"|'[^']*')/g, (quoted) => '_'.repeat(quoted.length));
+  const comment = masked.search(TRAILING_COMMENT);
+  return (comment < 0 ? line : line.slice(0, comment)).trimEnd();
+}
+
 /** `line` starts at its key, which stands at `from`. */
 function readSetting(section: DataNode, line: string, from: number): DataNode {
-  const content = line.split(TRAILING_COMMENT, 1)[0]!.trimEnd();
+  const content = withoutComment(line);
   // A bare colon yields to an equals sign, as in npm's `@scope:registry=…`.
   const strong = content.search(/=|:(?:[ \t]|$)/);
   const separator = strong < 0 ? content.indexOf(':') : strong;

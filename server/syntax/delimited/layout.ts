@@ -7,7 +7,7 @@ export interface Layout extends Dialect {
   readonly from: number;
 }
 
-const SAMPLE_CHARACTERS = 16_000;
+const SAMPLE_CHARACTERS = 8000;
 const SAMPLE_RECORDS = 60;
 /** Of two that fit equally, the earlier wins: a comma is the likeliest to be text. */
 const SEPARATORS = ['\t', ';', '|', ','];
@@ -40,10 +40,8 @@ export function layoutOf(text: string, usual: string): Layout {
 }
 
 function attempt(text: string, from: number, separator: string): Trial {
-  const span = {
-    from,
-    to: Math.min(text.length, lineEnd(text, Math.min(text.length, from + SAMPLE_CHARACTERS)) + 1),
-  };
+  const end = lineEnd(text, Math.min(text.length, from + SAMPLE_CHARACTERS)) + 1;
+  const span = { from, to: Math.min(text.length, end, from + 4 * SAMPLE_CHARACTERS) };
   const read = (dialect: Dialect): DelimitedRecord[] =>
     readRecords(text, span, dialect).records.slice(0, SAMPLE_RECORDS);
   const plain = { separator, padded: false, quotes: true };

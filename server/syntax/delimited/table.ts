@@ -43,8 +43,12 @@ export class DelimitedGrid extends Grid {
 
 export type DelimitedTable =
   | { readonly grid: DelimitedGrid; readonly fault?: undefined }
-  /** For `open-quote`, `at` is the start of the record. */
-  | { readonly grid?: undefined; readonly fault: 'empty' | 'too-large' | 'open-quote'; readonly at?: number };
+  /** `at` is where reading stopped. */
+  | {
+      readonly grid?: undefined;
+      readonly fault: 'empty' | 'too-large' | 'long-row' | 'open-quote';
+      readonly at?: number;
+    };
 
 function* read(text: string, layout: Layout): Generator<void, DelimitedTable> {
   const records: DelimitedRecord[] = [];
@@ -52,6 +56,7 @@ function* read(text: string, layout: Layout): Generator<void, DelimitedTable> {
   let size = CHUNK_CHARACTERS;
   for (let from = layout.from; from < text.length; yield) {
     const to = Math.min(text.length, lineEnd(text, Math.min(text.length, from + size)) + 1);
+    if (to - from > 4 * MAX_RECORD_CHARACTERS) return { fault: 'long-row', at: from };
     const chunk = readRecords(text, { from, to }, layout);
     for (const record of chunk.records) {
       cells += record.cells.length;
@@ -85,6 +90,8 @@ export function delimitedTable(source: Source): DelimitedTable {
 export function whyNoTable(source: Source): string | undefined {
   const table = delimitedTable(source);
   if (table.fault === 'too-large') return `The file has over ${limits.dataValues} cells`;
+  if (table.fault === 'long-row')
+    return `The file has a line of over ${4 * MAX_RECORD_CHARACTERS} characters`;
   if (table.fault !== 'open-quote') return undefined;
   return `A quote in the row at line ${source.lines.numberAt(table.at!)} is not closed, or is out of place`;
 }
