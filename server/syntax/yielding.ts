@@ -125,6 +125,17 @@ export async function finishInSlices<T>(steps: Iterator<void, T>): Promise<T> {
   }
 }
 
+/** The items in turn, with other requests let in every few milliseconds. */
+export async function* paced<T>(items: Iterable<T>): AsyncGenerator<T> {
+  let end = performance.now() + SLICE_MS;
+  for (const item of items) {
+    yield item;
+    if (performance.now() < end) continue;
+    await nextTurn();
+    end = performance.now() + SLICE_MS;
+  }
+}
+
 /** Runs steps to their end, or for about `ms`. */
 export function runFor<T>(ms: number, steps: Iterator<void, T>): IteratorResult<void, T> {
   for (const end = performance.now() + ms; ;) {

@@ -1,14 +1,17 @@
 // Makes a kind of target look in the languages inside a file too. The planner plans each region as a file of its own.
 import type { Tier } from '../../protocol/results.ts';
 import { regionAround, regionsOf, type Region } from '../../syntax/embedded/regions.ts';
+import { injectionRulesOf } from '../../syntax/embedded/rules.ts';
 import { notebookOf } from '../../syntax/notebook/cells.ts';
 import type { Source } from '../../syntax/source.ts';
-import { yielding } from '../../syntax/yielding.ts';
+import { identifierOf } from '../../syntax/uses/name.ts';
+import { paced, yielding } from '../../syntax/yielding.ts';
 import { ordered } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import { isForJson, namesKey } from '../notebook/raw.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Search, Step, TargetKind } from '../target.ts';
+import { findUses } from '../uses/target.ts';
 import { matchInFile, refusalInFile } from './match.ts';
 import { reachOf } from './reach.ts';
 
@@ -42,7 +45,9 @@ function wrap(own: TargetKind, kindOf: KindOf): TargetKind {
     read: (source, match) => (match.inner ? {} : (own.read?.(source, match) ?? {})),
     readingNotes(source, match) {
       if (!match.inner) return own.readingNotes?.(source, match) ?? [];
-      return [];
+      const { region, match: inner } = match.inner;
+      // They name lines, and a cell's are not the file's.
+      return region.cell ? [] : (own.readingNotes?.(region.source, inner) ?? []);
     },
     overwrites: (source, { match, step }) =>
       (match.inner ? match.code : own.overwrites?.(source, { match, step })) ??
@@ -64,15 +69,15 @@ class RegionSearch {
     if (regions.length === 0) return this.own.find(this.source, this.step, this.search);
     const found: Match[][] = [];
     const searched: Region[] = [];
-    for (const region of regions) {
+    for await (const region of paced(regions)) {
       const matches = await this.findIn(region);
       // A pattern may be none in one of the file's languages.
       if (matches instanceof Refusal && matches.reason === 'invalid-pattern') continue;
       if (matches instanceof Refusal) return refusalInFile(region, matches);
       searched.push(region);
-      found.push(matches);
+      found.push(matches, await this.prefixedUses(region));
     }
-    const inner = closest(found.flat());
+    const inner = closest(ordered(found.flat()));
     return regions[0]!.cell ? this.inNotebook(inner) : this.inText(inner, searched);
   }
 
@@ -133,6 +138,24 @@ class RegionSearch {
       this.kindOf(region.source, step).find(region.source, step, this.searchIn(region));
     const matches = await yielding(find);
     return matches instanceof Refusal ? matches : matches.map((match) => matchInFile(region, match));
+  }
+
+  /** A file may let a mark before a name use it, as Svelte's `$count` does the store `count`. */
+  private async prefixedUses(region: Region): Promise<Match[]> {
+    const { source, step } = this;
+    const prefix = injectionRulesOf(source.language, source.grammars)?.usePrefix;
+    if (!prefix || step.uses === undefined || step.pattern !== undefined || !region.text.includes(prefix))
+      return [];
+    const uses = await yielding(() =>
+      findUses(
+        region.source,
+        prefix + identifierOf(region.source, step.uses!),
+        region.toRegion(this.search.scope),
+      ),
+    );
+    return uses
+      .filter(({ from, member }) => !member && region.source.text.startsWith(prefix, from))
+      .map((use) => matchInFile(region, { ...use, from: use.from + prefix.length }));
   }
 
   private findOwn(search: Search): Promise<Match[] | Refusal> {

@@ -6,25 +6,32 @@ import { listingOf, preview, titleOf } from '../../syntax/notebook/listing.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { ChangeSet } from '../../text/changes.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
-import { Lines } from '../../text/lines.ts';
+import { Lines, type Span } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
 
 type View = (title: Message, before: Source, after: Source, changes: ChangeSet, budget: number) => Message;
 
 const LISTED_CELLS = 8;
 
+/** The text on each side of a part. Joining the two would copy megabytes of outputs. */
+function around({ text }: Source, whole: Span, part: Span): string[] {
+  return [text.slice(whole.from, part.from), text.slice(part.to, whole.to)];
+}
+
+function isSame(a: readonly string[], b: readonly string[]): boolean {
+  return a.every((text, i) => text === b[i]);
+}
+
 /** Nothing unless both are notebooks that differ in their cells' code, number or order, and in nothing else. */
 function cellChanges(before: Source, after: Source, changes: ChangeSet): RegionChanges | undefined {
   const old = notebookOf(before);
   const now = old && notebookOf(after);
   if (!now) return undefined;
-  const without = (text: string, whole: { from: number; to: number }, part: typeof whole): string =>
-    text.slice(whole.from, part.from) + text.slice(part.to, whole.to);
-  const rest = ({ text }: Source, cell: Cell): string => without(text, cell, cell.sourceNode);
-  if (without(before.text, old.root, old.list) !== without(after.text, now.root, now.list)) return undefined;
+  if (!isSame(around(before, old.root, old.list), around(after, now.root, now.list))) return undefined;
+  const rest = (source: Source, cell: Cell): string[] => around(source, cell, cell.sourceNode);
   const found = regionChanges(before, after, changes);
   const isCodeOnly = [...found.kept, ...found.changed].every(
-    (pair) => !pair.old || rest(before, pair.old.cell!) === rest(after, pair.now.cell!),
+    (pair) => !pair.old || isSame(rest(before, pair.old.cell!), rest(after, pair.now.cell!)),
   );
   return isCodeOnly && listingOf(old) !== listingOf(now) ? found : undefined;
 }

@@ -1,5 +1,7 @@
 // Where a symbol or a file that has been removed may still be used, in one other file. It goes by names alone.
 import { allDeclarations } from '../../syntax/code/declarations.ts';
+import { regionsOf } from '../../syntax/embedded/regions.ts';
+import { hasSymbols } from '../../syntax/embedded/structure.ts';
 import type { Source } from '../../syntax/source.ts';
 import {
   declarationNamedAt,
@@ -27,7 +29,29 @@ export interface Removal {
 const MAX_NAMES = 20;
 
 /** `destination` is the path of the file that it moves to, if it is not deleted. */
-export function removedSymbol(origin: Source, symbol: string, destination?: string): Removal | undefined {
+export function removedSymbol(file: Source, symbol: string, destination?: string): Removal | undefined {
+  for (const origin of [
+    file,
+    ...regionsOf(file).flatMap((region) => (hasSymbols(region) ? region.source : [])),
+  ]) {
+    const removal = removedFrom(origin, symbol, destination);
+    if (removal) return removal;
+  }
+  return undefined;
+}
+
+/** Where a file uses what was removed, in its own text and in the languages inside it. */
+export function remainingUses(source: Source, removal: Removal): Span[] {
+  const regions = source.language.format === 'markdown' ? [] : regionsOf(source);
+  const inner = regions
+    .filter(
+      ({ standing, text }) => standing !== 'example' && removal.words.some((word) => text.includes(word)),
+    )
+    .flatMap((region) => removal.usesIn(region.source).map((use) => region.toFile(use)));
+  return [...removal.usesIn(source), ...inner];
+}
+
+function removedFrom(origin: Source, symbol: string, destination?: string): Removal | undefined {
   if (destination !== undefined && staysInScope(origin, destination)) return undefined;
   const name = identifierOf(origin, symbol);
   if (!findSymbols(origin, symbol).some(({ declaration }) => hasIdentifier(origin, declaration, name)))

@@ -13,6 +13,7 @@ export interface FrontMatter {
 
 /** A Markdown file's YAML (`---`) or TOML (`+++`) front matter. */
 export function frontMatter(source: Source): FrontMatter | undefined {
+  if (source.language.format !== 'markdown') return undefined;
   const tree = dataTree(source);
   if (!tree.fenced?.to) return undefined;
   return { span: tree.fenced, items: itemsOf(tree), problems: problemsOf(tree) };

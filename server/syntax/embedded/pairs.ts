@@ -24,9 +24,12 @@ export function regionChanges(before: Source, after: Source, changes: ChangeSet)
     else fresh.push(now);
   }
   const gone = new Set([...unmatched.values()].flat());
+  const places = new Map(
+    [...gone].map((old) => [old, { from: mapOffset(changes, old.from - 1), to: mapOffset(changes, old.to) }]),
+  );
   const became = (old: Region, now: Region): boolean =>
     now.cell?.id === undefined
-      ? mapOffset(changes, old.from - 1) <= now.to && now.from <= mapOffset(changes, old.to)
+      ? places.get(old)!.from <= now.to && now.from <= places.get(old)!.to
       : now.cell.id === old.cell?.id;
   const changed = fresh.map((now) => {
     const candidates = [...gone].filter((old) => became(old, now));

@@ -33,6 +33,8 @@ export interface InjectionRules {
   readonly cellMagic: RegExp | undefined;
   /** The language of a notebook that names none. */
   readonly kernel: string | undefined;
+  /** A mark that may stand right before a name, and still uses it. */
+  readonly usePrefix: string | undefined;
   readonly query: Query | undefined;
 }
 
@@ -58,6 +60,7 @@ function readRules(language: Language, grammars: LanguageServices): InjectionRul
     magics: new Map(pairs('magics')),
     cellMagic: cellMagic === undefined ? undefined : new RegExp(cellMagic),
     kernel: values('kernel')[0],
+    usePrefix: values('use-prefix')[0],
     get query() {
       return (query ??= grammars.compile(language, text));
     },

@@ -174,7 +174,7 @@ function readCode(
     text: code.slice(0, to),
     decoded: true,
     lines: source.lines.covering(match),
-    enclosing: enclosing(source, match) ?? match.label,
+    enclosing: match.inner ? enclosing(source, match) : match.label,
     omitted:
       to < code.length
         ? text(say`The rest: read it by ${field('cell')}, or raise ${field('budget')}.`)

@@ -1,6 +1,6 @@
 // Notes where the symbols and files that a transaction deletes or moves are still used. Other edits cost nothing.
 import { isFileEdit } from '../../operations/check-edit.ts';
-import { removedFile, removedSymbol, type Removal } from '../../operations/uses/remaining.ts';
+import { remainingUses, removedFile, removedSymbol, type Removal } from '../../operations/uses/remaining.ts';
 import { field, filePath, joined, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { yielding } from '../../syntax/yielding.ts';
@@ -78,13 +78,14 @@ function soughtFor({ step, places, other }: PlacedStep, touched: ReadonlyMap<str
     const draft = touched.get(real);
     const origin = draft?.before.document?.source;
     const isReplaced = isFileEdit(step) && draft?.document !== undefined;
-    const removal = origin?.language.wasm && !isReplaced && removalFrom(origin);
+    const hasCode = origin?.language.wasm ?? (origin?.language.notebook && !isFileEdit(step));
+    const removal = hasCode && !isReplaced && removalFrom(origin!);
     return removal ? [{ removal, draft: draft!, places: [] }] : [];
   });
 }
 
 function placeIn(source: Source, removal: Removal): Message | undefined {
-  const numbers = removal.usesIn(source).map(({ from }) => source.lines.numberAt(from));
+  const numbers = remainingUses(source, removal).map(({ from }) => source.lines.numberAt(from));
   const lines = [...new Set(numbers)].sort((a, b) => a - b);
   if (lines.length === 0) return undefined;
   const more = lines.length > LISTED_LINES && ` and ${counted(lines.length - LISTED_LINES, 'more line')}`;

@@ -160,9 +160,11 @@ class FolderMap {
 
   /** Shares what is left among the files' outlines. Gives how many of them are still incomplete. */
   async addOutlines(depth: number): Promise<number> {
-    const wanted = [...this.shown].filter(
-      ([{ path }]) => this.parts.grammars.languageOf(path).format !== 'text',
-    );
+    // The numbers of a notebook's cells would say nothing.
+    const wanted = [...this.shown].filter(([{ path }]) => {
+      const { format, notebook } = this.parts.grammars.languageOf(path);
+      return format !== 'text' && !notebook;
+    });
     let incomplete = 0;
     for (const [i, [file, { entry, cost }]] of wanted.entries()) {
       const share = Math.min(this.left, Math.max(2 * LEAST_ROOM, (2 * this.left) / (wanted.length - i)));
