@@ -8,6 +8,8 @@ import type { Span } from '../text/lines.ts';
 export interface Candidate extends Span {
   /** Shown in place of the enclosing symbol: a section's path, say. */
   readonly label?: string;
+  /** What it reads as, where the file spells it with escapes. */
+  readonly code?: string;
   /** How the file differs from the quote: `[-quoted-]{+in the file+}`. */
   readonly diff?: string;
   /** From 0 to 1. `tolerance` may pick only a candidate that has one. */

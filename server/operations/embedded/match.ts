@@ -1,7 +1,6 @@
 // Matches and refusals of a region, as those of its file.
 import { say } from '../../protocol/message.ts';
 import type { Region } from '../../syntax/embedded/regions.ts';
-import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match } from '../target.ts';
@@ -23,11 +22,6 @@ export function matchInFile(region: Region, match: Match): Match {
     code: codeOf(region, match),
     inner: { region, match },
   };
-}
-
-/** A match as its own kind made it, with the source that it lies in. */
-export function innermost(source: Source, match: Match): { source: Source; match: Match } {
-  return match.inner ? innermost(match.inner.region.source, match.inner.match) : { source, match };
 }
 
 /** A cell's line numbers are its own, so the cell is named. */

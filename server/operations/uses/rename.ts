@@ -9,7 +9,7 @@ import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { addTo } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
-import { innermost } from '../embedded/match.ts';
+import { innermost } from '../innermost.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';

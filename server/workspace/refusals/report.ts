@@ -1,6 +1,7 @@
 // Refusals as clients get them: a message that makes the next try certain, and the same as data.
 import { clip, estimateTokens, lineRange, listing } from '../../operations/listing.ts';
 import type { Candidate, Refusal } from '../../operations/refusal.ts';
+import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { withCatalog, type ToText } from '../../protocol/catalog.ts';
 import {
   field,
@@ -203,7 +204,7 @@ function candidateData(candidate: Elsewhere, id: string | undefined): CandidateD
     lines: source.lines.covering(candidate),
     range: source.lines.rangeOf(candidate),
     enclosing: candidate.label ?? enclosing(source, candidate),
-    text: clip(source.text.slice(candidate.from, candidate.to), 4000),
+    text: clip(candidate.code ?? source.text.slice(candidate.from, candidate.to), 4000),
     diff: candidate.diff,
   };
 }
@@ -249,6 +250,7 @@ function listMatches(
   room: number,
 ): Message[] {
   const firstLine = ({ lines, range }: CandidateData, i: number): string =>
+    places[i]!.code?.split('\n', 1)[0]!.slice(0, 100).toWellFormed() ??
     clip(places[i]!.document.source.lines.line(lines[0]), 100, range.start.character).trim();
   const full = candidates.map(
     (candidate, i) => say`${heading(candidate, asked)}: ${firstLine(candidate, i)}`,
@@ -258,6 +260,12 @@ function listMatches(
   return candidates
     .map((candidate) => heading(candidate, asked))
     .filter((line, i) => (left -= cost(line) + ID_TOKENS + 1) > 0 || i < 2);
+}
+
+/** A notebook's code has no line numbers, since the file's are those of its JSON. */
+function listingOf({ document, code }: Elsewhere, { lines }: CandidateData, budget: number): string {
+  if (code === undefined) return listing(document.source.lines, lines, budget);
+  return clip(code.trimEnd(), Math.max(40, Math.floor(budget * CHARACTERS_PER_TOKEN)));
 }
 
 /** The best candidate gets most of the room, for its true text. */
@@ -279,11 +287,7 @@ function listNearest(
     const diff = candidate.diff
       ? `Difference, as [-quoted-]{+in the file+}:\n${clip(candidate.diff, Math.floor(share))}`
       : '';
-    const text = listing(
-      places[i]!.document.source.lines,
-      candidate.lines,
-      share - cost(say`${title}${diff}`) - 10,
-    );
+    const text = listingOf(places[i]!, candidate, share - cost(say`${title}${diff}`) - 10);
     const full = joined([say`${title}:`, text, diff], '\n');
     const short = joined([say`${title}:`, diff || text], '\n');
     const block = [full, short].find((each) => i === 0 || cost(each) <= left) ?? title;

@@ -1,6 +1,6 @@
 // Picks the uses that a rename takes, from those that were found in all its files.
 import type { SymbolMatch } from '../../operations/code/symbol.ts';
-import { innermost } from '../../operations/embedded/match.ts';
+import { innermost } from '../../operations/innermost.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Match, Step } from '../../operations/target.ts';
 import { refuseUnnamed, selectRenames } from '../../operations/uses/rename.ts';

@@ -1,7 +1,7 @@
 // Turns a rename of a symbol into a step of `uses` over the workspace, and finds the files that it needs.
 import { dirname } from 'node:path';
 import { statOf } from '../../disk/files.ts';
-import { innermost } from '../../operations/embedded/match.ts';
+import { innermost } from '../../operations/innermost.ts';
 import { locateAll } from '../../operations/locate.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';

@@ -103,7 +103,8 @@ test('new and copied cells get ids of their own, where the version has ids', asy
 
 test('a near miss in a cell can be accepted', async () => {
   const edits = [{ oldText: 'return read("données", nome)', newText: 'return scan("données", nome)' }];
-  const { data } = await refusal(box.stet.edit({ path, edits }));
+  const { data, message } = await refusal(box.stet.edit({ path, edits }));
+  expect(message).toContain('return read("données", name)');
   await box.stet.edit({ edits: [{ accept: data!.candidates![0].id }] });
   expect(cellsOf(path)[1].source[1]).toBe('    return scan("données", name)');
 });
