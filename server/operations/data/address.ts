@@ -45,21 +45,26 @@ export function addressOf(whole: DataTree, step: Step): Address | Refusal {
   };
 }
 
-/** The document whose name in the outline starts a path, as in `Deployment/web.spec` or `document 2.spec`. */
-function namedDocument(tree: DataTree, symbol: string): { root: DataNode; rest: string } | undefined {
+/**
+ * The document whose name in the outline starts a path, as in `Deployment/web.spec` or `document 2.spec`.
+ * A name of that form that no document has gives no `root`, so that it never becomes a new key.
+ */
+function namedDocument(tree: DataTree, symbol: string): { root?: DataNode; rest: string } | undefined {
   const { roots } = tree;
-  if (roots.length < 2) return undefined;
-  const starts = (name: string): boolean =>
-    symbol.startsWith(name) && /^[.[]?$/.test(symbol.charAt(name.length));
-  const numbered = /^document (\d+)/.exec(symbol);
-  const [longest] = [
-    ...documentNames(tree).map((name, i) => ({ name, root: roots[i] })),
-    ...(numbered ? [{ name: numbered[0], root: roots[Number(numbered[1]) - 1] }] : []),
-  ]
-    .filter(({ name }) => starts(name))
+  if (!formatRules[tree.format].hasStreams) return undefined;
+  const hasKey = (key: string): boolean => roots.some((root) => childrenNamed(root, key).length > 0);
+  const first = symbol.split(/[.[]/, 1)[0]!;
+  const number = /^document (\d+)$/.exec(first)?.[1];
+  const isName = number !== undefined || (/^[A-Z]\w*\/./.test(first) && hasKey('kind'));
+  if (hasKey(first) || hasKey(symbol) || (!isName && roots.length < 2)) return undefined;
+  const after = (name: string): string => symbol.slice(name.length).replace(/^\./, '');
+  if (number !== undefined) return { root: roots[Number(number) - 1], rest: after(first) };
+  const [longest] = documentNames(tree)
+    .map((name, i) => ({ name, root: roots[i] }))
+    .filter(({ name }) => symbol.startsWith(name) && /^[.[]?$/.test(symbol.charAt(name.length)))
     .sort((a, b) => b.name.length - a.name.length);
-  if (!longest?.root || roots.some((root) => childrenNamed(root, longest.name).length > 0)) return undefined;
-  return { root: longest.root, rest: symbol.slice(longest.name.length).replace(/^\./, '') };
+  if (longest) return { root: longest.root, rest: after(longest.name) };
+  return isName ? { rest: '' } : undefined;
 }
 
 function pickedDocuments(tree: DataTree, document: NonNullable<Step['document']>): readonly DataNode[] {
@@ -72,14 +77,14 @@ function pickedDocuments(tree: DataTree, document: NonNullable<Step['document']>
   return all.filter((root) => tests.every((test) => passes(tree, root, test)));
 }
 
-export function noDocument(tree: DataTree, { document }: Step): Refusal {
+export function noDocument(tree: DataTree, { document, symbol }: Step): Refusal {
   const count = counted(documentsOf(tree).length, 'document');
   const names = tree.roots.length > 1 ? documentNames(tree) : [];
   const listed = names.slice(0, LISTED_DOCUMENTS).map((name, i) => `${i + 1} ${clip(name, 80)}`);
   const more = names.length > listed.length ? ', …' : '';
   return new Refusal(
     'not-found',
-    `No document ${clip(JSON.stringify(document), 120)}: the file has ${count}${listed.length > 0 ? ': ' : ''}${listed.join(', ')}${more}.`,
+    `No document ${clip(JSON.stringify(document ?? symbol), 120)}: the file has ${count}${listed.length > 0 ? ': ' : ''}${listed.join(', ')}${more}.`,
     {
       advice: say`Give ${field('document')} its number, or key paths with their values, such as "metadata.name".`,
     },

@@ -32,14 +32,14 @@ function spellString(value: string, quote: string): string {
 
 const isFlat = ({ kind, children }: Shape): boolean => kind === 'array' && !children.some(isCollection);
 
-function styleOf(text: string, root: DataNode): JsonStyle {
+function styleOf(text: string, root: DataNode, spreads: boolean): JsonStyle {
   const filled = descendants([root]).filter(({ children }) => children.length > 0);
   const isInline = ({ children }: DataNode): boolean => !opensLine(text, children[0]!.start);
   const entry = filled.find(({ kind }) => kind === 'object')?.children[0];
   const colon = /^ ?: ?$/.exec(entry ? text.slice(entry.names![0]!.to, entry.from) : '')?.[0] ?? ': ';
   const second = filled.find((node) => node.children[1] && isInline(node))?.children[1];
   const object = filled.find((node) => node.kind === 'object' && isInline(node));
-  const compact = filled.length > 0 && !text.slice(root.from, root.to).includes('\n');
+  const compact = !spreads || (filled.length > 0 && !text.slice(root.from, root.to).includes('\n'));
   const arrays = filled.filter(isFlat);
   const members = filled.flatMap(({ children }) => children);
   const most = (offsets: number[], pattern: RegExp): boolean =>
@@ -82,7 +82,7 @@ export function jsonLinesWriter(tree: DataTree, text: string): Writer {
 /** With no `unit`, nothing new is spread over lines. */
 export function jsonWriter({ roots, format }: DataTree, text: string, unit: string | undefined): Writer {
   let known: JsonStyle | undefined;
-  const style = (): JsonStyle => (known ??= styleOf(text, roots[0]!));
+  const style = (): JsonStyle => (known ??= styleOf(text, roots[0]!, unit !== undefined));
 
   const quote = (): string => (format === 'json5' ? style().quote : '"');
   /** `old` is the key that it replaces, whose quotes it keeps. */

@@ -131,7 +131,9 @@ export function fieldTexts(tree: DataTree, node: DataNode, path: readonly Segmen
   const reached = (segments: readonly Segment[]): DataNode[] =>
     resolve(tree, [node], segments).flatMap((it) => (it.missing.length > 0 ? [] : it.node));
   const [first, ...rest] = path;
-  let fields = reached(path);
+  // The usual test is one key of a map, and may be made of every item of a long list.
+  const own = first && 'key' in first && rest.length === 0 ? childrenNamed(node, first.key) : [];
+  let fields = own.length > 0 ? own : reached(path);
   // In XML, `[key=a]` may mean the attribute.
   if (fields.length === 0 && node.kind === 'element' && isBare(first))
     fields = first.key === '#text' ? [node] : reached([{ ...first, key: `@${first.key}` }, ...rest]);

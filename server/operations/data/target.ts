@@ -13,6 +13,7 @@ import type { Selection, Step, TargetKind } from '../target.ts';
 import { addressOf, noDocument, type Address } from './address.ts';
 import { carriedSpan } from './carried.ts';
 import { changeKeys } from './change.ts';
+import { formatRules } from './formats.ts';
 import { matchOf, type KeyMatch } from './match.ts';
 import { explainMiss, unaddressable } from './miss.ts';
 import { keysToCreate } from './new-keys.ts';
@@ -36,8 +37,13 @@ export const keyTarget: TargetKind<KeyMatch> = {
     if (address instanceof Refusal) return address;
     const refusal = unaddressable(source, tree);
     if (refusal) return refusal;
-    const resolutions = resolutionsOf(address, step, scope);
-    const lacking = countLacking(address, step, scope, resolutions);
+    const inScope = ({ node, via }: Resolution): boolean => liesIn(tree, via ?? node, scope);
+    const reached = furthest(address, step, scope).filter(inScope);
+    const resolutions = meantOf(address, step, reached, () =>
+      resolveSuffix(address.tree, address.path).filter(inScope),
+    );
+    const selects = address.path.some((segment) => 'selector' in segment);
+    const lacking = selects ? Math.max(0, reached.length - resolutions.length) : 0;
     return resolutions.map((resolution, i) => ({
       ...matchOf(tree, resolution),
       lacking: i === 0 ? lacking : 0,
@@ -47,7 +53,7 @@ export const keyTarget: TargetKind<KeyMatch> = {
     if (!hasKeys(source)) return noKeys(source);
     const tree = dataTree(source);
     const address = addressOf(tree, step) as Address;
-    if (step.document !== undefined && address.tree.roots.length === 0) return noDocument(tree, step);
+    if (address.tree !== tree && address.tree.roots.length === 0) return noDocument(tree, step);
     const [resolution] = furthest(address, step, scope);
     return explainMiss(address.tree, step, address.path, resolution);
   },
@@ -90,13 +96,18 @@ function noKeys({ language: { format } }: Source): Refusal {
   });
 }
 
-function resolutionsOf(address: Address, step: Step, scope: Span): Resolution[] {
-  const { tree, path } = address;
-  const inScope = ({ node, via }: Resolution): boolean => liesIn(tree, via ?? node, scope);
-  const resolutions = furthest(address, step, scope).filter(inScope);
+/** Of the places that a path reaches, those that a step means. `bySuffix` gives the nodes whose paths end like it. */
+function meantOf(
+  { tree, path }: Address,
+  step: Step,
+  resolutions: readonly Resolution[],
+  bySuffix: () => Resolution[],
+): Resolution[] {
   const found = resolutions.filter(({ missing }) => missing.length === 0);
   const beside = step.at === 'before' || step.at === 'after';
   const sets = (step.value !== undefined || step.carried) && !beside && step.rename === undefined;
+  // A `within` such as a pattern's match may hold keys, and yet be no one value.
+  if (step.within && resolutions.length === 0) return bySuffix();
   if (sets && step.existing) return found;
   if (sets)
     return meansAnother(tree, path, resolutions)
@@ -106,16 +117,7 @@ function resolutionsOf(address: Address, step: Step, scope: Span): Resolution[] 
   // Only reads match by suffix. A resent delete of `name` must not go on to delete `author.name`.
   const edits =
     step.value !== undefined || step.newText !== undefined || step.delete || step.rename !== undefined;
-  return edits && !step.within && !step.all ? [] : resolveSuffix(tree, path).filter(inScope);
-}
-
-/** How many of the values that a selector picked are left out, since they lack the rest of the path. */
-function countLacking(address: Address, step: Step, scope: Span, kept: readonly Resolution[]): number {
-  if (!address.path.some((segment) => 'selector' in segment)) return 0;
-  const picked = furthest(address, step, scope).filter(({ node, via }) =>
-    liesIn(address.tree, via ?? node, scope),
-  );
-  return Math.max(0, picked.length - kept.length);
+  return edits && !step.within && !step.all ? [] : bySuffix();
 }
 
 /** Whether a wholly new path probably means an existing one: `b.c` for `a.b.c`, or `a/b` for `a.b`. */
@@ -125,11 +127,28 @@ function meansAnother(
   [resolution]: readonly Resolution[],
 ): boolean {
   const allNew = isBare(path[0]) && resolution?.missing.length === path.length && !resolution.node.parent;
-  return allNew && ((path.length > 1 && endsSomePath(tree, path)) || respelt(tree, path).length > 0);
+  // An INI file with only sections is read by programs that reject a key above them.
+  const needsSection =
+    formatRules[tree.format].textDepth === 2 &&
+    !resolution?.node.children.some(({ kind }) => kind === 'string');
+  return (
+    allNew &&
+    (((path.length > 1 || needsSection) && endsSomePath(tree, path)) || respelt(tree, path).length > 0)
+  );
 }
 
-/** As far as a path gets. After its last selector, each value that was picked goes its own way. */
+/** As far as a path gets. In XML, `a[*].b` is b in each `a`, or failing that in each child of `a`. */
 function furthest({ tree, path }: Address, step: Step, scope: Span): Resolution[] {
+  const reached = branch(tree, step, path, scope);
+  const isComplete = ({ missing }: Resolution): boolean => missing.length === 0;
+  const last = path.findLastIndex((segment) => 'selector' in segment && !segment.test);
+  if (!formatSyntax[tree.format].namedRoot || last < 0 || reached.some(isComplete)) return reached;
+  const below = branch(tree, step, path.with(last, { selector: '*' }), scope);
+  return below.some(isComplete) ? below : reached;
+}
+
+/** After a path's last selector, each value that was picked goes its own way. */
+function branch(tree: DataTree, step: Step, path: readonly Segment[], scope: Span): Resolution[] {
   const cut = path.findLastIndex((segment) => 'selector' in segment) + 1;
   if (cut === 0) return follow(tree, step, path, scope);
   const rest = path.slice(cut);
