@@ -57,7 +57,7 @@ async function matchEdits(source, edits, force, choices): Promise<MatchedStep[] 
     let previous;
     for (const given of steps) {
       let step = { ...given, force };
-      if (step.from && !step.carried) {
+      if (step.from && !step.carried && !kindOf(source, step).movesItself?.(step)) {
         const origin = { ...step.from, delete: step.move, force };
         const matches = await locateMeant(source, origin, locating);
         if (matches instanceof Refusal) return matches;
