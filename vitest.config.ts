@@ -1,4 +1,4 @@
-import { defineConfig } from 'vitest/config';
+import { defaultExclude, defineConfig } from 'vitest/config';
 
 const UNIT_TESTS = 'test/**/*.unit.test.ts';
 const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
@@ -21,7 +21,7 @@ export default defineConfig({
         test: {
           name: 'integration',
           include: ['test/**/*.test.ts'],
-          exclude: [UNIT_TESTS],
+          exclude: [...defaultExclude, UNIT_TESTS],
           globalSetup: ['test/support/build.ts'],
           ...timeouts,
         },

@@ -63,7 +63,7 @@ unix('a daemon of another build is not reused', async () => {
   mkdirSync(join(other, 'dist'), { recursive: true });
   for (const name of ['grammars', 'queries', 'node_modules', 'package.json'])
     symlinkSync(resolve(name), join(other, name));
-  for (const name of ['stet', 'daemon', 'server'])
+  for (const name of ['stet', 'cli', 'daemon', 'server'])
     cpSync(`dist/${name}.cjs`, join(other, `dist/${name}.cjs`));
   writeFileSync(join(other, 'dist/build-id'), 'another\n');
   const own = await box.stet.status();
@@ -161,7 +161,7 @@ test('standard LSP: sync, symbols and diagnostics', async () => {
     'b.py': 'def open_door():\n    pass\n',
   });
   const { connection, heard, uri, capabilities } = await lspClient(box);
-  expect(capabilities.textDocumentSync.change).toBe(1);
+  expect(capabilities.textDocumentSync.change).toBe(2);
   const textDocument = { uri: uri('a.ts') };
   expect(await connection.sendRequest('textDocument/documentSymbol', { textDocument })).toMatchObject([
     {

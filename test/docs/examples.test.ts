@@ -1,5 +1,5 @@
 // The examples in the docs are true.
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { requests } from '../../server/protocol/requests.ts';
@@ -69,9 +69,12 @@ test.each(['patterns', 'languages', 'markdown', 'data'])(
   },
 );
 
-test('the protocol page has an example of every request, and names every param and reason', () => {
+test('the protocol page has an example of every request, and the manual names every param and reason', () => {
   const page = readFileSync('docs/protocol.md', 'utf8');
-  const text = page + readFileSync('docs/targets.md', 'utf8') + readFileSync('docs/markdown.md', 'utf8');
+  const text = readdirSync('docs')
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => readFileSync(`docs/${name}`, 'utf8'))
+    .join('');
   const reasons = /type Reason =(.*?);/s
     .exec(readFileSync('server/protocol/refusals.ts', 'utf8'))![1]
     .match(/[a-z-]+/g)!;

@@ -27,7 +27,10 @@ export class TypeChecks {
   }
 
   /** Takes the check out of an edit's result, and keeps it for `report`. */
-  record({ typecheck, ...result }: EditResult): EditResult {
+  record(result: EditResult): EditResult {
+    const { typecheck } = result;
+    // A copy of the result would lose the parts of its messages.
+    delete result.typecheck;
     this.latest = typecheck;
     const mayBeChecked = typecheck && (typecheck.state !== 'unchecked' || typecheck.added.length > 0);
     if (result.transaction && mayBeChecked) {
