@@ -1,5 +1,6 @@
 // What data files answer besides an edit's bytes, which test/cases pins: outlines, reads, searches and globs.
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { createTools } from '../../server/client/index.ts';
 import { renderOutline } from '../../server/client/render.ts';
 import { openSandbox, refusal } from '../support/sandbox.ts';
 
@@ -36,6 +37,16 @@ test('read and locate take selectors and documents', async () => {
   expect((await box.stet.read({ path: 's.yaml', document: { kind: 'Job' }, symbol })).value).toBe('a.b:1');
   const { matches } = await box.stet.locate({ glob: '*.yaml', symbol: 'spec.containers.*.image' });
   expect(matches.map(({ text }) => text)).toEqual(['web:1', 'web:1', 'a.b:1']);
+});
+
+test('the tools take a document, as models spell it, and existing', async () => {
+  box.write('t.yaml', stream);
+  const tools = createTools(box.stet);
+  const symbol = 'spec.containers[name=app].image';
+  expect((await tools.call('read', { path: 't.yaml', document: '3', symbol })).text).toContain('a.b:1');
+  const edit = { document: '{"kind": "Job"}', symbol, value: 'x', existing: 'true' };
+  await tools.call('edit', { path: 't.yaml', edits: [edit] });
+  expect(box.text('t.yaml')).toBe(stream.replace('a.b:1', 'x'));
 });
 
 test('with existing, a glob edit passes over the files that lack the key', async () => {
