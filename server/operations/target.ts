@@ -28,6 +28,8 @@ export interface Hunk {
   readonly finalNewline?: boolean;
   /** Its new text is marked as having no final newline. */
   readonly unended?: boolean;
+  /** Its texts with their own line endings and BOM, when the diff is to be taken byte for byte. */
+  readonly spelt?: { readonly oldText: string; readonly newText: string };
   /** A SEARCH/REPLACE block: it may quote part of a line, and its order tells nothing. */
   readonly block?: boolean;
 }
@@ -35,6 +37,10 @@ export interface Hunk {
 /** An edit as operations see it: its texts have `\n` endings, and a patch has been cut into hunks. */
 export interface Step extends Edit {
   readonly hunk?: Hunk;
+  /** A step that only sets the file's mode. */
+  readonly executable?: boolean;
+  /** The file that a diff means if there is none at `path`: the same name without its first folder. */
+  readonly unprefixed?: string;
   /** What a diff that deletes the file says is in it. */
   readonly removed?: string;
   /** `newText` was taken from a document by `from`, so `…` and `$1` in it are text. */

@@ -12,6 +12,7 @@ import { addedImbalance } from './balance.ts';
 import { addedIndentFaults } from './indentation.ts';
 import { addedInvalidStatements } from './invalid.ts';
 import { changedLines, notCarriedOver } from './regions.ts';
+import { rendered, type Rendering } from './templates.ts';
 
 const LISTING_TOKENS = 220;
 const CONTEXT_LINES = 2;
@@ -92,12 +93,29 @@ function checkData(before: Source, after: Source, changes: ChangeSet): Refusal |
   if (now.length === 0) return [];
   // An empty file is no valid JSON or XML, but does not count as one that already had errors.
   const earlier = before.text.trim() === '' ? [] : problems(before);
+  const template = rendered(after);
+  if (template && earlier.length === 0) return checkTemplate(after, changes, template);
   if (earlier.length === 0) return refuse(after, changes, now);
   const unbalanced = after.language.format === 'json' ? addedImbalance(before, after, changes) : [];
   if (unbalanced.length > 0) return refuse(after, changes, unbalanced);
   return now.length > earlier.length
     ? [possibleErrorNote(after, notCarriedOver(earlier, now, changes)[0] ?? now[0]!)]
     : [];
+}
+
+function checkTemplate(
+  after: Source,
+  changes: ChangeSet,
+  { source, hasLogic }: Rendering,
+): Refusal | string[] {
+  const found = problems(source);
+  if (found.length === 0)
+    return ['The file is valid only as a template. If it is none, put the tags in quotes.'];
+  if (!hasLogic) return refuse(after, changes, found);
+  const { from, message } = found[0]!;
+  return [
+    `Line ${after.lines.numberAt(from)} may have a syntax error (${clip(message, 80)}). The edit landed because the file is a template.`,
+  ];
 }
 
 function possibleErrorNote({ lines, language }: Source, { from, message }: Problem): string {

@@ -8,6 +8,8 @@ import { invalid, noPath, truncated } from './body.ts';
 export const SEARCH = /^\s*(?:<{5,9}|-{5,9}) ?SEARCH>?\s*$/;
 const REPLACE = /^\s*(?:>{5,9}|\+{5,9}) ?REPLACE\s*$/;
 const DIVIDER = /^={5,9}\s*$/;
+/** The backslash with which some hosts teach models to write a marker that is content. */
+const ESCAPED_MARKER = /^\\(?=(?:<{7}|>{7}|\|{7})(?: |$)|(?:={7}|-{7})\s*$)/;
 const FENCE = /^\s*(?:`{3,}|~{3,})[\w+#-]*\s*$/;
 
 export function parseBlocks(lines: readonly string[], given: string | undefined): Step[] | Refusal {
@@ -39,7 +41,7 @@ export function parseBlocks(lines: readonly string[], given: string | undefined)
 }
 
 function textOf(lines: readonly string[]): string {
-  return lines.map((line) => `${line}\n`).join('');
+  return lines.map((line) => `${line.replace(ESCAPED_MARKER, '')}\n`).join('');
 }
 
 function nameAbove(lines: readonly string[]): string | undefined {

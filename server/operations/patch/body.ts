@@ -83,6 +83,6 @@ export function hunkOf(body: readonly string[], rest: Partial<Hunk> = {}): Hunk 
   return { ...hunk, atEnd: true, finalNewline, unended: newUnended };
 }
 
-export function changesNothing({ oldText, newText, finalNewline }: Hunk): boolean {
-  return oldText === newText && finalNewline === undefined;
+export function changesNothing({ oldText, newText, finalNewline, spelt }: Hunk): boolean {
+  return oldText === newText && spelt?.oldText === spelt?.newText && finalNewline === undefined;
 }

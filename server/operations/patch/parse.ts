@@ -10,7 +10,11 @@ import { changesNothing, headerOf, invalid, isBodyLine, noPath, truncated } from
 import { anchoredHunks, BEGIN, FILE, parseEnvelopes } from './envelope.ts';
 import { opensFile, parseUnified } from './unified.ts';
 
-type Parser = (lines: readonly string[], path: string | undefined) => Step[] | Refusal;
+type Parser = (
+  lines: readonly string[],
+  path: string | undefined,
+  raw: readonly string[],
+) => Step[] | Refusal;
 
 const FENCE = /^(`{3,}|~{3,})/;
 const HEREDOC = /<<-? ?['"]?([A-Za-z_]\w*)['"]?\s*$/;
@@ -20,7 +24,7 @@ export function parsePatch(patch: string, path?: string): Step[] | Refusal {
   const lines = dedented(toLf(withoutBom(patch)).split('\n'));
   const start = lines.findIndex((_, at) => parserAt(lines, at));
   const parser = start < 0 ? parseBare : parserAt(lines, start)!;
-  const steps = parser(lines, path);
+  const steps = parser(lines, path, withoutBom(patch).split('\n'));
   if (steps instanceof Refusal) return steps;
   // The other formats have an end marker of their own.
   const closer =
@@ -34,7 +38,8 @@ export function parsePatch(patch: string, path?: string): Step[] | Refusal {
 /** A diff of a file's first line shows its BOM, which the document keeps apart from the text. */
 function hunkWithoutBom(step: Step): Step {
   const { hunk } = step;
-  if (!hunk?.oldText.startsWith('\ufeff')) return step;
+  const addsBom = hunk?.spelt && (hunk.line ?? 1) <= 1 && hunk.newText.startsWith('\ufeff');
+  if (!hunk || !(addsBom || hunk.oldText.startsWith('\ufeff'))) return step;
   const oldText = withoutBom(hunk.oldText);
   const newText = hunk.newText.replace(/^\ufeff/m, '');
   return { ...step, hunk: { ...hunk, oldText, newText, unmarked: undefined } };

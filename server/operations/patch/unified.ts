@@ -1,4 +1,5 @@
 // Unified diffs, with or without git's headers. Line numbers and counts may be wrong, or missing.
+import { withoutBom } from '../../text/bom.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
 import {
@@ -13,21 +14,20 @@ import {
   type HunkHeader,
 } from './body.ts';
 import type { Hunk } from '../target.ts';
-import { gitPaths, pathsOf, unquote } from './paths.ts';
+import { gitPaths, pathsOf, unquote, type Paths } from './paths.ts';
 
 /** One file's part of a diff. */
-interface FileDiff {
-  before?: string;
-  after?: string;
-  created?: boolean;
-  deleted?: boolean;
+interface FileDiff extends Paths {
+  /** It opens with `diff --git`. */
+  fromGit?: boolean;
+  executable?: boolean;
   /** Its `---` and `+++` lines have been read. */
   named?: boolean;
   readonly hunks: Hunk[];
 }
 
 const UNSUPPORTED =
-  /^(?:GIT binary patch|Binary files .* differ|copy from |old mode |new file mode 1[26]|@@@ )/;
+  /^(?:GIT binary patch|Binary files .* differ|copy from |(?:old|new|new file) mode 1[26]|@@@ )/;
 const CLOSING = /^(?:`{3,}|~{3,}|EOF)\s*$/;
 /** The line with which `git format-patch` opens its signature. */
 const SIGNATURE = '-- ';
@@ -36,14 +36,23 @@ export function opensFile(lines: readonly string[], at: number): boolean {
   return lines[at]!.startsWith('--- ') && lines[at + 1]?.startsWith('+++ ') === true;
 }
 
-export function parseUnified(lines: readonly string[], path: string | undefined): Step[] | Refusal {
-  const files = readFiles(lines, path);
+/** `raw` has the same lines with their CRs. */
+export function parseUnified(
+  lines: readonly string[],
+  path: string | undefined,
+  raw: readonly string[],
+): Step[] | Refusal {
+  const files = readFiles(lines, path, raw);
   if (files instanceof Refusal) return files;
   const steps = files.map((file) => stepsOf(file, path));
   return steps.find((step) => step instanceof Refusal) ?? (steps as Step[][]).flat();
 }
 
-function readFiles(lines: readonly string[], path: string | undefined): FileDiff[] | Refusal {
+function readFiles(
+  lines: readonly string[],
+  path: string | undefined,
+  raw: readonly string[],
+): FileDiff[] | Refusal {
   const files: FileDiff[] = [];
   /** Where the last hunk ended, if that may be early: at a line that lost its leading space. */
   let brokenAt: number | undefined;
@@ -51,25 +60,21 @@ function readFiles(lines: readonly string[], path: string | undefined): FileDiff
     const line = lines[at]!;
     const file = files.at(-1);
     if (UNSUPPORTED.test(line))
-      return invalid(
-        'binary files, copies, links, modes and merges cannot be patched.',
-        at,
-        'Leave that part out.',
-      );
+      return invalid('binary files, copies, links and merges cannot be patched.', at, 'Leave that part out.');
     if (line.startsWith('diff --git ')) {
-      files.push({ ...gitPaths(line), hunks: [] });
+      files.push({ ...gitPaths(line), fromGit: true, hunks: [] });
       brokenAt = undefined;
       at++;
     } else if (opensFile(lines, at)) {
       if (!file || file.named || file.hunks.length > 0) files.push({ hunks: [] });
-      Object.assign(files.at(-1)!, pathsOf(line, lines[at + 1]!), { named: true });
+      takeNames(files.at(-1)!, pathsOf(line, lines[at + 1]!));
       brokenAt = undefined;
       at += 2;
     } else if (opensHunk(line, file)) {
       if (!file) files.push({ before: path, after: path, hunks: [] });
       const read = readHunk(lines, at);
       if (read instanceof Refusal) return read;
-      files.at(-1)!.hunks.push(read.hunk);
+      addHunk(files.at(-1)!, read.hunk, raw.slice(at, read.end));
       brokenAt = read.complete ? undefined : read.end;
       at = read.end;
     } else {
@@ -80,6 +85,25 @@ function readFiles(lines: readonly string[], path: string | undefined): FileDiff
     }
   }
   return files;
+}
+
+function takeNames(file: FileDiff, paths: Paths): void {
+  const { created, deleted } = paths;
+  Object.assign(file, file.isCertain ? {} : paths, created && { created }, deleted && { deleted }, {
+    named: true,
+  });
+}
+
+/**
+ * A CR on the `@@` line came with the patch's own line endings. Otherwise the hunk's endings and BOM are meant, if git
+ * made it or if it changes nothing else.
+ */
+function addHunk(file: FileDiff, hunk: Hunk, [header, ...body]: readonly string[]): void {
+  const isFaithful = header!.startsWith('@@') && !header!.endsWith('\r');
+  const isMeant = file.fromGit || withoutBom(hunk.oldText) === withoutBom(hunk.newText);
+  const isSigned = body.at(-1) === SIGNATURE && !hunk.oldText.endsWith('- \n');
+  const own = isFaithful && isMeant && hunkOf(isSigned ? body.slice(0, -1) : body);
+  file.hunks.push(own ? { ...hunk, spelt: { oldText: own.oldText, newText: own.newText } } : hunk);
 }
 
 /** A file's first hunk may lack its `@@` line. */
@@ -99,7 +123,9 @@ function endsInFileHeader(lines: readonly string[], at: number): boolean {
 
 function readGitHeader(line: string, file: FileDiff): void {
   const [, side, name] = /^rename (from|to) (.+)$/.exec(line) ?? [];
-  if (name) file[side === 'from' ? 'before' : 'after'] = unquote(name);
+  if (name) Object.assign(file, { [side === 'from' ? 'before' : 'after']: unquote(name), isCertain: true });
+  const [, isNew, mode] = /^new (file )?mode 100(\d)\d\d$/.exec(line) ?? [];
+  if (mode && (!isNew || mode === '7')) file.executable = mode === '7';
   if (line.startsWith('new file mode')) file.created = true;
   if (line.startsWith('deleted file mode')) file.deleted = true;
 }
@@ -178,21 +204,22 @@ function isCutShort(lines: readonly string[], { first, end, oldLeft, newLeft }: 
 }
 
 function stepsOf(
-  { before, after, created, deleted, hunks }: FileDiff,
+  { before, after, created, deleted, hunks, executable, unprefixed }: FileDiff,
   given: string | undefined,
 ): Step[] | Refusal {
   const path = (created ? after : before) || given;
   if (!path) return noPath();
   if (deleted)
     return [{ path, delete: true, removed: hunks.map(({ oldText }) => oldText).join('') || undefined }];
+  const modes = executable === undefined ? [] : [{ path: after || path, executable }];
   if (created) {
     if (hunks.some(({ oldText }) => oldText.trim() !== ''))
       return invalid(`The new file ${path} has lines that do not start with "+".`);
-    const text = hunks.map(({ newText }) => newText).join('');
-    return [{ path, create: hunks.at(-1)?.unended ? text.slice(0, -1) : text }];
+    const text = hunks.map(({ spelt, newText }) => spelt?.newText ?? newText).join('');
+    return [{ path, create: hunks.at(-1)?.unended ? text.slice(0, -1) : text }, ...modes];
   }
   const moves = after && after !== path ? [{ path, moveTo: after }] : [];
-  if (moves.length === 0 && hunks.every(changesNothing))
+  if (moves.length + modes.length === 0 && hunks.every(changesNothing))
     return invalid(`The patch changes nothing in ${path}: it has no "-" or "+" line.`);
-  return [...hunks.map((hunk) => ({ path, hunk })), ...moves];
+  return [...hunks.map((hunk) => ({ path, hunk, unprefixed })), ...moves, ...modes];
 }

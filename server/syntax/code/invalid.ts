@@ -32,10 +32,20 @@ export function invalidCode(source: Source, { from, to }: Span): Problem[] {
   const found = new Map<number, Problem>();
   for (const { captures, setProperties } of matches) {
     const node = captures.find(({ name }) => name === 'invalid')?.node;
-    if (node && !follows(node, setProperties?.['unless-after']))
+    if (
+      node &&
+      !follows(node, setProperties?.['unless-after']) &&
+      !isWithin(node, setProperties?.['unless-within'])
+    )
       found.set(node.startIndex, { ...spanOf(node), message: setProperties!.message! });
   }
   return [...found.values()].sort((a, b) => a.from - b.from);
+}
+
+function isWithin(node: Node, types: string | null | undefined): boolean {
+  const names = types?.split(' ');
+  for (let at = names && node.parent; at; at = at.parent) if (names!.includes(at.type)) return true;
+  return false;
 }
 
 /** Whether an earlier sibling is, or starts with, a node of one of some types. A query cannot say that none is. */

@@ -90,7 +90,7 @@ function batchByEditor(changed: readonly Draft[]): EditorBatch[] {
   const byEditor = new Map<Editor, EditorBatch>();
   for (const draft of changed) {
     const { owner, synced, unsaved, disk } = draft.before;
-    if (!owner || !draft.document || draft.movedFrom) continue;
+    if (!owner || !draft.document || draft.movedFrom || draft.changesMode) continue;
     // New endings or a new encoding reach a clean buffer by the disk and a reload.
     if (!unsaved && !canCarry(owner, disk!.content, draft.document.content)) continue;
     const { editor } = owner;
@@ -364,7 +364,10 @@ function noteSaves(batches: readonly EditorBatch[]): Map<Draft, boolean> {
 }
 
 function writeOf({ place, before, document, permissions, movedFrom }: Draft): Write {
-  const unchanged = movedFrom && document?.content.version === movedFrom.before.disk?.content.version;
+  const unchanged =
+    movedFrom &&
+    document?.content.version === movedFrom.before.disk?.content.version &&
+    permissions?.mode === movedFrom.before.stats?.mode;
   return {
     path: place.real,
     before: before.disk && entryOf(before.disk),
@@ -385,14 +388,15 @@ function recordOf(
     if (saves?.has(draft)) result.documents[i]!.saved = saves.get(draft);
   const files = drafts
     .filter((draft) => draft.isChanged)
-    .map(({ place, before, document, movedFrom }): RecordedFile => {
+    .map(({ place, before, document, movedFrom, changesMode }): RecordedFile => {
       const { mode, uid, gid } = before.stats ?? {};
       return {
         path: shownPath(root, place.real),
         before: before.document?.content.version ?? null,
         after: document?.content.version ?? null,
         from: movedFrom && shownPath(root, movedFrom.place.real),
-        permissions: mode !== undefined && (!document || movedFrom) ? { mode, uid, gid } : undefined,
+        permissions:
+          mode !== undefined && (!document || movedFrom || changesMode) ? { mode, uid, gid } : undefined,
         link: before.document?.link,
       };
     });

@@ -22,7 +22,7 @@ export interface Contents {
   readonly base?: Document;
   readonly changes: ChangeSet;
   readonly movedFrom?: Draft;
-  /** For a file that is new at this path. */
+  /** For a file that is new at this path, or whose mode changes. */
   readonly permissions?: Permissions;
 }
 
@@ -91,7 +91,13 @@ export class Draft {
   }
 
   get isChanged(): boolean {
-    return this.document?.content.version !== this.before.document?.content.version;
+    return this.document?.content.version !== this.before.document?.content.version || this.changesMode;
+  }
+
+  /** Whether the file stays where it is, with another mode. */
+  get changesMode(): boolean {
+    const { permissions, movedFrom, before } = this;
+    return !!permissions && !!before.stats && !movedFrom && permissions.mode !== before.stats.mode;
   }
 
   /** Whether an edit that names this version was made for the file as the transaction found it or has left it. */
@@ -131,6 +137,15 @@ export class Draft {
       this.changes.length > 0 ? compose(this.changes, result.changes, document.source.text) : result.changes;
     this.contents = { ...this.contents, document, changes: all };
     return undefined;
+  }
+
+  /** The same text in other bytes: with other line endings, or another BOM. */
+  respell(content: Content): void {
+    this.contents = { ...this.contents, document: { ...this.document!, content } };
+  }
+
+  permit(permissions: Permissions): void {
+    this.contents = { ...this.contents, permissions };
   }
 
   /** Puts a new file here. */
@@ -212,7 +227,7 @@ export class Drafts {
       });
     const advice = 'Ask the person to save or revert it, then send the edit again.';
     if (before.conflict) return new Refusal('editor-conflict', before.conflict, { path, advice });
-    if (before.unsaved && (!draft.document || draft.movedFrom)) {
+    if (before.unsaved && (!draft.document || draft.movedFrom || draft.changesMode)) {
       return new Refusal(
         'editor-conflict',
         `${before.unsaved.editor.name} holds unsaved text for the file, which this would lose.`,

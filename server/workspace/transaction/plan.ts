@@ -4,6 +4,7 @@ import { Refusal } from '../../operations/refusal.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Failure } from '../refusals/report.ts';
 import { planFileEdits } from './file-edits.ts';
+import { planModes } from './patched-bytes.ts';
 import type { Planning } from './planning.ts';
 import type { PlacedStep } from './steps.ts';
 import { planTextEdits } from './text-edits.ts';
@@ -18,7 +19,12 @@ export async function planTransaction(
   const { params, drafts } = planning;
   const pace = pacer({ signal: job.signal });
   for (const round of params.sequential ? sequentialRounds(steps) : [steps]) {
-    const failures = await planRound(planning, round);
+    const isMode = ({ step }: PlacedStep): boolean => step.executable !== undefined;
+    const failures = await planRound(
+      planning,
+      round.filter((placed) => !isMode(placed)),
+    );
+    if (failures.length === 0) failures.push(...(await planModes(planning, round.filter(isMode))));
     // Later edits depend on the results of earlier ones, so their misses would say nothing.
     if (failures.length > 0) return failures;
     await pace();

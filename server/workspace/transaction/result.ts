@@ -1,5 +1,6 @@
 // What a transaction answers with: a view of each document that it touched.
 import { asListings } from '../../operations/notebook/view.ts';
+import { quotedName } from '../../operations/patch/paths.ts';
 import { view } from '../../operations/view.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { withCatalog, type ToText } from '../../protocol/catalog.ts';
@@ -120,7 +121,11 @@ function diffOf({ place, document, base, changes, before, movedFrom }: Draft, bu
   const compared = asListings(from, to, made) ?? ([from.lines, to.lines, made] as const);
   const { diff: hunks } = unifiedDiff(compared[0], compared[1], compared[2], { context: 3, budget });
   if (!hunks && old && document && !movedFrom) return '';
-  return withHeader(old && say`a/${filePath(oldPath)}`, document && say`b/${filePath(place.path)}`, hunks);
+  return withHeader(old && headerName('a/', oldPath), document && headerName('b/', place.path), hunks);
+}
+
+function headerName(prefix: string, path: string): Message {
+  return quotedName(prefix + path) ?? say`${prefix}${filePath(path)}`;
 }
 
 function withHeader(oldName: Message | undefined, newName: Message | undefined, hunks: string): Message {

@@ -96,9 +96,19 @@ async function restore(
     ? now!.source.edited(changes, content.text)
     : await parts.grammars.open(draft.place.path, content.text);
   const document = file.link ? await linkDocument(parts, bytes) : { content, source };
-  const origin = { movedFrom: holder?.draft, permissions: holder?.draft.before.stats ?? file.permissions };
-  draft.receive({ document, base: now, changes, ...(!inPlace && origin) });
+  const origin = { movedFrom: holder?.draft, permissions: permissionsBefore(file, holder) };
+  draft.receive({ document, base: now, changes, ...(inPlace ? { permissions: file.permissions } : origin) });
   return undefined;
+}
+
+/** A moved file keeps what it has now, but for being executable, which a patch may have changed with the move. */
+function permissionsBefore(
+  { permissions }: RecordedFile,
+  holder: Reverted | undefined,
+): RecordedFile['permissions'] {
+  const now = holder?.draft.before.stats;
+  if (!now || !permissions) return now ?? permissions;
+  return { mode: (now.mode & ~0o111) | (permissions.mode & 0o111), uid: now.uid, gid: now.gid };
 }
 
 /** The bytes of version `before`, with the changes from version `after` to `now` merged in. */

@@ -1,4 +1,5 @@
 // From a request's edits to placed steps: checked, cut into hunks, and tied to files.
+import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { checkEdit, isRename } from '../../operations/check-edit.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
@@ -157,7 +158,9 @@ function requestedSteps(edit: Edit, params: Params<'stet/edit'>, resolve: Resolv
   const bare = stepsOf(edit, named?.path);
   if (bare instanceof Refusal) return bare;
   const steps = bare.map((step) =>
-    edit.patch === undefined ? { ...step, path, uri } : inFolder(step, edit.folder, named?.path),
+    edit.patch === undefined
+      ? { ...step, path, uri }
+      : withoutPrefix(inFolder(step, edit.folder, named?.path), resolve),
   );
   const isOf = (step: Step, file: Pick<Edit, 'path' | 'uri'>): boolean => {
     const own = resolve(step);
@@ -183,7 +186,17 @@ function inFolder(step: Step, folder: string | undefined, ownPath: string | unde
   if (!folder) return step;
   const under = (name?: string): string | undefined =>
     name === undefined || name === ownPath || isAbsolute(name) ? name : join(folder, name);
-  return { ...step, path: under(step.path), moveTo: under(step.moveTo) };
+  return { ...step, path: under(step.path), moveTo: under(step.moveTo), unprefixed: under(step.unprefixed) };
+}
+
+/** Only the disk tells whether the `new` of `+++ new/x` is a folder or a prefix. */
+function withoutPrefix(step: Step, resolve: Resolve): Step {
+  const exists = (path?: string): boolean => {
+    const place = resolve({ path });
+    return !(place instanceof Refusal) && existsSync(place.real);
+  };
+  const { path, unprefixed } = step;
+  return unprefixed && !exists(path) && exists(unprefixed) ? { ...step, path: unprefixed } : step;
 }
 
 function placesOf(step: Step, resolve: Resolve): Pick<PlacedStep, 'places' | 'other'> | Refusal {

@@ -9,6 +9,7 @@ import { indexInTurns } from '../document.ts';
 import type { Failure } from '../refusals/report.ts';
 import type { Draft, PlannedMatch } from './drafts.ts';
 import { matchStep, type DraftMatches } from './match.ts';
+import { takeSpeltBytes } from './patched-bytes.ts';
 import type { Planning } from './planning.ts';
 import { stale } from './stale.ts';
 import { failureOf, type PlacedStep } from './steps.ts';
@@ -62,7 +63,9 @@ async function planDraft(
   );
   await planning.pace();
   if (planning.params.fold) draft.matches = draft.changes.length === 0 ? plans.flatMap(plannedMatch) : [];
+  const before = draft.document!;
   const refusal = changes && (await yielding(() => draft.change(changes, tried)));
+  if (changes && !refusal) takeSpeltBytes(draft, before, matched);
   await indexInTurns(draft.document!);
   for (const { notes = [], match } of plans) {
     draft.note(...notes);

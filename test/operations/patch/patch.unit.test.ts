@@ -29,7 +29,8 @@ const GIT = [
   'diff --git a/r 1.txt b/r 22.txt\nsimilarity index 100%\nrename from r 1.txt\nrename to r 22.txt\n',
 ].join('');
 
-const isWhole = (step) => step.path && Object.keys(step).filter((key) => key !== 'removed').length === 2;
+const isWhole = (step) =>
+  step.path && Object.keys(step).filter((key) => !['removed', 'unprefixed'].includes(key)).length === 2;
 
 describe('the steps of a patch', () => {
   test('apply_patch', () => {

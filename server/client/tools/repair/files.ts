@@ -46,6 +46,8 @@ export function changesOf(root: string, { documents }: EditResult): FileChange[]
     if (!diff) continue;
     const [oldHeader = '', newHeader = '', ...hunks] = diff.split('\n');
     if (hunks.some((line) => !/^[-+ @\\]|^$/.test(line))) return undefined;
+    // A name in quotes has escapes, and is not the path.
+    if ([oldHeader, newHeader].some((header) => header.endsWith('"'))) return undefined;
     const [from, to] = [oldHeader, newHeader].map((header) =>
       header.endsWith(' /dev/null') ? undefined : resolve(root, header.slice('--- a/'.length)),
     );

@@ -1,0 +1,40 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { refusal, sandbox } from '../support/sandbox.ts';
+
+test('accept is not offered for a lookalike or a dead end', async () => {
+  const box = sandbox();
+  const cases = readFileSync('test/cases/honest-refusals.jsonl', 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .filter(({ kind }) => kind.startsWith('accept-'));
+  cases.push({
+    path: 'b.js',
+    before: 'call(first, 2);\n',
+    edit: { oldText: 'call(first, 3)', newText: 'call(first, 3' },
+  });
+  for (const { path, before, edit } of cases) {
+    box.write(path, before);
+    const { message, data } = await refusal(box.stet.edit({ path, edits: [edit] }));
+    expect(
+      data.candidates.map(({ id }) => id),
+      message,
+    ).toEqual(data.candidates.map(() => undefined));
+    expect(message).not.toContain('accept');
+  }
+});
+
+test('a renamed heading notes the links to its anchor, in other files too', async () => {
+  const box = sandbox();
+  box.write('docs/guide.md', '[up](#set-up)\n\n## Set up\n\n## Kept\n');
+  box.write('README.md', '[a](docs/guide.md#kept)\n[b](docs/guide.md#set-up)\n[c](other/guide.md#set-up)\n');
+  box.write('notes/n.md', '[[guide#Set up]]\n');
+  const { documents } = await box.stet.edit({
+    path: 'docs/guide.md',
+    edits: [{ section: 'Set up', rename: 'Install' }],
+  });
+  expect(documents[0].notes).toEqual([
+    '3 links lead to an anchor that is gone: docs/guide.md:1 (#set-up), README.md:2 (#set-up), notes/n.md:1 (#set-up). The new anchor is #install.',
+  ]);
+});
