@@ -134,6 +134,8 @@ function itemLines(item: OutlineItem, indent: string, depth = Infinity): string 
 
 function itemTitle({ name, kind, signature, columns, rows = 0 }: OutlineItem): string {
   if (columns) return `table, ${counted(rows, 'row')}: ${columns.join(' | ')}`;
+  // With a word before each title, a document of short sections would be shorter than its outline.
+  if (kind === 'section' && !signature && name) return name;
   // The name of a block opens with its kind: `impl Point`.
   if (name.startsWith(`${kind} `) && kind !== 'test') return signature ?? name;
   if (!signature) return `${kind} ${name}`;

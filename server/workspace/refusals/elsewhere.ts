@@ -94,7 +94,7 @@ function inEarlierVersion(
     if (!step.at && wasReplaced(earlier, document, match, step.newText ?? step.hunk?.newText ?? '')) {
       return new Refusal(
         'already-applied',
-        `The quoted text was there in version ${version}, and the new text now stands in its place.`,
+        say`The quoted text was there in ${phrase('earlierVersion', `the earlier version ${version}`)}, and the new text now stands in its place.`,
         { version: document.content.version },
       );
     }
