@@ -1,5 +1,5 @@
-// Installs the package outside the checkout, from its tarball and from its git URL (which takes the last
-// commit), and checks the command and the typed library there.
+// Installs the last commit outside the checkout in each way that a newcomer would, with nothing run before, and
+// checks the command there, and in a project the typed library too.
 import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import {
@@ -17,7 +17,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
 const base = mkdtempSync(join(tmpdir(), 'stet-install-'));
-const env = { ...process.env, STET_HOME: join(base, 'home') };
+const env = { ...process.env, STET_HOME: join(base, 'home'), npm_config_prefer_offline: 'true' };
 const run = (command, cwd = '.') =>
   execSync(command, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 
@@ -42,7 +42,23 @@ function checkSearch(project, installed) {
   assert.equal(search(), '77.txt: 1');
 }
 
-function check(name, specifier) {
+function checkGlobal(name, specifier, cwd = base) {
+  const prefix = join(base, `global-${name}`);
+  run(`npm install --global --engine-strict --prefix "${prefix}" "${specifier}"`, cwd);
+  const stet = `"${join(prefix, process.platform === 'win32' ? 'stet' : 'bin/stet')}" --no-daemon`;
+  const folder = mkdtempSync(join(base, 'work-'));
+  // This needs a grammar, and the one dependency that the command does not bundle.
+  writeFileSync(join(folder, '.editorconfig'), '[*]\nend_of_line = crlf\n');
+  writeFileSync(join(folder, 'a.ts'), 'function a() {}');
+  run(`${stet} edit a.ts --symbol a --at after --new "function b() {}"`, folder);
+  assert.match(readFileSync(join(folder, 'a.ts'), 'utf8'), /\r\nfunction b/);
+  const installed = join(prefix, process.platform === 'win32' ? '' : 'lib', 'node_modules/stet-lsp');
+  assert(existsSync(join(installed, 'dist/THIRD-PARTY-LICENSES.txt')));
+  assert(existsSync(join(installed, 'node_modules/@vscode/ripgrep')));
+  console.log(`The command works when installed globally from its ${name}.`);
+}
+
+function checkLocal(name, specifier) {
   const project = join(base, name);
   mkdirSync(project);
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
@@ -64,19 +80,23 @@ function check(name, specifier) {
   } finally {
     run('npx stet stop', project);
   }
-  console.log(`The package works when installed from its ${name}.`);
+  console.log(`The package works when installed in a project from its ${name}.`);
 }
 
 try {
-  run(`npm pack --silent --pack-destination "${base}"`);
-  check(
-    'tarball',
-    join(
-      base,
-      readdirSync(base).find((name) => name.endsWith('.tgz')),
-    ),
+  const clone = join(base, 'clone');
+  const url = `git+${pathToFileURL(clone).href}`;
+  run(`git clone --quiet . "${clone}"`);
+  checkGlobal('git', url);
+  checkGlobal('folder', '.', clone);
+  run(`npm pack --silent --pack-destination "${base}"`, clone);
+  const tarball = join(
+    base,
+    readdirSync(base).find((name) => name.endsWith('.tgz')),
   );
-  check('git', `git+${pathToFileURL('.').href}`);
+  checkGlobal('tarball', tarball);
+  checkLocal('tarball', tarball);
+  checkLocal('git', url);
 } finally {
   rmSync(base, { recursive: true, force: true, maxRetries: 5 });
 }
