@@ -1,12 +1,16 @@
 ; What this grammar accepts and CPython rejects.
+; A sibling is captured as @before even if nothing reads it: tree-sitter merges partial matches that captured the same.
 
 ((import_from_statement name: [(dotted_name (identifier) (identifier)) (aliased_import (dotted_name (identifier) (identifier)))] @invalid)
+  (#set! message "A name imported with \"from\" cannot have a dot"))
+((future_import_statement name: (dotted_name (identifier) (identifier)) @invalid)
   (#set! message "A name imported with \"from\" cannot have a dot"))
 (([(import_from_statement) (import_statement) (future_import_statement)] @invalid (#match? @invalid "^[^(]*,$"))
   (#set! message "An import cannot end with a comma, except in parentheses"))
 
-(([(parameters [(default_parameter) (typed_default_parameter)] . (comment)* . (positional_separator)? . [(identifier) (typed_parameter . (identifier))] @invalid)
-   (lambda_parameters (default_parameter) . (identifier) @invalid)]
+(([(parameters [(default_parameter) (typed_default_parameter)] @before . [(identifier) (typed_parameter . (identifier))] @invalid)
+   (parameters [(default_parameter) (typed_default_parameter)] @before . [(comment) (positional_separator)] . [(identifier) (typed_parameter . (identifier))] @invalid)
+   (lambda_parameters (default_parameter) @before . (identifier) @invalid)]
   (#set! unless-after "list_splat_pattern keyword_separator")
   (#set! message "A parameter without a default follows one with a default")))
 (([(parameters [(dictionary_splat_pattern) (typed_parameter . (dictionary_splat_pattern))] . (comment)* . (_) @invalid)
@@ -23,14 +27,17 @@
 (([(parameters (tuple_pattern) @invalid) (lambda_parameters (tuple_pattern) @invalid) (default_parameter name: (tuple_pattern) @invalid)
    (parameters [(list_splat_pattern [(attribute) (subscript)] @invalid) (dictionary_splat_pattern [(attribute) (subscript)] @invalid)])])
   (#set! message "A parameter must be a name"))
-(((parameters [(identifier) @first (_ . (identifier) @first)] [(identifier) @invalid (_ . (identifier) @invalid)]) (#eq? @first @invalid))
+((parameters [(identifier) @invalid (_ . (identifier) @invalid)]) @once-in
   (#set! message "Two parameters have this name"))
 
-(((argument_list [(keyword_argument) (dictionary_splat)] . (comment)* . (list_splat)? . (expression) @invalid) (#not-match? @invalid "^[*]"))
+(([(argument_list [(keyword_argument) (dictionary_splat)] @before . (expression) @invalid)
+   (argument_list [(keyword_argument) (dictionary_splat)] @before . [(comment) (list_splat)] . (expression) @invalid)
+   (argument_list [(keyword_argument) (dictionary_splat)] @before . (comment) . (comment) . (expression) @invalid)]
+  (#not-match? @invalid "^[*]"))
   (#set! message "A positional argument follows a keyword argument"))
 ((argument_list (dictionary_splat) . (keyword_argument)* . (list_splat) @invalid)
   (#set! message "A * argument follows a ** argument"))
-(((argument_list (keyword_argument name: (_) @first) (keyword_argument name: (_) @invalid)) (#eq? @first @invalid))
+((argument_list (keyword_argument name: (_) @invalid)) @once-in
   (#set! message "This keyword argument is repeated"))
 ((for_in_clause "," @invalid)
   (#set! message "A generator beside other arguments, or a tuple after its \"in\", needs parentheses"))
@@ -54,7 +61,8 @@
   (#set! message "\"as\" cannot stand here"))
 (([(binary_operator right: (list_splat) @invalid) (comparison_operator (_) (list_splat) @invalid) (keyword_argument value: (list_splat) @invalid)
    (parenthesized_expression (list_splat) @invalid) (assert_statement (list_splat) @invalid) (pair value: (list_splat) @invalid)
-   (except_clause "," (list_splat) @invalid) (list_splat (list_splat) @invalid)])
+   (except_clause "," (list_splat) @invalid) (list_splat (list_splat) @invalid)
+   (with_item [(list_splat) (as_pattern (list_splat))] @invalid)])
   (#set! message "A * or ** cannot unpack here"))
 (([(typed_parameter type: (type (constrained_type) @invalid)) (typed_default_parameter type: (type (constrained_type) @invalid))
    (assignment type: (type (constrained_type) @invalid)) (assignment left: (tuple_pattern "(" . ")") @invalid type: (_))])

@@ -30,8 +30,15 @@ export function invalidCode(source: Source, { from, to }: Span): Problem[] {
     matchLimit: MAX_PARTIAL_MATCHES,
   });
   const found = new Map<number, Problem>();
+  const firsts = new Map<string, number>();
   for (const { captures, setProperties } of matches) {
     const node = captures.find(({ name }) => name === 'invalid')?.node;
+    const list = captures.find(({ name }) => name === 'once-in')?.node;
+    if (node && list) {
+      const key = `${list.id} ${node.text}`;
+      firsts.set(key, firsts.get(key) ?? node.startIndex);
+      if (firsts.get(key) === node.startIndex) continue;
+    }
     if (
       node &&
       !follows(node, setProperties?.['unless-after']) &&

@@ -133,9 +133,7 @@ class ExtensionReader implements Extensions {
       const hit = opening.exec(line);
       const end = hit ? this.endOf(ending.replace('$1', hit[1] ?? ''), at + hit[0].length) : undefined;
       if (end === undefined) continue;
-      // `$$ is the shell's own id` opens nothing, and so must not be closed by the opening of a later block.
-      const isProse = /^(?:\$\$|%%) *\w+ \w+ /.test(line) && this.text.slice(at, end).includes('\n\n');
-      if (isProse) return undefined;
+      if (line[0] !== '<' && this.isFalseOpening(own, at, end)) return undefined;
       this.verbatim.push({
         ...this.through(own.from, end),
         isComment: kind === 'comment',
@@ -144,6 +142,15 @@ class ExtensionReader implements Extensions {
       return lineEnd(this.text, end) + 1;
     }
     return undefined;
+  }
+
+  /** `%%time` in indented code, or `$$ is the shell's id`, opens nothing, and must not hide the headings below it. */
+  private isFalseOpening(own: Span, at: number, end: number): boolean {
+    const inside = this.text.slice(at, end);
+    if (!/\n[ \t]*\n/.test(inside)) return false;
+    const isCode = /^(?: {4}|\t)/.test(this.text.slice(own.from, at)) && /\n\S/.test(inside);
+    const endsMidLine = /^[ \t]*\w/.test(this.text.slice(end, end + 80));
+    return isCode || (/^(?:\$\$|%%)/.test(inside) && (endsMidLine || /^\$\$ *\w+ \w+ /.test(inside)));
   }
 
   private readDefinition(line: string, own: Span, end: number): number | undefined {

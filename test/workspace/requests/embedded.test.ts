@@ -40,7 +40,7 @@ test('an outline lists the cells, with their symbols and outputs', async () => {
   const lines = renderOutline(await box.stet.outline({ path })).split('\n');
   expect(lines.slice(1).map((line) => line.split('\t')[1])).toEqual([
     'cell 1 (markdown, id top): # Sales',
-    '  section Sales',
+    '  Sales',
     'cell 2 (code, id load): def load(name):',
     '  def load(name)',
     `cell 3 (code, id plot): plot(load("a")) → image/png; KeyError: 'a'`,
