@@ -8,7 +8,7 @@ import { identifierOf } from '../../syntax/uses/name.ts';
 import { paced, yielding } from '../../syntax/yielding.ts';
 import { ordered } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
-import { isForJson, namesKey } from '../notebook/raw.ts';
+import { isForJson, namesKey, unquotedOutputs } from '../notebook/raw.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Search, Step, TargetKind } from '../target.ts';
 import { findUses } from '../uses/target.ts';
@@ -168,8 +168,15 @@ class RegionSearch {
     const isCodeOnly = step.uses !== undefined || (step.section ?? step.table ?? step.task) !== undefined;
     if (isCodeOnly || step.within?.cell !== undefined) return inner;
     if (inner.length > 0 && !(await yielding(() => isForJson(source, step, inner)))) return inner;
-    const raw = await this.findOwn(search);
-    return raw instanceof Refusal || raw.length === 0 ? inner : raw;
+    const raw: Match[][] = [];
+    for await (const scope of paced(
+      gapsBetween(await yielding(() => unquotedOutputs(source, step)), search.scope),
+    )) {
+      const matches = await this.findOwn({ ...search, scope });
+      if (matches instanceof Refusal) return inner;
+      raw.push(matches);
+    }
+    return raw.flat().length > 0 ? closest(raw.flat()) : inner;
   }
 
   /** What a region's own language has searched is not read again as the file's. */
@@ -199,6 +206,9 @@ function closest(matches: Match[]): Match[] {
 function gapsBetween(regions: readonly Span[], scope: Span): Span[] {
   const starts = [scope.from, ...regions.map(({ to }) => to)];
   return starts
-    .map((from, i) => ({ from, to: regions[i]?.from ?? scope.to }))
+    .map((from, i) => ({
+      from: Math.max(from, scope.from),
+      to: Math.min(regions[i]?.from ?? scope.to, scope.to),
+    }))
     .filter(({ from, to }) => from < to);
 }

@@ -1,8 +1,20 @@
 // Tells an edit of a notebook's JSON from one of its code, where the target could match either.
 import { treeProblems } from '../../syntax/code/problems.ts';
-import { childAt, type Notebook } from '../../syntax/notebook/cells.ts';
+import { childAt, notebookOf, type Notebook } from '../../syntax/notebook/cells.ts';
 import type { Source } from '../../syntax/source.ts';
+import type { Span } from '../../text/lines.ts';
 import type { Match, Step } from '../target.ts';
+
+/** In characters. */
+const LONG_OUTPUTS = 20_000;
+
+/** The long outputs, such as images, if they do not hold a quote as it is. Matching it loosely there would take seconds. */
+export function unquotedOutputs(source: Source, { oldText }: Step): Span[] {
+  if (oldText === undefined || source.text.includes(oldText)) return [];
+  return notebookOf(source)!
+    .cells.flatMap(({ node }) => childAt(node, 'outputs') ?? [])
+    .filter(({ from, to }) => to - from > LONG_OUTPUTS);
+}
 
 /** Whether a `symbol` is a key path from the notebook's top, such as `metadata.kernelspec` or `cells[0]`. */
 export function namesKey({ root }: Notebook, { symbol, within }: Step): boolean {

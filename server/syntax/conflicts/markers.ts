@@ -60,8 +60,9 @@ function findConflicts(source: Source): Conflicts {
       marker.marks.length === USUAL_LENGTH && marker.label && !all.some((one) => contains(one, marker)),
   );
   if (all.length === 0 && loose.length === 0) return NONE;
-  // With one side only, as both may open the same string or fence.
-  const isQuoted = quotingIn(source, showingOnly(text, all, 'ours'));
+  // One side at a time, as both may open the same string or fence. A side that closes it is the file's own text.
+  const sides = (['ours', 'theirs'] as const).map((side) => quotingIn(source, showingOnly(text, all, side)));
+  const isQuoted = ({ from, to }: Span): boolean => sides.every((quotes) => quotes(from) && quotes(to - 1));
   return {
     real: all.filter((conflict) => !isQuoted(conflict)),
     quoted: all.filter(isQuoted),
@@ -106,23 +107,21 @@ function conflictOf(run: readonly Marker[]): Conflict | undefined {
   };
 }
 
-/** Tells whether a span of `text` starts inside a string or a fence. */
-function quotingIn({ language, grammars }: Source, text: string): (span: Span) => boolean {
+/** Tells whether an offset of `text` is inside a string or a fence. */
+function quotingIn({ language, grammars }: Source, text: string): (offset: number) => boolean {
   if (language.format === 'markdown') {
     // Front matter is no quotation: its content starts on the second line, below no fence of backticks or tildes.
     const fences = injectionsByRegex(text, injectionRulesOf(language, grammars)).filter(
       ({ from }) => from !== text.indexOf('\n') + 1 || /^\s*[`~]/.test(text),
     );
-    return ({ from }) => fences.some((fence) => fence.from <= from && from < fence.to);
+    return (offset) => fences.some(({ from, to }) => from <= offset && offset < to);
   }
   // A value of data or markup may run over many lines, and is nobody's example of a conflict.
   if (language.format !== 'code' || language.lexicon.markup) return () => false;
   const reader = readText(text, language);
-  return ({ from }) => {
-    const lexeme = reader.at(from);
-    return (
-      lexeme !== undefined && lexeme.from <= from && lexeme.kind !== 'comment' && isStringPart(lexeme.kind)
-    );
+  return (offset) => {
+    const lexeme = reader.at(offset);
+    return lexeme !== undefined && lexeme.from <= offset && isStringPart(lexeme.kind);
   };
 }
 
