@@ -132,7 +132,7 @@ export const toolDefinitions: ToolDefinition[] = [
     name: 'edit',
     description: [
       'Use for every file change. All edits land or none; the answer shows the new lines, so do not re-read. An edit is a path, one target and one action.',
-      'Targets: oldText (short unique quote); symbol or section (no need to quote the old text); pattern (each … in newText puts back its match; add uses:name to reach x.name(…) in every file); lines (needs the version they came from). all:true for every match, also over a glob.',
+      'Targets: oldText (short unique quote); symbol or section (no need to quote it); pattern (each … in newText puts back its match; add uses:name to reach x.name(…) in every file); lines (needs the version they came from). all:true for every match, also over a glob.',
       'Actions: newText replaces, or inserts with at; delete; value sets a key (a[name=x], a[*]); rename renames a symbol in every file, a section or a column; from:{path,symbol} with at copies or moves without retyping.',
       'within is a wider target to search in, outside one to skip. where:{"1":{regex}} limits a …. Cells: {table:"Heading" ("" in CSV),row:{"ID":"7"},set:{"Result":"ok"}}.',
       'Files: create (its text), moveTo (imports:true updates them), patch (any diff).',

@@ -27,6 +27,8 @@ const ALWAYS_SEARCHED = 200;
 const LISTED = 3;
 /** A quote shorter than this is in other files by chance. */
 const MIN_QUOTE_LENGTH = 12;
+/** In characters. */
+const LARGE_NOTEBOOK = 2_000_000;
 
 /** A missing file, with the paths most like it. */
 export function missingFile(client: Client, { path }: FileRef): Refusal {
@@ -63,6 +65,8 @@ export async function withHints(
   document: Document,
 ): Promise<Refusal> {
   const quote = step.oldText ?? step.hunk?.oldText;
+  // Its outputs would be searched loosely in every stored version, which holds others up for seconds.
+  if (document.source.language.notebook && document.source.text.length > LARGE_NOTEBOOK) return miss;
   if (!quote?.trim() || step.within || quoteMatches(document.source, quote).length > 0) return miss;
   const earlier = inEarlierVersion(parts, miss, { step, quote }, place, document);
   if (earlier) return earlier;
