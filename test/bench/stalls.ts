@@ -82,6 +82,7 @@ export const generated: Heavy[] = [
   editing('Edit a 30 MB notebook', 'a.ipynb', () => large.notebook(30), [
     { oldText: 'plot(7)', newText: 'plot(-7)' },
   ]),
+  outlining('Outline a 30 MB notebook', 'a.ipynb', () => large.notebook(30)),
   editing('Edit a 30 MB log', 'a.log', () => large.log(30), [
     { oldText: 'request 7 served', newText: 'request 7 failed' },
   ]),

@@ -33,7 +33,7 @@ export interface Conflicts {
 }
 
 /** Git's attribute `conflict-marker-size` may make them longer. */
-const MARKER = /^(?:(<{7,}|\|{7,}|>{7,})(?: (.*))?|(={7,})[ \t]*)$\n?/gm;
+const MARKER = /^(?:(<{7,}|\|{7,}|>{7,})(?: (.*\S))?|(={7,}))[ \t]*$\n?/gm;
 const USUAL_LENGTH = 7;
 const NONE: Conflicts = { real: [], quoted: [], leftovers: [] };
 
