@@ -1,5 +1,5 @@
 // The examples in the docs are true.
-import { mkdirSync, readdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { requests } from '../../server/protocol/requests.ts';
