@@ -20,10 +20,10 @@ export async function planTransaction(
   const pace = pacer({ signal: job.signal });
   for (const round of params.sequential ? sequentialRounds(steps) : [steps]) {
     const isMode = ({ step }: PlacedStep): boolean => step.executable !== undefined;
-    const failures = await planRound(
-      planning,
-      round.filter((placed) => !isMode(placed)),
-    );
+    const creations = await creationsToFill(planning, round);
+    const rest = round.filter((placed) => !isMode(placed) && !creations.includes(placed));
+    const failures = await planFileEdits(planning, creations, new Set());
+    if (failures.length === 0) failures.push(...(await planRound(planning, rest)));
     if (failures.length === 0) failures.push(...(await planModes(planning, round.filter(isMode))));
     // Later edits depend on the results of earlier ones, so their misses would say nothing.
     if (failures.length > 0) return failures;
@@ -50,6 +50,28 @@ function sequentialRounds(steps: readonly PlacedStep[]): PlacedStep[][] {
     else rounds.push([placed]);
   }
   return rounds;
+}
+
+/**
+ * The steps that create a file which other steps of the round edit. They go first, so that those are located in
+ * the new text. Overwriting a file is not one of them: a quote could then mean its old text or its new.
+ */
+async function creationsToFill({ drafts }: Planning, round: readonly PlacedStep[]): Promise<PlacedStep[]> {
+  const creations: PlacedStep[] = [];
+  for (const placed of round.filter(({ step }) => step.create !== undefined)) {
+    const place = placed.places[0]!;
+    const sharing = round.filter(
+      (each) =>
+        each !== placed &&
+        each.step.glob === undefined &&
+        each.step.executable === undefined &&
+        (each.places[0]?.real === place.real || each.other?.real === place.real),
+    );
+    if (sharing.length === 0 || sharing.some(({ step }) => isFileEdit(step))) continue;
+    const draft = await drafts.of(place);
+    if (!(draft instanceof Refusal) && !draft.document) creations.push(placed);
+  }
+  return creations;
 }
 
 /** Edits inside files come first, so that a file which is also moved takes them along. */
