@@ -53,6 +53,7 @@ const fronts = {
   hooks: 'server/hooks/index.ts',
   setup: 'server/setup/index.ts',
   doctor: 'server/doctor/index.ts',
+  rows: 'server/rows/index.ts',
 };
 const results = await Promise.all([
   ...Object.entries(fronts).map(([name, entry]) =>

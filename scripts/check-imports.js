@@ -19,7 +19,8 @@ const layers = {
   hooks: ['client', 'protocol', 'install'],
   setup: ['client', 'protocol', 'install'],
   doctor: ['client', 'protocol', 'install', 'setup', 'servers'],
-  cli: ['client', 'protocol', 'install', 'hooks', 'setup', 'doctor'],
+  rows: ['text', 'syntax'],
+  cli: ['client', 'protocol', 'install', 'hooks', 'setup', 'doctor', 'rows'],
   mcp: ['client', 'protocol', 'install'],
 };
 /** Files that every layer may import. */

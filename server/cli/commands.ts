@@ -2,9 +2,11 @@
 import {
   actions,
   file,
+  filling,
   from,
   picking,
   recording,
+  scripting,
   single,
   tableActions,
   tableTarget,
@@ -16,35 +18,41 @@ import {
 
 export interface Command {
   readonly summary: string;
-  /** The fields that its arguments set, in order. One that ends in `?` may be left out. */
+  /** The fields that its arguments set, in order. One that ends in `?` may be left out, and one with `...` repeats. */
   readonly takes: readonly string[];
   readonly flags: readonly Flag[];
   readonly examples: readonly string[];
 }
 
-const { encoding, glob, wildcard, budget, limit, cursor } = single;
+const { encoding, glob, wildcard, budget, limit, cursor, as, allowNone, quiet } = single;
 const targeting = [...target, ...picking, ...within, wildcard];
 
 export const commands = {
   outline: {
     summary: 'List the symbols, headings or keys of a file, or map a folder',
     takes: ['path?'],
-    flags: [single.depth, budget, ...file, encoding],
+    flags: [single.depth, budget, ...file, as, encoding],
     examples: ['outline src/app.ts', 'outline src --depth 2'],
   },
   read: {
     summary: 'Print a file or a part of it, with line numbers and its version',
     takes: ['path?'],
-    flags: [...targeting, single.raw, single.since, budget, ...file, encoding],
+    flags: [...targeting, single.raw, single.since, budget, ...file, as, encoding],
     examples: [
       'read src/app.ts --symbol total',
       'read src/app.ts --lines 1-3',
-      'read package.json --symbol version --raw',
+      'read report.md --section Summary --raw',
     ],
   },
+  get: {
+    summary: 'Print the value at a key path of a data file, as jq -r would',
+    takes: ['path', 'key'],
+    flags: [...target.filter(({ field }) => field === 'document'), ...picking, allowNone, as, encoding],
+    examples: ['get package.json version', 'get - package.name --as Cargo.toml < Cargo.toml'],
+  },
   locate: {
-    summary: 'Find a target in a file, a folder or a glob',
-    takes: ['path?'],
+    summary: 'Find a target in files, folders or globs',
+    takes: ['path...?'],
     flags: [
       ...targeting,
       glob,
@@ -52,20 +60,40 @@ export const commands = {
       single.files,
       single.context,
       single.wholeLines,
+      single.matchFormat,
+      allowNone,
+      quiet,
       limit,
       budget,
       ...file,
+      as,
       encoding,
     ],
-    examples: ["locate --glob 'src/**/*.ts' --pattern 'log(…)'", 'locate --symbol total'],
+    examples: [
+      "locate --glob 'src/**/*.ts' --pattern 'log(…)'",
+      'locate --symbol total',
+      'locate src report.md --old total --format grep',
+    ],
   },
   edit: {
     summary: 'Replace, insert, delete, create or move, and show the result',
-    takes: ['path?'],
-    flags: [...targeting, glob, ...actions, ...from, ...transaction, ...file, encoding],
+    takes: ['path...?'],
+    flags: [
+      ...targeting,
+      glob,
+      ...actions,
+      ...from,
+      ...transaction,
+      ...scripting,
+      budget,
+      ...file,
+      as,
+      encoding,
+    ],
     examples: [
       "edit src/app.ts --old 'sum = 0' --new 'sum = 1'",
       "edit --glob 'src/**/*.ts' --pattern 'log(…)' --new 'trace(…)' --all",
+      "edit src --wildcard ___ --pattern 'debug(___)' --delete --all --check --quiet",
       'edit package.json --symbol scripts.test --value vitest',
       "edit report.md --section Summary --at end --new 'All passed.' --dry-run",
     ],
@@ -73,25 +101,37 @@ export const commands = {
   patch: {
     summary: 'Apply an apply_patch, a unified diff or SEARCH/REPLACE blocks from standard input',
     takes: ['path?'],
-    flags: [single.patch, ...transaction, ...file, encoding],
+    flags: [
+      single.patch,
+      ...transaction,
+      ...scripting.filter((flag) => flag !== allowNone),
+      budget,
+      ...file,
+      encoding,
+    ],
     examples: ['patch --dry-run < fix.diff', 'patch --patch-file fix.diff'],
   },
   table: {
-    summary: 'Print a Markdown table, or edit its cells, rows and columns',
+    summary: 'Print a Markdown or CSV table, fill it from data, or edit its cells, rows and columns',
     takes: ['path?', 'table?'],
     flags: [
       ...tableTarget,
       ...picking,
       ...within,
       ...tableActions,
+      ...filling,
       ...from,
       ...transaction,
+      ...scripting,
+      single.tableFormat,
       budget,
       ...file,
+      as,
       encoding,
     ],
     examples: [
-      'table report.md Evidence --json',
+      'table report.md Evidence --format csv > answers.csv',
+      'table report.md Evidence --fill answers.csv',
       "table report.md Evidence --row ID=ACC-002 --set 'Answer=42'",
       'table report.md Evidence --add-row ID=ACC-003 --add-row Answer=7',
     ],
@@ -99,7 +139,7 @@ export const commands = {
   undo: {
     summary: "Undo a transaction: by default, this author's latest",
     takes: ['transaction?'],
-    flags: [single.transaction, ...recording, budget],
+    flags: [single.transaction, ...recording, quiet, budget],
     examples: ['undo --dry-run', 'undo'],
   },
   diagnostics: {

@@ -9,6 +9,10 @@ const scripts: Record<string, () => string> = { bash, zsh, fish, powershell };
 /** The words that may follow a command or a flag, in place of a file's name. */
 const choices = {
   '--at': 'before after start end',
+  '--format': 'grep paths csv json',
+  '--typecheck': 'report refuse',
+  '--take': 'ours theirs both base',
+  '--cell-type': 'code markdown raw',
   completions: Object.keys(scripts).join(' '),
   // `stet stop` is the way to stop the daemon.
   call: Object.keys(methods)
@@ -89,7 +93,8 @@ function fish(): string {
     flags.flatMap((flag) =>
       spellings(flag).map((name) => {
         const required = flag.kind === 'switch' ? '' : ' -r';
-        const value = name === 'at' ? ` -x -a '${choices['--at']}'` : required;
+        const list = (choices as Record<string, string>)[`--${name}`];
+        const value = list ? ` -x -a '${list}'` : required;
         return `complete -c stet${condition} -l ${name}${value} -d ${quoted(flag.help)}`;
       }),
     );

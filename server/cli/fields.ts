@@ -30,19 +30,17 @@ export async function fieldsOf({ command, operands, given }: Invocation): Promis
 }
 
 function addOperands(fields: Fields, takes: readonly string[], operands: readonly string[]): void {
-  if (operands.length > takes.length) {
-    const advice = takes[0]?.startsWith('path')
-      ? " Quote a text with spaces, and for many files use --glob '…'."
-      : '';
+  const takesMany = takes.at(-1)?.includes('...');
+  if (operands.length > takes.length && !takesMany) {
+    const advice = takes[0]?.startsWith('path') ? ' Quote a text with spaces.' : '';
     throw new UsageError(`"${operands[takes.length]}" is one argument too many.${advice}`);
   }
   for (const [i, taken] of takes.entries()) {
-    const field = taken.replace('?', '');
+    const field = taken.replace(/[.?]+$/, '');
     if (i < operands.length && field in fields)
       throw new UsageError(`The ${field} is given twice: as "${operands[i]}", and by --${field}.`);
-    if (i < operands.length) fields[field] = operands[i];
-    if (field === taken && !(field in fields) && !('uri' in fields))
-      throw new UsageError(`${field.toUpperCase()} is missing.`);
+    if (i < operands.length) fields[field] = operands.length > takes.length ? operands.slice(i) : operands[i];
+    if (field === taken && !(field in fields)) throw new UsageError(`${field.toUpperCase()} is missing.`);
   }
 }
 

@@ -127,10 +127,30 @@ export const transaction = [
   ...recording,
 ];
 
+const allowNone = flag('allow-none', 'switch', 'No match is success');
+const quiet = flag('quiet', 'switch', 'Print nothing but errors');
+
+export const scripting = [
+  flag('check', 'switch', 'Write nothing, and exit with 1 if something would change'),
+  allowNone,
+  quiet,
+  flag('interactive', 'switch', 'Confirm each match'),
+];
+
+export const filling = [
+  flag('fill FILE', 'path', 'Set cells from the rows of this CSV or JSON, or - for standard input'),
+  flag('key HEADER', 'words', "With --fill: the column that finds a row (default: the table's first)"),
+];
+
 export const single = {
+  allowNone,
+  quiet,
+  as: flag('as NAME', 'word', 'Take standard input, given as the path -, for a file of this name'),
+  matchFormat: flag('format NAME', 'word', 'grep for path:line:column:text, or paths'),
+  tableFormat: flag('format NAME', 'word', 'Print the table as csv or json'),
   encoding: flag('encoding NAME', 'word', 'The encoding of the file, in place of a guess'),
-  glob: flag('glob GLOB', 'word', 'Every file that matches; quote it'),
-  wildcard: flag('wildcard TEXT', 'word', 'Another spelling of the wildcard'),
+  glob: flag('glob GLOB', 'words', 'Every file that matches; quote it. A first ! leaves files out'),
+  wildcard: flag('wildcard TEXT', 'word', 'Type this in place of …, as in --wildcard ___'),
   budget: flag('budget TOKENS', 'number', 'About how long the answer may be'),
   limit: flag('limit N', 'number', 'List at most this many'),
   wholeLines: flag('whole-lines', 'switch', 'Show each match with the rest of its lines'),

@@ -4,11 +4,13 @@ import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import { isFields, type Fields } from './fields.ts';
 
 export class Folder {
-  private readonly cwd = realpathSync.native('.');
   /** The working folder as the root sees it: empty at the root. */
   private readonly prefix: string;
 
-  constructor(private readonly root: string) {
+  constructor(
+    private readonly root: string,
+    private readonly cwd = realpathSync.native('.'),
+  ) {
     this.prefix = slashed(relative(root, this.cwd));
   }
 
@@ -26,6 +28,9 @@ export class Folder {
       ...(isText(declaredIn) && { declaredIn: this.fromRoot(declaredIn) }),
       ...(isText(moveTo) && { moveTo: this.fromRoot(moveTo) }),
       ...(isText(glob) && { glob: this.globFromRoot(glob) }),
+      ...(Array.isArray(glob) && {
+        glob: glob.map((one: unknown) => (isText(one) ? this.globFromRoot(one) : one)),
+      }),
       // The names in a diff that git made start at the root already.
       ...(isText(patch) && this.prefix && !/^diff --git /m.test(patch) && { folder: this.prefix }),
       ...(isFields(from) && { from: this.sent(from) }),
@@ -38,8 +43,12 @@ export class Folder {
     };
   }
 
+  absolute(path: string): string {
+    return resolve(this.cwd, path);
+  }
+
   fromRoot(path: string): string {
-    const absolute = resolve(this.cwd, path);
+    const absolute = this.absolute(path);
     const below = slashed(relative(this.root, absolute));
     return isOutside(below) ? absolute : below || '.';
   }
@@ -55,10 +64,21 @@ export class Folder {
   }
 
   private globFromRoot(glob: string): string {
-    if (!this.prefix || isAbsolute(glob) || glob.startsWith('!')) return glob;
-    const literal = sep === '/' ? this.prefix.replace(/[\\*?[\]{}()!+@|]/g, '\\$&') : this.prefix;
-    return posix.join(literal, slashed(glob));
+    if (!this.prefix || isAbsolute(glob)) return glob;
+    if (!isExclusion(glob)) return posix.join(literalGlob(this.prefix), slashed(glob));
+    // As in .gitignore, an exclusion with no slash inside holds at any depth.
+    return /\/./.test(glob) ? `!${posix.join(literalGlob(this.prefix), glob.slice(1))}` : glob;
   }
+}
+
+/** A glob for just this path. Windows has no escape in a glob, and there a name that exists means itself. */
+export function literalGlob(path: string): string {
+  return sep === '/' ? path.replace(/[\\*?[\]{}()!+@|]/g, '\\$&') : slashed(path).replace(/^!/, './!');
+}
+
+/** `!(a|b).ts` is an extglob, and no exclusion. */
+export function isExclusion(glob: string): boolean {
+  return glob.startsWith('!') && !glob.startsWith('!(');
 }
 
 function isText(value: unknown): value is string {

@@ -23,13 +23,18 @@ function readFile(file: string): Buffer {
   }
 }
 
-async function readStdin(): Promise<Buffer> {
+export function takeStdin(): NodeJS.ReadStream {
   if (stdinTaken)
     throw new UsageError('Only one flag can read standard input. Put the other text in a file.');
   stdinTaken = true;
+  return process.stdin;
+}
+
+export async function readStdin(): Promise<Buffer> {
+  const stdin = takeStdin();
   const chunks: Buffer[] = [];
   await new Promise((done, fail) =>
-    process.stdin
+    stdin
       .on('data', (chunk: Buffer) => chunks.push(chunk))
       .on('end', done)
       .on('error', fail),

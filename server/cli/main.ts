@@ -1,6 +1,6 @@
 // The `stet` command: flags in, one request out, the answer as text. It holds no editing logic,
 // and loads no library, since its start-up is most of the time that a command takes.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { bridge } from '../client/connection/bridge.ts';
 import type { ConnectOptions } from '../client/connection/options.ts';
@@ -10,11 +10,13 @@ import { commandWord, parse, type Invocation } from './arguments.ts';
 import { isCommand } from './commands.ts';
 import { completions } from './completions.ts';
 import { exit, report, type FailureContext } from './failure.ts';
-import { fieldsOf } from './fields.ts';
+import { fieldsOf, type Fields } from './fields.ts';
+import { filter } from './filter.ts';
 import { Folder } from './folder.ts';
 import { commandHelp, guide, overview } from './help.ts';
 import { runDoctor, runHook, runSetup } from './hosts.ts';
 import { handlers } from './requests.ts';
+import { editsTable } from './table.ts';
 import { print, write } from './terminal.ts';
 import { UsageError } from './usage.ts';
 
@@ -41,12 +43,31 @@ async function run(args: string[], known: FailureContext): Promise<number | unde
   if (command === 'hook') return runHook(fields, options);
   if (command === 'setup') return runSetup(fields, options, known.json);
   if (command === 'doctor') return runDoctor(options, known.json);
+  Object.assign(known, { editsAsJson: 'edits' in fields, dryRun: 'dryRun' in fields || 'check' in fields });
+  return (await request(command, fields, options, known)) === false ? exit.refused : exit.done;
+}
+
+async function request(
+  command: keyof typeof handlers,
+  fields: Fields,
+  options: ConnectOptions,
+  known: FailureContext,
+): Promise<boolean | void> {
+  const { json } = known;
+  if ('as' in fields) {
+    known.filtering = true;
+    const writes = command === 'edit' || (command === 'table' && editsTable(fields));
+    return filter(handlers[command], fields, writes, { json, interruption });
+  }
+  if (fields.path === '-' && !existsSync('-') && !('create' in fields))
+    throw new UsageError(
+      'For standard input, add --as NAME, such as --as config.yaml. The name tells its language.',
+    );
   const stet = new Stet({ ...options, name: options.name ?? 'cli' });
   const folder = new Folder(stet.root);
-  Object.assign(known, { folder, editsAsJson: 'edits' in fields, dryRun: 'dryRun' in fields });
+  known.folder = folder;
   try {
-    const found = await handlers[command](fields, { stet, folder, json: known.json, interruption });
-    return found === false ? exit.refused : exit.done;
+    return await handlers[command](fields, { stet, folder, json, interruption });
   } finally {
     await print(stet.takeNotices().join('\n'), process.stderr);
   }

@@ -11,6 +11,7 @@ const OF_REQUEST = [
   'seen',
   'tolerance',
   'dryRun',
+  'budget',
   'rebase',
   'sequential',
   'force',
@@ -21,10 +22,16 @@ const OF_REQUEST = [
   'requestId',
 ];
 
-export function editParams({ edits, accept, wildcard, ...fields }: Fields): Fields {
+export function splitRequest(fields: Fields): { request: Fields; edit: Fields } {
   const entries = Object.entries(fields);
-  const request = Object.fromEntries(entries.filter(([field]) => OF_REQUEST.includes(field)));
-  const edit = oneEdit(Object.fromEntries(entries.filter(([field]) => !OF_REQUEST.includes(field))));
+  return {
+    request: Object.fromEntries(entries.filter(([field]) => OF_REQUEST.includes(field))),
+    edit: oneEdit(Object.fromEntries(entries.filter(([field]) => !OF_REQUEST.includes(field)))),
+  };
+}
+
+export function editParams({ edits, accept, wildcard, ...fields }: Fields): Fields {
+  const { request, edit } = splitRequest(fields);
   const hasEdit = Object.keys(edit).length > 0;
   if (accept !== undefined) {
     if (hasEdit || edits !== undefined)

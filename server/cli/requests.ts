@@ -1,45 +1,28 @@
 // The commands that send requests: each sends its fields, and prints the answer.
-import { StetError } from '../client/error.ts';
 import {
   renderNotes,
   renderChange,
   renderChanges,
-  renderEdit,
   renderHistory,
-  renderMatches,
   renderOutline,
   renderRead,
 } from '../client/render.ts';
 import { renderEditors } from '../client/render-editors.ts';
 import { renderDiagnostics, renderServer } from '../client/render-checks.ts';
-import type { Stet } from '../client/stet.ts';
-import { rewordedDocuments, rewording, withMessage } from '../client/wording.ts';
 import { grantTrust, revokeTrust } from '../install/trust.ts';
-import { field, replacePhrase } from '../protocol/message.ts';
-import type { Method, Params, Results } from '../protocol/requests.ts';
-import type { EditResult, Partly, ReadResult, StatusResult } from '../protocol/results.ts';
-import { isFields, parseJson, type Fields } from './fields.ts';
-import { tableActions, transaction } from './flags.ts';
-import type { Folder } from './folder.ts';
+import type { StatusResult } from '../protocol/results.ts';
+import { edit, undo } from './edit.ts';
+import { isFields, parseJson } from './fields.ts';
+import { get } from './get.ts';
 import { readText } from './input.ts';
-import { editParams, withWildcard } from './params.ts';
-import { print, printJson, printRaw, showProgress } from './terminal.ts';
+import { locate } from './locate.ts';
+import { withWildcard } from './params.ts';
+import { hasTarget, orHere, withFiles } from './paths.ts';
+import { send, show, showBare, WHOLE, type Handler } from './session.ts';
+import { table } from './table.ts';
+import { print, printJson } from './terminal.ts';
 import { UsageError } from './usage.ts';
-import { cliVocabulary } from './vocabulary.ts';
 
-export interface Session {
-  readonly stet: Stet;
-  readonly folder: Folder;
-  readonly json: boolean;
-  /** From the first call on, Ctrl-C aborts this signal instead of ending the process. */
-  interruption(): AbortSignal;
-}
-
-/** Gives `false` when nothing was found. */
-type Handler = (fields: Fields, session: Session) => Promise<boolean | void>;
-
-/** Bare text has no room to say that it was cut short, so it never is. */
-const WHOLE = 2 ** 30;
 const WATCH_MS = 60_000;
 
 export const handlers = {
@@ -62,12 +45,13 @@ export const handlers = {
   async read({ raw, ...fields }, session) {
     if (!['path', 'uri', 'symbol'].some((field) => field in fields)) throw new UsageError('PATH is missing.');
     const { folder } = session;
+    const isWhole = raw || hasTarget(fields) || 'since' in fields;
     const result = await send(
       session,
       'stet/read',
-      withWildcard(raw ? { budget: WHOLE, ...fields } : fields),
+      withWildcard(isWhole ? { budget: WHOLE, ...fields } : fields),
     );
-    if (raw && !session.json) await showBare(result, result.text);
+    if (raw && !session.json) await showBare(session, result, result.text);
     else
       await show(session, result, (part) =>
         renderRead({ ...folder.showing(part), matches: part.matches?.map((match) => folder.showing(match)) }),
@@ -75,19 +59,8 @@ export const handlers = {
     return result.matches?.length !== 0;
   },
 
-  async locate(fields, session) {
-    const { folder } = session;
-    const result = await send(session, 'stet/locate', withWildcard(orHere(fields, folder)));
-    const text = (found: typeof result): string =>
-      renderMatches({
-        ...found,
-        matches: found.matches.map((match) => folder.showing(match)),
-        files: found.files?.map((file) => folder.showing(file)),
-      });
-    await show(session, result, text, result.total > 0 ? process.stdout : process.stderr);
-    return result.total > 0;
-  },
-
+  get,
+  locate,
   edit,
 
   async patch(fields, session) {
@@ -101,27 +74,14 @@ export const handlers = {
     return edit({ ...fields, patch }, session);
   },
 
-  async table(fields, session) {
-    if ('accept' in fields) return edit(fields, session);
-    if (!('path' in fields || 'uri' in fields)) throw new UsageError('PATH is missing.');
-    const writes = [...tableActions, ...transaction, { field: 'from' }].some(({ field }) => field in fields);
-    if (writes) return edit({ table: '', ...fields }, session);
-    const result = await send(session, 'stet/read', { table: '', budget: WHOLE, ...fields });
-    await (session.json ? printJson(result) : showBare(result, `${tableText(result, 'column' in fields)}\n`));
-    return result.matches?.length !== 0;
-  },
-
-  async undo(fields, session) {
-    await write(session, 'stet/undo', fields);
-  },
+  table,
+  undo,
 
   /** It succeeds only if the files were checked and have no error. */
   async diagnostics(fields, session) {
-    const result = await send(
-      session,
-      'stet/diagnostics',
-      'since' in fields ? fields : orHere(fields, session.folder),
-    );
+    const files = withFiles(fields, session.folder, false);
+    const params = 'since' in fields ? files : orHere(files, session.folder);
+    const result = await send(session, 'stet/diagnostics', { limit: WHOLE, ...params });
     await show(session, result, (found) =>
       renderDiagnostics({
         ...found,
@@ -210,77 +170,6 @@ export const handlers = {
     await printJson(await session.stet.request(name, params, { signal: session.interruption() }));
   },
 } satisfies Record<string, Handler>;
-
-async function edit(fields: Fields, session: Session): Promise<void> {
-  await write(session, 'stet/edit', editParams(fields));
-}
-
-/** The `requestId` is made here, so that it can be named when only a repeat under it is safe. */
-async function write(session: Session, method: 'stet/edit' | 'stet/undo', fields: Fields): Promise<void> {
-  const requestId = fields.requestId ?? `${Date.now().toString(36)}-${Math.random().toString(36).slice(2)}`;
-  const result = await send(session, method, { ...fields, requestId }).catch((error: unknown) => {
-    if (!(error instanceof StetError) || error.reason !== 'outcome-unknown') throw error;
-    throw withMessage(error, (message) =>
-      replacePhrase(message, 'sameRequest', field('requestId', requestId)),
-    );
-  });
-  await showEdit(session, result);
-}
-
-function send<M extends Method>(
-  { stet, folder, interruption }: Session,
-  method: M,
-  fields: Fields,
-): Promise<Results[M]> {
-  return stet.request(method, folder.sent(fields) as Params<M>, {
-    signal: interruption(),
-    onProgress: showProgress,
-  });
-}
-
-/** With no file named, a search covers the working folder. */
-/** A search starts at the working folder, except one for `uses`, which is worth little unless it is whole. */
-function orHere(fields: Fields, folder: Folder): Fields {
-  const named = ['path', 'uri', 'glob', 'uses'].some((field) => field in fields);
-  return named || !folder.isInRoot ? fields : { ...fields, path: '.' };
-}
-
-function show<T extends Partly>(
-  { json }: Session,
-  result: T,
-  render: (result: T) => string,
-  stream?: NodeJS.WriteStream,
-): Promise<boolean> {
-  if (json) return printJson(result);
-  return print(render({ ...result, omitted: omittedOf(result) }), stream);
-}
-
-function omittedOf(result: Partly): string | undefined {
-  return result.omitted && rewording(result, cliVocabulary({}))(result.omitted);
-}
-
-async function showBare(result: ReadResult, text: string): Promise<void> {
-  await printRaw(text);
-  await print(renderNotes({ notes: result.notes, omitted: omittedOf(result) }), process.stderr);
-}
-
-async function showEdit(session: Session, result: EditResult): Promise<void> {
-  const { folder } = session;
-  const documents = rewordedDocuments(result, { path: (path) => folder.shown(path) });
-  const typecheck = result.typecheck && {
-    ...result.typecheck,
-    added: result.typecheck.added.map((each) => folder.showing(each)),
-  };
-  await show(session, result, (edited) =>
-    renderEdit({ ...edited, typecheck, documents: documents.map((each) => folder.showing(each)) }),
-  );
-}
-
-/** A table or a row as Markdown; a cell or a column as values, one on each line. */
-function tableText({ value, text, rows = [] }: ReadResult, byColumn: boolean): string {
-  if (!byColumn || rows.length === 0) return text.replace(/\n$/, '');
-  return typeof value === 'string' ? value : rows.flatMap((row) => Object.values(row)).join('\n');
-}
 
 function statusText(status: StatusResult): string {
   const counts = (byName: Record<string, number>): string =>

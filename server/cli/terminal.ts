@@ -9,7 +9,7 @@ const CLEAR_LINE = '\r\x1b[K';
 let progressShown = false;
 
 /** Settles once the text has left the process. A reader that has gone is no failure, and gives `false`. */
-export function write(stream: Stream, text: string): Promise<boolean> {
+export function write(stream: Stream, text: string | Buffer): Promise<boolean> {
   clearProgress();
   if (stream.listenerCount('error') === 0) stream.on('error', () => {});
   return new Promise((settle, fail) =>
@@ -27,6 +27,10 @@ export function print(text: string, stream: Stream = process.stdout): Promise<bo
 export function printRaw(text: string): Promise<boolean> {
   const { stdout } = process;
   return write(stdout, stdout.isTTY ? harmless(text).replace(/(?<=[^\n])$/, '\n') : text);
+}
+
+export function printBytes(bytes: Buffer): Promise<boolean> {
+  return process.stdout.isTTY ? printRaw(bytes.toString()) : write(process.stdout, bytes);
 }
 
 export function printJson(value: unknown): Promise<boolean> {

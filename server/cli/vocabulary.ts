@@ -16,6 +16,8 @@ export interface Typed {
   /** The edits were written as JSON, so advice keeps to their fields. */
   editsAsJson?: boolean;
   dryRun?: boolean;
+  /** The file is standard input, so no later command can accept a candidate in it. */
+  filtering?: boolean;
 }
 
 const flagPhrases: Vocabulary['phrases'] = {
@@ -27,7 +29,7 @@ const flagPhrases: Vocabulary['phrases'] = {
   param: ({ name }) => asFlag(ALL_FLAGS, name) ?? `"${name}"`,
 };
 
-export function cliVocabulary({ folder, editsAsJson, dryRun }: Typed): Vocabulary {
+export function cliVocabulary({ folder, editsAsJson, dryRun, filtering }: Typed): Vocabulary {
   const flags = editsAsJson ? REQUEST_FLAGS : ALL_FLAGS;
   const vocabulary: Vocabulary = {
     field: ({ field, value }) => asFlag(flags, field, value),
@@ -35,7 +37,10 @@ export function cliVocabulary({ folder, editsAsJson, dryRun }: Typed): Vocabular
     phrases: {
       ...(!editsAsJson && flagPhrases),
       // An accepted edit is no dry run unless it asks to be one.
-      accept: ({ id = 'ID' }) => `run \`stet edit --accept ${id}${dryRun ? ' --dry-run' : ''}\``,
+      accept: ({ id = 'ID' }) =>
+        filtering
+          ? 'make the target name just that'
+          : `run \`stet edit --accept ${id}${dryRun ? ' --dry-run' : ''}\``,
       advice: ({ words, reason }) =>
         reason === 'outside-root' && folder?.isInRoot === false
           ? `Paths start at the working folder, even with --root. ${render(words, vocabulary)}`
@@ -52,8 +57,9 @@ function asFlag(flags: readonly Flag[], name: string, value?: FieldPart['value']
   return value === undefined || flag.kind === 'switch' ? spelling : `${spelling} ${asArgument(flag, value)}`;
 }
 
-function asArgument({ kind }: Flag, value: unknown): string {
+function asArgument({ kind, name }: Flag, value: unknown): string {
   if (kind === 'lines' && Array.isArray(value)) return value.join('-');
+  if (name === 'glob' && Array.isArray(value)) return value.map((one) => `'${String(one)}'`).join(' --glob ');
   if (typeof value === 'object') return `'${JSON.stringify(value)}'`;
   return typeof value === 'string' && /^[\w.-]+$/.test(value) ? value : JSON.stringify(value);
 }

@@ -142,7 +142,10 @@ export function checkActions(kind: TargetKind, step: Step): Refusal | undefined 
   return unknown.length > 0
     ? invalid(
         say`${quoted(unknown)} does not apply to this target in this file.`,
-        `It takes: ${kind.actions.join(', ')}.`,
+        say`It takes: ${joined(
+          kind.actions.map((name) => field(name)),
+          ', ',
+        )}.`,
       )
     : undefined;
 }

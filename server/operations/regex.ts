@@ -50,6 +50,14 @@ function expand(newText: string, whole: string, { groups, named }: RegexHit): st
   );
 }
 
+/** sed and Python write a group as `\1`. Here that is text, as it must be for editing a sed script. */
+function sedNotes(newText: string, { groups }: RegexHit): string[] {
+  const number = /(?<!\\)\\([1-9])/.exec(newText)?.[1];
+  return number && Number(number) <= groups.length
+    ? [`\\${number} is written as it stands. For the regex's group ${number}, write $${number}.`]
+    : [];
+}
+
 /** A second match that starts inside the only one and ends past it, as `aa` has in `aaa`. */
 async function overlapping(
   regex: RegExp,
@@ -98,11 +106,9 @@ export const regexTarget: TargetKind<RegexMatch> = {
 
   change: each((source, match, step) => {
     const newText = step.newText ?? '';
-    return splice(
-      source,
-      match,
-      step,
-      step.carried ? newText : expand(newText, source.text.slice(match.from, match.to), match),
-    );
+    const whole = source.text.slice(match.from, match.to);
+    const plan = splice(source, match, step, step.carried ? newText : expand(newText, whole, match));
+    const notes = step.carried ? [] : sedNotes(newText, match);
+    return plan instanceof Refusal ? plan : { ...plan, notes: [...(plan.notes ?? []), ...notes] };
   }),
 };

@@ -36,6 +36,8 @@ export interface Hunk {
 
 /** An edit as operations see it: its texts have `\n` endings, and a patch has been cut into hunks. */
 export interface Step extends Edit {
+  /** For a read: a key path must be whole. */
+  readonly values?: boolean;
   readonly hunk?: Hunk;
   /** A step that only sets the file's mode. */
   readonly executable?: boolean;

@@ -18,6 +18,8 @@ const positive = z.int().min(1).optional();
 const workDoneToken = z.union([z.string(), z.int()]).optional();
 /** About how many tokens the answer may take. */
 const budget = positive;
+/** A dry run's diff is for `git apply`: it has the files' own line endings, and git's headers where it needs them. */
+const gitDiff = z.boolean().optional();
 const MAX_WAIT_MS = 3_600_000;
 
 export const requests = {
@@ -27,7 +29,14 @@ export const requests = {
     budget,
     workDoneToken,
   }),
-  'stet/read': target.extend({ ...documentFields, since: z.string().optional(), budget, workDoneToken }),
+  'stet/read': target.extend({
+    ...documentFields,
+    since: z.string().optional(),
+    /** A key path must be whole, and each of several matches has its `value`. */
+    values: z.boolean().optional(),
+    budget,
+    workDoneToken,
+  }),
   'stet/locate': target.extend({
     ...documentFields,
     glob: globs,
@@ -53,6 +62,7 @@ export const requests = {
     dryRun: z.boolean().optional(),
     /** For the diff of a dry run. */
     budget,
+    gitDiff,
     rebase: z.boolean().optional(),
     sequential: z.boolean().optional(),
     force: z.boolean().optional(),
@@ -70,6 +80,7 @@ export const requests = {
     transaction: z.string().optional(),
     dryRun: z.boolean().optional(),
     budget,
+    gitDiff,
     label: z.string().max(500).optional(),
     requestId: z.string().min(1).max(200).optional(),
   }),

@@ -82,6 +82,8 @@ export interface LocatedMatch {
   range: Range;
   text: string;
   captures?: string[];
+  /** For a read with `values`. */
+  value?: unknown;
   tier?: Tier;
   enclosing?: string;
   /** For `uses`. */

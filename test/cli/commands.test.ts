@@ -74,7 +74,7 @@ test('--json and call print results and errors on standard output', async () => 
   expect(await json('--json read --path a.ts --symbol b')).toEqual([0, result]);
   expect(await json('read a.ts --symbol b --json --no-daemon')).toEqual([0, result]);
   expect(await json('call stet/read', utf16('{"path": "a.ts", "symbol": "b"}'))).toEqual([0, result]);
-  expect(await json('locate --old zzz --json')).toEqual([1, { matches: [] }]);
+  expect(await json('locate --old zzz --json')).toEqual([1, { matches: [], total: 0, notes: [] }]);
   expect(await json('read a.ts --old log --json')).toMatchObject([
     1,
     { error: { code: -32803, data: { reason: 'ambiguous' } } },

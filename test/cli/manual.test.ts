@@ -48,7 +48,9 @@ test('the examples of the help succeed', async (context) => {
   box.write('fix.diff', '--- a/report.md\n+++ b/report.md\n@@ -1 +1 @@\n-# Test report\n+# Report\n');
   for (const [name, { examples }] of Object.entries(commands)) {
     if (['watch', 'mcp', 'setup', 'doctor'].includes(name)) continue;
-    const script = [`stet ${name} --help`, ...examples.map((line) => `stet ${line}`)].join(' && ');
+    // The root is not trusted, so nothing is checked, and `diagnostics` says so with status 1.
+    const run = (line) => (name === 'diagnostics' ? `{ stet ${line}; [ $? = 1 ]; }` : `stet ${line}`);
+    const script = [`stet ${name} --help`, ...examples.map(run)].join(' && ');
     const result = await box.exec('bash', ['-c', script]);
     expect(result, name).toMatchObject({
       status: 0,

@@ -40,7 +40,7 @@ export const keyTarget: TargetKind<KeyMatch> = {
     const inScope = ({ node, via }: Resolution): boolean => liesIn(tree, via ?? node, scope);
     const reached = furthest(address, step, scope).filter(inScope);
     const resolutions = meantOf(address, step, reached, () =>
-      resolveSuffix(address.tree, address.path).filter(inScope),
+      step.values ? [] : resolveSuffix(address.tree, address.path).filter(inScope),
     );
     const selects = address.path.some((segment) => 'selector' in segment);
     const lacking = selects ? Math.max(0, reached.length - resolutions.length) : 0;

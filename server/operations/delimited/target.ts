@@ -1,6 +1,6 @@
 // `table` in a CSV or TSV file. Rows, columns and cells are found and drafted as in Markdown, and written here.
 import { field, say } from '../../protocol/message.ts';
-import { NUMBER } from '../../syntax/delimited/layout.ts';
+import { hasTitle, looksLikeFormula } from '../../syntax/delimited/layout.ts';
 import { delimitedTable, whyNoTable } from '../../syntax/delimited/table.ts';
 import type { Grid } from '../../syntax/grid.ts';
 import { countBreaks } from '../../text/lines.ts';
@@ -32,7 +32,7 @@ export const delimitedTarget: TargetKind<TableMatch> = {
 };
 
 function notesOn(grid: Grid, texts: readonly string[]): string[] {
-  const formulas = texts.filter((text) => /^\s*[=+@-]./s.test(text) && !NUMBER.test(text.trim()));
+  const formulas = texts.filter(looksLikeFormula);
   const warning = `A spreadsheet would run ${quoted(formulas, 3)} as a formula. It is written as given.`;
   return [...(formulas.length > 0 ? [warning] : []), ...headerNotes(grid)];
 }
@@ -40,8 +40,7 @@ function notesOn(grid: Grid, texts: readonly string[]): string[] {
 /** Taking lines for a title is a guess. */
 function headerNotes({ text, from }: Grid): string[] {
   const above = text.slice(0, from);
-  const hasTitle = /[^\s,;|]/.test(above.replace(/^"?sep=.*/i, ''));
-  return hasTitle
+  return hasTitle(above)
     ? [`Took line ${countBreaks(above) + 1} for the header, and what is above it for a title.`]
     : [];
 }

@@ -14,6 +14,15 @@ const SEPARATORS = ['\t', ';', '|', ','];
 const DECLARED = /^"?sep=(.)"?[,;\t]*\n/i;
 export const NUMBER = /^[+-]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:e[+-]?\d+)?%?$/i;
 
+export function looksLikeFormula(cell: string): boolean {
+  return /^\s*[=+@-]./s.test(cell) && !NUMBER.test(cell.trim());
+}
+
+/** Whether the text above a header holds more than empty rows and a `sep=` line. */
+export function hasTitle(above: string): boolean {
+  return /[^\s,;|]/.test(above.replace(/^"?sep=.*/i, ''));
+}
+
 interface Trial {
   readonly dialect: Dialect;
   /** Empty ones too. */

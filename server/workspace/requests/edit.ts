@@ -43,6 +43,7 @@ export async function edit(
     job,
     dryRun: params.dryRun,
     budget: given.budget,
+    gitDiff: given.gitDiff,
     label: params.label,
     accepts,
   };

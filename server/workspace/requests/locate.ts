@@ -5,6 +5,7 @@ import { locateIgnoringCase } from '../../operations/ignore-case.ts';
 import { hasTarget } from '../../operations/kinds.ts';
 import { locateAll } from '../../operations/locate.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
+import { wildcardHint } from '../../operations/pattern/target.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
@@ -66,7 +67,8 @@ export class Findings {
     const listed = this.params.files
       ? fileList(this.counts, listOptions(this.params))
       : this.list.result(say`narrow the search, or count them by file with ${field('files', true)}`);
-    const notes = [...this.passedOver.notes, ...unsearched];
+    const hint = this.list.total === 0 ? wildcardHint(this.params.pattern ?? '') : undefined;
+    const notes = [...(hint ? [hint] : []), ...this.passedOver.notes, ...unsearched];
     const summary = withCatalog((text) => ({
       total: this.list.total,
       notes: notes.map((note) => text(note)),

@@ -76,7 +76,10 @@ export async function read(
     CHARACTERS_PER_TOKEN;
   if (matches.length > 1) {
     const list = new MatchList({ room });
-    await list.add({ place, document, matches });
+    const kind = kindOf(source, step);
+    await list.add({ place, document, matches }, (match) =>
+      params.values ? { value: kind.read?.(source, match).value } : {},
+    );
     const listed = list.result();
     const lines: [number, number] = [listed.matches[0]!.lines[0], listed.matches.at(-1)!.lines[1]];
     const text = listed.matches.map((match) => match.text).join('\n');

@@ -47,6 +47,7 @@ export async function undo(
     job,
     dryRun: params.dryRun,
     budget: params.budget,
+    gitDiff: params.gitDiff,
     label: params.label ?? `undo ${transaction.label ?? transaction.id}`.slice(0, 500),
     undoes: transaction.id,
   };

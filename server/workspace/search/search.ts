@@ -151,7 +151,8 @@ async function refuseUnfit(
     first ??= found;
     tried.add(id);
   }
-  return first;
+  // No file takes the pattern, so the first one that was tried is not to blame.
+  return first?.reason === 'invalid-pattern' ? first.with({ path: undefined }) : first;
 }
 
 function noteWorktrees(client: Client, survey: Survey, unsearched: Unsearched): void {

@@ -1,6 +1,4 @@
 // What a transaction answers with: a view of each document that it touched.
-import { asListings } from '../../operations/notebook/view.ts';
-import { quotedName } from '../../operations/patch/paths.ts';
 import { view } from '../../operations/view.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { withCatalog, type ToText } from '../../protocol/catalog.ts';
@@ -9,16 +7,14 @@ import type { EditedDocument, EditResult } from '../../protocol/results.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import type { ChangeSet } from '../../text/changes.ts';
 import { counted } from '../../text/plural.ts';
-import { unifiedDiff } from '../../text/unified.ts';
 import { pacer } from '../jobs.ts';
+import { diffsOf, type DiffOptions } from './diffs.ts';
 import type { Draft } from './drafts.ts';
 import { foldRepeats } from './repeats.ts';
 
 /** In tokens: for one document, and for all together. */
 const DOCUMENT_BUDGET = 700;
 const ANSWER_BUDGET = 3000;
-/** In characters, for a dry run's whole diff. */
-const DIFF_BUDGET = 100_000;
 const MAX_NOTES = 8;
 
 /** Each draft's view, and whether the budget left its lines out. */
@@ -40,30 +36,28 @@ export async function prepareAnswer(drafts: readonly Draft[], dryRun: boolean): 
   }
 }
 
-/** `prepareAnswer` must have been given the drafts. `budget` is in tokens, for the diff of a dry run. */
+/** `prepareAnswer` must have been given the drafts. */
 export function answer(
   drafts: readonly Draft[],
   transaction: string | null,
   dryRun: boolean,
-  budget?: number,
+  options: DiffOptions = {},
 ): EditResult {
-  const diffBudget = budget === undefined ? DIFF_BUDGET : budget * CHARACTERS_PER_TOKEN;
-  return withCatalog((text) => resultOf(drafts, transaction, dryRun, diffBudget, text));
+  const diffs = dryRun ? diffsOf(drafts, options) : undefined;
+  return withCatalog((text) => resultOf(drafts, transaction, dryRun, diffs, text));
 }
 
 function resultOf(
   drafts: readonly Draft[],
   transaction: string | null,
   dryRun: boolean,
-  diffBudget: number,
+  diffs: readonly Message[] | undefined,
   text: ToText,
 ): EditResult {
-  let diffLeft = diffBudget;
   const brief = drafts.filter((draft) => views.get(draft)!.brief).length;
-  const documents = drafts.map((draft): EditedDocument => {
+  const documents = drafts.map((draft, i): EditedDocument => {
     const shown = text(views.get(draft)!.message);
-    const diff = dryRun ? text(diffOf(draft, diffLeft)) : undefined;
-    diffLeft -= diff?.length ?? 0;
+    const diff = diffs && text(diffs[i]!);
     const notes = draft.notes.map((note) => text(note));
     return {
       path: draft.place.path,
@@ -107,27 +101,4 @@ function viewOf(
   const { count } = document.source.lines;
   if (!base) return say`${title}: ${before.document ? 'replaced' : 'created'}, ${counted(count, 'line')}`;
   return budget > 0 ? view(title, base.source, document.source, changes, budget, only) : title;
-}
-
-function diffOf({ place, document, base, changes, before, movedFrom }: Draft, budget: number): Message {
-  const old = movedFrom ? base : before.document;
-  const oldPath = (movedFrom?.place ?? place).path;
-  const like = (document ?? old)?.source;
-  if (!like) return '';
-  const from = old?.source ?? like.withText('');
-  const to = document?.source ?? like.withText('');
-  const whole = [{ from: 0, to: from.text.length, insert: to.text }];
-  const made = document && base ? changes : whole;
-  const compared = asListings(from, to, made) ?? ([from.lines, to.lines, made] as const);
-  const { diff: hunks } = unifiedDiff(compared[0], compared[1], compared[2], { context: 3, budget });
-  if (!hunks && old && document && !movedFrom) return '';
-  return withHeader(old && headerName('a/', oldPath), document && headerName('b/', place.path), hunks);
-}
-
-function headerName(prefix: string, path: string): Message {
-  return quotedName(prefix + path) ?? say`${prefix}${filePath(path)}`;
-}
-
-function withHeader(oldName: Message | undefined, newName: Message | undefined, hunks: string): Message {
-  return say`--- ${oldName ?? '/dev/null'}\n+++ ${newName ?? '/dev/null'}\n${hunks && `${hunks}\n`}`;
 }

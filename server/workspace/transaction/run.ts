@@ -12,6 +12,7 @@ import { randomId } from '../history/shown.ts';
 import { FLUSH_MS } from '../editors/buffers.ts';
 import type { Job } from '../jobs.ts';
 import type { Draft, Drafts } from './drafts.ts';
+import type { DiffOptions } from './diffs.ts';
 import { awaitWriters } from './half-written.ts';
 import type { RequestKey } from '../history/transactions.ts';
 import { commit, type CommitParts } from './commit.ts';
@@ -25,14 +26,12 @@ const ATTEMPTS = 25;
 /** After planning for this long, a cancellation may be waiting unread. */
 const SLOW_PLAN_MS = 20;
 
-export interface Intent {
+export interface Intent extends DiffOptions {
   /** The real paths that it may touch. */
   readonly files: readonly string[];
   readonly key: RequestKey | undefined;
   readonly job?: Job;
   readonly dryRun?: boolean;
-  /** In tokens, for the diff of a dry run. */
-  readonly budget?: number;
   readonly label?: string;
   readonly undoes?: string;
   readonly accepts?: string;
@@ -102,7 +101,7 @@ export function transact(
       if (dryRun || !touched.some((draft) => draft.isChanged)) {
         for (const { place, before } of touched)
           if (before.document) parts.shown.show(place.real, before.document);
-        const result = answer(touched, null, dryRun, intent.budget);
+        const result = answer(touched, null, dryRun, intent);
         if (key) parts.history.add({ request: { ...key, result } });
         return result;
       }
