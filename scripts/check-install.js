@@ -4,6 +4,7 @@ import assert from 'node:assert/strict';
 import { execSync } from 'node:child_process';
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -42,6 +43,18 @@ function checkSearch(project, installed) {
   assert.equal(search(), '77.txt: 1');
 }
 
+const MAX_INSTALLED_MB = 70;
+
+/** Counts the dependencies too, ripgrep among them. */
+function checkSize(modules) {
+  const bytes = readdirSync(modules, { recursive: true })
+    .map((path) => lstatSync(join(modules, path)))
+    .reduce((sum, stats) => sum + (stats.isFile() ? stats.size : 0), 0);
+  const megabytes = bytes / 1e6;
+  console.log(`The package takes ${megabytes.toFixed(1)} MB installed.`);
+  assert(megabytes < MAX_INSTALLED_MB, `The package must stay under ${MAX_INSTALLED_MB} MB.`);
+}
+
 function checkGlobal(name, specifier, cwd = base) {
   const prefix = join(base, `global-${name}`);
   run(`npm install --global --engine-strict --prefix "${prefix}" "${specifier}"`, cwd);
@@ -64,6 +77,7 @@ function checkLocal(name, specifier) {
   writeFileSync(join(project, 'package.json'), '{ "private": true, "type": "module" }');
   run(`npm install --engine-strict "${specifier}"`, project);
   const installed = join(project, 'node_modules/stet-lsp');
+  checkSize(join(project, 'node_modules'));
   for (const part of ['neovim', 'emacs']) assert(existsSync(join(installed, 'client-examples', part)));
   assert.match(run(`node scripts/demo.js "${join(installed, 'dist/stet.cjs')}"`), /toPosixSlashes/);
   writeFileSync(join(project, '.editorconfig'), '[*]\nend_of_line = crlf\n');
