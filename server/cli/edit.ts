@@ -76,7 +76,9 @@ async function allowingNone(
       // One hunk of a patch may be applied while the others are not.
       if (failed.length === 0 || !harmless || !failed.every(hasTargetOrPlace)) throw error;
       edits = edits.flatMap((each, i) => {
-        if (reasons.get(i) !== 'not-found') return reasons.has(i) ? [] : [each];
+        if (!reasons.has(i)) return [each];
+        // Of many matches, one may be applied while the others are not.
+        if (reasons.get(i) === 'already-applied' && !each.all) return [];
         const expectingNone = { ...each, occurrence: undefined, all: true, count: 0 };
         emptied.add(expectingNone);
         return [expectingNone];

@@ -65,7 +65,12 @@ test('paths, folders and globs start at the working folder', async () => {
 });
 
 test('--check and --allow-none pass a target with no match, and not a wrong count', async () => {
-  const { box, run } = shell({ 'a.txt': 'x x\n', 'a.json': '{"v": 1}' });
+  const { box, run } = shell({
+    'a.txt': 'x x\n',
+    'a.json': '{"v": 1}',
+    'a.csv': 'A\n1\n',
+    'b.csv': 'A\n2\n',
+  });
   for (const [status, line] of [
     [1, 'edit a.txt --old x --new y --all --check'],
     [0, 'edit a.txt --old q --new y --check'],
@@ -73,6 +78,8 @@ test('--check and --allow-none pass a target with no match, and not a wrong coun
     [0, 'edit --glob *.txt --old q --new y --all --count 2 --allow-none'],
     [1, 'edit a.txt --old x --new y --all --count 3 --allow-none'],
     [1, 'edit b.txt --old x --new y --allow-none'],
+    [0, 'table a.csv --add-row A=1 --check'],
+    [1, 'edit a.csv b.csv --table= --add-row A=1 --all --check'],
     [0, 'locate --old q --allow-none'],
   ] as const)
     expect(await run(line), line).toMatchObject({ status });

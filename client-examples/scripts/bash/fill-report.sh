@@ -3,6 +3,4 @@
 # Usage: fill-report.sh REPORT ANSWERS
 set -euo pipefail
 
-while IFS=$'\t' read -r id answer || [[ -n $id ]]; do
-  stet table "$1" Evidence --row "ID=$id" --set "Answer=${answer%$'\r'}"
-done <"$2"
+{ printf 'ID\tAnswer\n'; cat "$2"; } | stet table "$1" Evidence --fill -
