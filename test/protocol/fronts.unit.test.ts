@@ -21,13 +21,18 @@ test.each(Object.entries(methods))('the row of %s agrees with its schema', (meth
 
 function flagFields(...names: string[]) {
   return names.flatMap((name) => [
-    ...commands[name].takes.map((operand) => operand.replace('?', '')),
+    ...commands[name].takes.map((operand) => operand.replace(/[.?]+$/, '')),
     ...commands[name].flags.map((flag) => flag.under ?? flag.field),
   ]);
 }
 
-/** What only `stet call` sends. */
-const withoutFlag = { edit: ['folder'], changes: ['subscribe'] };
+/** What a command sets by itself, or only `stet call` sends. */
+const withoutFlag = {
+  read: ['values'],
+  edit: ['folder', 'gitDiff'],
+  undo: ['gitDiff'],
+  changes: ['subscribe'],
+};
 
 test.each(Object.keys(requests))('flags cover %s', (method) => {
   const name = method.replace('stet/', '');
@@ -39,10 +44,10 @@ test.each(Object.keys(requests))('flags cover %s', (method) => {
 /** A tool takes these, but its definition leaves them out, since a definition costs tokens in every turn. */
 const unlisted = {
   outline: 'encoding uri',
-  read: 'all column columns conflict count declaredIn document flags occurrence oldText outside pattern query regex row task uri uses where within',
+  read: 'all column columns conflict count declaredIn document flags occurrence oldText outside pattern query regex row task uri uses values where within',
   locate:
     'all cell column columns conflict count declaredIn document encoding lines occurrence outside query range row section table task uri where wholeLines within',
-  edit: 'align budget count declaredIn fold folder label query range requestId seen task tolerance typecheck uri waitMs',
+  edit: 'align budget count declaredIn fold folder gitDiff label query range requestId seen task tolerance typecheck uri waitMs',
 };
 
 test.each(toolDefinitions)('the $name tool lists the fields of its request', ({ name, inputSchema }) => {
