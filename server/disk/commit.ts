@@ -18,6 +18,7 @@ import {
 } from './journal.ts';
 import { linkAlias, originOf } from './renamed-root.ts';
 import { noteApart, ScratchFolders } from './scratch.ts';
+import { isHeldOpen, isWindows } from './windows.ts';
 
 /** A commit with more files or bytes than this waits for the disk on other threads. For less, the trip costs more. */
 const SMALL = { files: 8, bytes: 4 * 1024 * 1024 };
@@ -151,8 +152,9 @@ export class Commit {
         const written = !isSame(checked[i], kept);
         if (written && !(follows && startsWith(bytesOf(file.backup), write.before!.bytes)))
           throw new Overtaken(file.path);
-        if (follows && (written || replaced.size < MAX_FOLLOWED))
-          replaced.set(fs.openSync(file.backup, 'r'), write);
+        // On Windows the rename shows that nobody had the file open, and an open backup would stay listed.
+        const mayGrow = !isWindows && replaced.size < MAX_FOLLOWED;
+        if (follows && (written || mayGrow)) replaced.set(fs.openSync(file.backup, 'r'), write);
       }
       this.state = 'new';
     } catch (error) {
@@ -228,7 +230,7 @@ function asOvertaken(error: unknown, rest: readonly JournalFile[]): unknown {
 /** Puts the old file back, with whatever has been appended to the new one. */
 function restore({ path, backup }: JournalFile, after: Entry): void {
   // Windows renames nothing over a file that is open.
-  if (process.platform === 'win32') {
+  if (isWindows) {
     const appended = fs.readFileSync(path).subarray(after.bytes.length);
     rename(backup, path);
     return fs.appendFileSync(path, appended);
@@ -257,6 +259,7 @@ function canReplace(path: string): boolean {
   const stats = lstatOf(path);
   const user = process.getuid?.();
   if (stats && (stats.nlink > 1 || (user && user !== stats.uid))) return false;
+  if (isHeldOpen(path)) return false;
   let writable = true;
   unlessForbidden(
     () => fs.accessSync(dirname(path), fs.constants.W_OK),

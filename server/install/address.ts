@@ -1,5 +1,18 @@
 // Where a workspace's daemon and stored state are. Clients and the daemon work this out alike.
-import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, rmdirSync, statSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -99,7 +112,7 @@ export function addressOf(root: string): Address {
   if (process.platform === 'win32') {
     const folder = stateFolder(root);
     mkdirSync(folder, { recursive: true });
-    return { socket: `\\\\.\\pipe\\stet-${name}`, folder, name };
+    return { socket: `\\\\.\\pipe\\stet-${name}-${pipeSecret(folder)}`, folder, name };
   }
   const wanted = home ? join(home, 'run') : defaultRuntimeFolder();
   const fits = Buffer.byteLength(join(wanted, `${name}.sock`)) <= MAX_SOCKET_PATH;
@@ -109,6 +122,27 @@ export function addressOf(root: string): Address {
   checkPrivate(folder, 0o022);
   checkPrivate(socket, 0);
   return { socket, folder, name };
+}
+
+/**
+ * Pipe names are machine-wide, so another user could make a predictable one first. The secret is the name of
+ * the one file in a folder. That folder arrives whole, by a rename that only one of several racing clients wins.
+ */
+function pipeSecret(state: string): string {
+  const folder = join(state, 'pipe-1');
+  if (!existsSync(folder)) {
+    const staged = mkdtempSync(`${folder}-`);
+    try {
+      writeFileSync(join(staged, crypto.randomUUID()), '');
+      renameSync(staged, folder);
+    } catch (error) {
+      rmSync(staged, { recursive: true, force: true });
+      if (!existsSync(folder)) throw error;
+    }
+  }
+  const [secret] = readdirSync(folder);
+  if (!secret) throw new Error(`${folder} is empty. Remove it, and stet will make it again.`);
+  return secret;
 }
 
 /** `rights` are the mode bits that it may not have. */

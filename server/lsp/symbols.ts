@@ -28,11 +28,35 @@ const kinds = new Map<string, SymbolKind>([
   ['macro', SymbolKind.Function],
 ]);
 
-const kindOf = (item: Item): SymbolKind => kinds.get(item.kind) ?? SymbolKind.Object;
+/** Stand-ins from LSP's first 18 kinds, which are all that a client with no `valueSet` knows. */
+const olderKinds = new Map<SymbolKind, SymbolKind>([
+  [SymbolKind.Key, SymbolKind.Property],
+  [SymbolKind.EnumMember, SymbolKind.Constant],
+  [SymbolKind.Struct, SymbolKind.Class],
+  [SymbolKind.Operator, SymbolKind.Function],
+  [SymbolKind.TypeParameter, SymbolKind.Class],
+]);
 
-function nested(source: Source, items: readonly Item[]): DocumentSymbol[] {
+/** What a client said at `initialize` about one of the two requests. */
+type Support = { symbolKind?: { valueSet?: SymbolKind[] } } | undefined;
+
+function kindOf(item: Item, support: Support): SymbolKind {
+  const kind = kinds.get(item.kind) ?? SymbolKind.Object;
+  if (kind <= SymbolKind.Array || support?.symbolKind?.valueSet) return kind;
+  return olderKinds.get(kind) ?? SymbolKind.Variable;
+}
+
+/** Where a name first stands as a whole word: in `export const e`, that is not the `e` of `export`. */
+function indexOfName(head: string, name: string): number {
+  const isWord = (character = ''): boolean => /[\p{L}\p{N}_$]/u.test(character);
+  for (let at = head.indexOf(name); at >= 0 && name; at = head.indexOf(name, at + 1))
+    if (!isWord(head[at - 1]) && !isWord(head[at + name.length])) return at;
+  return head.indexOf(name);
+}
+
+function nested(source: Source, items: readonly Item[], support: Support): DocumentSymbol[] {
   return items.map((item) => {
-    const at = source.text.slice(item.from, Math.min(item.to, item.from + 500)).indexOf(item.name);
+    const at = indexOfName(source.text.slice(item.from, Math.min(item.to, item.from + 500)), item.name);
     const name =
       at < 0
         ? { from: item.from, to: item.from }
@@ -40,18 +64,23 @@ function nested(source: Source, items: readonly Item[]): DocumentSymbol[] {
     return {
       name: nameOf(item),
       detail: item.signature,
-      kind: kindOf(item),
+      kind: kindOf(item, support),
       range: source.lines.rangeOf(item),
       selectionRange: source.lines.rangeOf(name),
-      children: nested(source, item.children),
+      children: nested(source, item.children, support),
     };
   });
 }
 
-function information(source: Source, uri: string, { item, container }: FlatSymbol): SymbolInformation {
+function information(
+  source: Source,
+  uri: string,
+  { item, container }: FlatSymbol,
+  support: Support,
+): SymbolInformation {
   return {
     name: nameOf(item),
-    kind: kindOf(item),
+    kind: kindOf(item, support),
     location: { uri, range: source.lines.rangeOf(item) },
     containerName: container,
   };
@@ -67,12 +96,10 @@ export function serveSymbols(session: Session, parts: OpenParts & SymbolParts & 
         const opened = await openDocument(parts, session.client, { uri });
         if (opened instanceof Refusal) return null;
         const { source } = opened.document;
-        const flatOnly =
-          session.initialization?.capabilities?.textDocument?.documentSymbol
-            ?.hierarchicalDocumentSymbolSupport === false;
+        const support = session.initialization?.capabilities?.textDocument?.documentSymbol;
         const items = await yielding(() => outline(source));
-        if (!flatOnly) return nested(source, items);
-        return flatten(items).map((symbol) => information(source, uri, symbol));
+        if (support?.hierarchicalDocumentSymbolSupport) return nested(source, items, support);
+        return flatten(items).map((symbol) => information(source, uri, symbol, support));
       }),
   );
 
@@ -81,7 +108,10 @@ export function serveSymbols(session: Session, parts: OpenParts & SymbolParts & 
     ({ query, workDoneToken }: { query: string; workDoneToken?: string }, token) =>
       respond(parts, session, { token, workDoneToken }, async (job) => {
         const found = await findSymbols(parts, session.client, String(query ?? ''), job);
-        return found.map((symbol) => information(symbol.source, pathToFileURL(symbol.real).href, symbol));
+        const support = session.initialization?.capabilities?.workspace?.symbol;
+        return found.map((symbol) =>
+          information(symbol.source, pathToFileURL(symbol.real).href, symbol, support),
+        );
       }),
   );
 }

@@ -25,6 +25,18 @@ export class SocketReader extends AbstractMessageReader {
     const { socket } = this;
     const reject = (id: unknown, error: object): void =>
       void socket.write(frame({ jsonrpc: '2.0', id, error }));
+    let shutDown = false;
+    // After `shutdown`, LSP allows only `exit`, and answers to the server's own requests.
+    const deliver = (message: { id?: unknown; method?: unknown }): void => {
+      if (!shutDown || message.method === undefined || message.method === 'exit') {
+        shutDown ||= message.method === 'shutdown';
+        callback(message as Message);
+      } else if (message.id !== undefined)
+        reject(message.id, {
+          code: ErrorCodes.InvalidRequest,
+          message: 'This connection was shut down. Nothing was written.',
+        });
+    };
     const feed = readFrames({
       body(body) {
         let message: { id?: unknown; method?: unknown; params?: object } | null;
@@ -43,7 +55,7 @@ export class SocketReader extends AbstractMessageReader {
           message &&
           (typeof message.method === 'string' || 'result' in message || 'error' in message)
         )
-          callback(message as Message);
+          deliver(message);
         else
           reject(message?.id ?? null, {
             code: ErrorCodes.InvalidRequest,

@@ -1,7 +1,8 @@
 // Who is asking, and which files they may reach.
 import { resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { entryPath, pathBelow, realPath } from '../disk/files.ts';
+import { entryPath, lstatOf, pathBelow, realPath } from '../disk/files.ts';
+import { fromUnixShell, isReservedName, isWindows } from '../disk/windows.ts';
 import { Refusal } from '../operations/refusal.ts';
 import { field, say } from '../protocol/message.ts';
 import type { ClientOptions } from '../protocol/requests.ts';
@@ -47,7 +48,7 @@ export class Client {
     if (given === undefined)
       return new Refusal('invalid-params', 'No file is named.', { advice: say`Add ${field('path')}.` });
     if (given.includes('\0')) return new Refusal('invalid-params', 'The path holds a NUL character.');
-    const absolute = resolve(this.root, given);
+    const absolute = resolve(this.root, isWindows ? fromUnixShell(given) : given);
     const real = follow ? realPath(absolute) : entryPath(absolute);
     const entry = real === absolute ? real : entryPath(absolute);
     const path = pathBelow(this.root, absolute) ?? shownPath(this.root, this.reaches(entry) ? entry : real);
@@ -76,6 +77,13 @@ export class Client {
     if ([real, entry].some((name) => name.split(sep).some((part) => /^(\.git[. ]*|git~1)$/i.test(part)))) {
       return new Refusal('read-only', 'stet writes nothing inside .git.', { path });
     }
+    const reserved = isWindows ? entry.split(sep).slice(1).find(isReservedName) : undefined;
+    if (reserved !== undefined && !lstatOf(entry)?.isFile())
+      return new Refusal('invalid-params', `Windows does not allow the name ${JSON.stringify(reserved)}.`, {
+        path,
+        advice:
+          'Choose a name that is no device (such as nul or aux), has none of <>:"|?*, and ends in no dot or space.',
+      });
     return this.readOnly && !dryRun
       ? new Refusal('read-only', 'This client is connected read-only.', { path })
       : undefined;

@@ -160,7 +160,9 @@ test('standard LSP: sync, symbols and diagnostics', async () => {
     'a.ts': 'export class Door {\n  open() {}\n}\n',
     'b.py': 'def open_door():\n    pass\n',
   });
-  const { connection, heard, uri, capabilities } = await lspClient(box);
+  const { connection, heard, uri, capabilities } = await lspClient(box, {
+    capabilities: { textDocument: { documentSymbol: { hierarchicalDocumentSymbolSupport: true } } },
+  });
   expect(capabilities.textDocumentSync.change).toBe(2);
   const textDocument = { uri: uri('a.ts') };
   expect(await connection.sendRequest('textDocument/documentSymbol', { textDocument })).toMatchObject([

@@ -28,12 +28,14 @@ export function bridge(input: Readable, output: Writable, options: ConnectOption
     let daemon: Promise<Duplex> | undefined;
     let shutDown = false;
     let leaving = false;
+    /** LSP asks for 1 after an `exit` that no `shutdown` came before. */
+    let status = 0;
     /** Requests that the daemon has yet to answer. A client may close its end as soon as it has sent them. */
     const unanswered = new Set<unknown>();
     const leaveIfDone = (): void => {
       if (!leaving || unanswered.size > 0) return;
       if (daemon) void daemon.then((stream) => stream.destroy(), fail);
-      else finish(0);
+      else finish(status);
     };
     const ignore = (): void => {};
 
@@ -50,7 +52,7 @@ export function bridge(input: Readable, output: Writable, options: ConnectOption
       };
       stream.on('error', ignore).pipe(output, { end: false });
       stream.on('data', readFrames({ body: answered, oversized: ignore, broken: ignore }, Infinity));
-      stream.once('close', () => finish(leaving || shutDown ? 0 : 4));
+      stream.once('close', () => finish(leaving || shutDown ? status : 4));
       // A client that skips `initialize` is still held to the rights that the flags give it.
       if (first?.method !== 'initialize' && (options.readOnly || options.deny?.length))
         stream.write(
@@ -68,6 +70,7 @@ export function bridge(input: Readable, output: Writable, options: ConnectOption
       const message = parse(body);
       shutDown ||= message?.method === 'shutdown';
       if (message?.method === 'exit') {
+        status = shutDown ? 0 : 1;
         leaving = true;
         return leaveIfDone();
       }
@@ -119,9 +122,13 @@ function parse(body: Buffer): Message | undefined {
 function clientFolder(message: Message | undefined): string | undefined {
   const { rootUri, rootPath, workspaceFolders } = message?.params ?? {};
   const uri = workspaceFolders?.[0]?.uri ?? rootUri;
-  const folder = uri?.startsWith('file:') ? fileURLToPath(uri) : rootPath;
-  // Over ssh, the client's folder may not exist on this side.
-  return folder && statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? folder : undefined;
+  try {
+    const folder = uri?.startsWith('file:') ? fileURLToPath(uri) : rootPath;
+    return folder && statSync(folder).isDirectory() ? folder : undefined;
+  } catch {
+    // Over ssh, the client's folder may not exist on this side, or its URI may name a host.
+    return undefined;
+  }
 }
 
 /** The client may narrow its own rights, but only the flags can widen them. */
