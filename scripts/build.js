@@ -105,6 +105,11 @@ const notices = [...packages].sort().map((folder) => {
     ...texts.map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim()),
   ].join('\n\n');
 });
+// A pack of grammars carries none of their own licences.
+for (const name of readdirSync('grammars/notices').sort())
+  notices.push(
+    `The grammar for ${name.replace('.txt', '')}\n\n${readFileSync(`grammars/notices/${name}`, 'utf8').trim()}`,
+  );
 writeFileSync('dist/THIRD-PARTY-LICENSES.txt', `${notices.join(`\n\n${'-'.repeat(72)}\n\n`)}\n`);
 
 if (withTypes)

@@ -18,8 +18,10 @@ export function statementOf(text: string, rules: OutlineRules, { node, kind }: C
     }
   }
   if (!rules.trailers.isEmpty) {
-    for (let right = outer.nextSibling; right && rules.trailers.has(right.type); right = right.nextSibling)
-      to = right.endIndex;
+    for (let right = outer.nextSibling; right; right = right.nextSibling) {
+      if (rules.trailers.has(right.type)) to = right.endIndex;
+      else if (!rules.comments.has(right.type) && right.type !== '\n') break;
+    }
   }
   ({ from, to } = withoutBlanks(text, { from, to: withoutGuard(text, rules, outer, to) }));
   // The semicolon is not the declaration's when code follows it on the line, or when it ends an enum's variants.
