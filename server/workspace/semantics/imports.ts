@@ -2,6 +2,7 @@
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
 import { field, say } from '../../protocol/message.ts';
+import type { ServerEdit } from '../../servers/language-server.ts';
 import { addTo } from '../../text/lists.ts';
 import type { Client, FileRef } from '../access.ts';
 import { withTimeout } from '../jobs.ts';
@@ -9,6 +10,7 @@ import type { ManagedServer } from '../servers/managed.ts';
 import { isUnchecked, orUnchecked } from '../servers/pool.ts';
 import { DEFAULT_WAIT_MS, type ServerParts } from './parts.ts';
 import type { Session } from '../servers/session.ts';
+import { composedSpecifier } from './specifiers.ts';
 
 export interface Move {
   readonly from: FileRef;
@@ -65,11 +67,31 @@ async function ask(
   );
   if (edits.some(({ real }) => !client.mayRead(real)))
     return new Refusal('outside-root', 'The file is imported by one that this client may not reach.');
-  return edits.map(({ real, range, newText }) => {
+  return composed(session, edits, reals).map(({ real, range, newText }) => {
     const place = client.placeOf(real);
     return {
       place,
       step: { path: place.path, range, newText, version: session.documentOf(real).content.version },
     };
+  });
+}
+
+/** One edit for each specifier. Rewrites that cannot be composed stay, and are refused as an overlap. */
+function composed(
+  session: Session,
+  edits: readonly ServerEdit[],
+  moves: readonly { from: string; to: string }[],
+): ServerEdit[] {
+  const byPlace = new Map<string, ServerEdit[]>();
+  for (const edit of edits) addTo(byPlace, JSON.stringify([edit.real, edit.range]), edit);
+  return [...byPlace.values()].flatMap((same) => {
+    const first = same[0]!;
+    const importer = moves.find(({ from }) => from === first.real);
+    if (same.length === 1 || !importer) return same;
+    const { start, end } = first.range;
+    const line = session.documentOf(first.real).source.text.split(/\r\n?|\n/)[start.line] ?? '';
+    const rewrites = same.map(({ newText }) => newText);
+    const newText = composedSpecifier(importer, line.slice(start.character, end.character), rewrites);
+    return newText === undefined ? same : [{ ...first, newText }];
   });
 }

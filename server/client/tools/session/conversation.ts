@@ -38,6 +38,11 @@ function overwritten({ symbol, section, at, rename }: Edit): string | undefined 
   return at === undefined && rename === undefined ? (symbol ?? section) : undefined;
 }
 
+/** Whether an edit may change files that it does not name. */
+function reachesOtherFiles({ patch, glob, uses, rename, imports }: Edit): boolean {
+  return imports === true || [patch, glob, uses, rename].some((given) => given !== undefined);
+}
+
 export class Conversation {
   readonly versions: SeenVersions;
   readonly checks: TypeChecks;
@@ -98,7 +103,7 @@ export class Conversation {
 
   async edit(params: Params<'stet/edit'>): Promise<EditResult> {
     const paths = params.edits.flatMap((edit) => [
-      edit.patch === undefined && edit.glob === undefined ? (edit.path ?? params.path) : undefined,
+      reachesOtherFiles(edit) ? undefined : (edit.path ?? params.path),
       ...(edit.from?.path === undefined ? [] : [edit.from.path]),
     ]);
     this.hasSentEdit = true;
