@@ -46,11 +46,8 @@ export const handlers = {
     if (!['path', 'uri', 'symbol'].some((field) => field in fields)) throw new UsageError('PATH is missing.');
     const { folder } = session;
     const isWhole = raw || hasTarget(fields) || 'since' in fields;
-    const result = await send(
-      session,
-      'stet/read',
-      withWildcard(isWhole ? { budget: WHOLE, ...fields } : fields),
-    );
+    const defaults = isWhole ? { budget: WHOLE } : { decode: !session.json };
+    const result = await send(session, 'stet/read', withWildcard({ ...defaults, ...fields }));
     if (raw && !session.json) await showBare(session, result, result.text);
     else
       await show(session, result, (part) =>

@@ -32,6 +32,10 @@ export function renderOutline(result: OutlineResult): string {
   const { items, length = Infinity } = result;
   const whole = block([title, ...items.map((item) => itemLines(item, '')), renderNotes(result)]);
   if (whole.length <= length || items.length === 0) return whole;
+  if (items.some(({ kind }) => kind === 'section')) {
+    const titles = block([title, ...items.map((item) => itemLines(asTitle(item), '')), renderNotes(result)]);
+    return titles.length <= length ? titles : whole;
+  }
   for (let depth = depthOf(items) - 1; depth > 0; depth--) {
     const lines = items.map((item) => itemLines(item, '', depth));
     const shallow = block([title, ...lines, renderNotes(result), `Left out: keys below depth ${depth}.`]);
@@ -40,6 +44,12 @@ export function renderOutline(result: OutlineResult): string {
   const names = block([title, items.map(({ name }) => name).join(', '), renderNotes(result)]);
   // Where not even the names fit, nothing is gained by leaving the rest out.
   return names.length <= length ? names : whole;
+}
+
+/** A section that is printed as its title alone. */
+function asTitle(item: OutlineItem): OutlineItem {
+  const signature = item.signature ?? (item.kind === 'section' ? item.name : undefined);
+  return { ...item, signature, children: item.children.map(asTitle) };
 }
 
 function depthOf(items: readonly OutlineItem[]): number {
@@ -134,8 +144,6 @@ function itemLines(item: OutlineItem, indent: string, depth = Infinity): string 
 
 function itemTitle({ name, kind, signature, columns, rows = 0 }: OutlineItem): string {
   if (columns) return `table, ${counted(rows, 'row')}: ${columns.join(' | ')}`;
-  // With a word before each title, a document of short sections would be shorter than its outline.
-  if (kind === 'section' && !signature && name) return name;
   // The name of a block opens with its kind: `impl Point`.
   if (name.startsWith(`${kind} `) && kind !== 'test') return signature ?? name;
   if (!signature) return `${kind} ${name}`;

@@ -34,6 +34,8 @@ export const requests = {
     since: z.string().optional(),
     /** A key path must be whole, and each of several matches has its `value`. */
     values: z.boolean().optional(),
+    /** With no target, a notebook is read as its cells, and not as its JSON. */
+    decode: z.boolean().optional(),
     budget,
     workDoneToken,
   }),

@@ -1,6 +1,6 @@
 // What a grammar is given of a text. Whatever is not in its language is blanked, so every offset and line holds.
 import { blanked, conflictsOf, showingOnly } from './conflicts/markers.ts';
-import { injectionRulesOf, injectionsByRegex } from './embedded/rules.ts';
+import { injectionRulesOf, injectionsByRegex } from './injection-rules.ts';
 import type { Source } from './source.ts';
 
 /** Without their side of each merge conflict, a notebook's magics, and front matter. */

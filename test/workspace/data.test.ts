@@ -76,3 +76,15 @@ test('a CSV line past the limit is refused', async () => {
   box.write('wide.csv', `a,b\n1,${'x'.repeat(4_100_000)}\n`);
   expect((await refusal(box.stet.read({ path: 'wide.csv', table: '' }))).reason).toBe('too-large');
 });
+
+test('a Markdown outline drops the word "section" only if that makes it fit in the length of its file', async () => {
+  const printed = async (text) => {
+    box.write('a.md', text);
+    return renderOutline(await box.stet.outline({ path: 'a.md' }));
+  };
+  expect(await printed(`# Title\n\n${'Some text. '.repeat(20)}\n`)).toContain('\tsection Title');
+  expect(await printed('# Title\n')).toContain('\tsection Title');
+  const terse = '## Title\n\nSix ch\n\n'.repeat(30);
+  expect(await printed(terse)).toContain('\tTitle');
+  expect((await printed(terse)).length).toBeLessThanOrEqual(terse.length);
+});

@@ -68,7 +68,7 @@ export class NativeTools {
     if (diagnostics !== undefined)
       return renderDiagnostics(await this.conversation.stet.diagnostics({ limit: DIAGNOSTICS, ...fields }));
     if (history !== undefined) return renderHistory(await this.conversation.stet.history(fields));
-    const { result, outsideChanges } = await this.conversation.read(readParams(fields));
+    const { result, outsideChanges } = await this.conversation.read({ decode: true, ...readParams(fields) });
     return paragraphs([renderRead(result), outsideChanges]);
   }
 

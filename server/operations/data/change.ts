@@ -1,8 +1,8 @@
 // All of a transaction's key edits to one document: drafted together, spliced, then read back.
 import { field, say } from '../../protocol/message.ts';
-import { formatSyntax } from '../../syntax/data/formats.ts';
 import { TooDeep } from '../../syntax/data/node.ts';
 import { dataTree, parseAhead, type DataTree } from '../../syntax/data/tree.ts';
+import { frontMatterInjection } from '../../syntax/injection-rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, replacement, type Change } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
@@ -42,7 +42,7 @@ export function changeKeys(source: Source, selections: readonly Selection<KeyMat
   let splices = write(source, draft);
   const unplaced = leaveUnplacedComments(draft.movedComments, splices.map(({ insert }) => insert).join(''));
   if (unplaced.length > 0) splices = write(source, draft, unplaced);
-  const failure = splices[0] && readBack(draft, applyChanges(tree.text, splices));
+  const failure = splices[0] && readBack(source, draft, splices);
   if (failure) return refuse(splices[0]!.owner, failure);
 
   const shared = sharingNotes(tree);
@@ -153,14 +153,15 @@ function withoutFinalNewline({ from, to, insert, owner }: Owned): Owned {
 }
 
 /** Checks the writer: the new text must parse to exactly the values in the draft. */
-function readBack(draft: DataDraft, text: string): Refusal | undefined {
+function readBack(source: Source, draft: DataDraft, splices: readonly Change[]): Refusal | undefined {
   const { tree } = draft;
+  const text = applyChanges(tree.text, splices);
   const { roots, fault, problems } = parseAhead(tree, text);
   if (fault === 'too-deep') return tooDeep('The result');
   if (fault === 'too-large') return tooLarge('The result');
   if (fault === 'too-slow') return tooSlow('The result');
   const wanted = draft.outcome();
-  const closesFrontMatter = tree.fenced && formatSyntax[tree.format].fence!.test(text);
+  const closesFrontMatter = tree.fenced && !isFrontMatter(source, tree, splices, text);
   const parses = !fault && problems.length <= tree.problems.length;
   const same = roots.length === wanted.length && wanted.every((shape, i) => sameValue(shape, roots[i]!));
   if (parses && same && !closesFrontMatter) return undefined;
@@ -170,6 +171,13 @@ function readBack(draft: DataDraft, text: string): Refusal | undefined {
   return new Refusal('syntax-error', `Written in this place, the result ${why}.`, {
     advice: say`Check the new value, or edit these lines by ${field('oldText')}.`,
   });
+}
+
+/** A line of `---` in a value would end the front matter early. */
+function isFrontMatter(source: Source, tree: DataTree, splices: readonly Change[], text: string): boolean {
+  const changes = splices.map((splice) => inSource(tree, splice));
+  const matter = frontMatterInjection(source, applyChanges(source.text, changes));
+  return matter !== undefined && matter.to - matter.from === text.length;
 }
 
 function inSource({ offset, fenced }: DataTree, { from, to, insert }: Change): Change {

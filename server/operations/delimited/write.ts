@@ -76,10 +76,16 @@ class Speller {
     if (cells.every(({ cell }) => cell.trim() === '') && grid.layout.quotes)
       cells[0]!.cell = inQuotes(cells[0]!.value);
     const text = cells.map(({ cell }, i) => this.pad(cell, i, old)).join(grid.layout.separator);
-    // Of the rows that only gain, lose or move a column, the first stand for the rest.
-    if (values.size > 0 || this.spelt.length < MODEL_ROWS)
+    if (values.size > 0 || !cells.every(({ cell, value }) => this.readsAnywhereAs(cell, value)))
       this.spelt.push({ text, values: cells.map(({ value }) => value) });
     return text;
+  }
+
+  /** A row of such cells needs no parse to be read back, which spares a column edit most rows. */
+  private readsAnywhereAs(cell: string, value: string): boolean {
+    const { layout } = this.grid;
+    const isBare = !/["\n]/.test(cell) && !cell.includes(layout.separator);
+    return (isBare || isQuoted(cell, layout)) && this.grid.decode(cell) === value;
   }
 
   private pad(cell: string, position: number, old: readonly string[]): string {

@@ -1,7 +1,7 @@
 // Makes a kind of target look in the languages inside a file too. The planner plans each region as a file of its own.
 import type { Tier } from '../../protocol/results.ts';
 import { regionAround, regionsOf, type Region } from '../../syntax/embedded/regions.ts';
-import { injectionRulesOf } from '../../syntax/embedded/rules.ts';
+import { injectionRulesOf } from '../../syntax/injection-rules.ts';
 import { notebookOf } from '../../syntax/notebook/cells.ts';
 import type { Source } from '../../syntax/source.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
@@ -13,6 +13,7 @@ import { Refusal } from '../refusal.ts';
 import type { Match, Search, Step, TargetKind } from '../target.ts';
 import { findUses } from '../uses/target.ts';
 import { matchInFile, refusalInFile } from './match.ts';
+import { withKeys } from './object.ts';
 import { reachOf } from './reach.ts';
 
 type KindOf = (source: Source, step: Step) => TargetKind;
@@ -137,7 +138,9 @@ class RegionSearch {
     const find = (): ReturnType<TargetKind['find']> =>
       this.kindOf(region.source, step).find(region.source, step, this.searchIn(region));
     const matches = await yielding(find);
-    return matches instanceof Refusal ? matches : matches.map((match) => matchInFile(region, match));
+    if (matches instanceof Refusal) return matches;
+    const read = await yielding(() => withKeys(region, step, matches));
+    return read.map((match) => matchInFile(region, match));
   }
 
   /** A file may let a mark before a name use it, as Svelte's `$count` does the store `count`. */

@@ -20,7 +20,7 @@ export interface TableWriter {
   /** `newText` as whole rows or a whole table, and deleting a whole table. */
   changeAsText(source: Source, match: TableMatch, step: Step): Plan | Refusal;
   /** What to say of an edit that writes these texts. */
-  notesOn(grid: Grid, texts: readonly string[]): string[];
+  notesOn(grid: Grid, texts: readonly string[], changesColumns: boolean): string[];
 }
 
 export interface TableEdit extends Selection<TableMatch> {

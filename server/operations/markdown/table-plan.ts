@@ -56,7 +56,10 @@ export function changeTables(
     }
   return edits.map(
     ({ owner, step, draft }, i) =>
-      outcomes[i] ?? { changes: ordered(owner), notes: writer.notesOn(draft.grid, textsOf(step)) },
+      outcomes[i] ?? {
+        changes: ordered(owner),
+        notes: writer.notesOn(draft.grid, textsOf(step), owner === draft.reshaper),
+      },
   );
 }
 

@@ -3,7 +3,7 @@ import { field, filePath, say, type Message } from '../../protocol/message.ts';
 import type { Role } from '../../protocol/results.ts';
 import { isFileKind } from '../../syntax/language.ts';
 import type { Source } from '../../syntax/source.ts';
-import { occurrencesOf, type Identifier } from '../../syntax/uses/identifiers.ts';
+import { kebabCase, occurrencesOf, type Identifier } from '../../syntax/uses/identifiers.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { ordered } from '../../text/changes.ts';
@@ -92,19 +92,27 @@ function explain(source: Source, { uses }: Step): Refusal {
   });
 }
 
+/** One word in kebab case could be an element of HTML, so `<my-row>` becomes `<my-line>`, but `<Line>`. */
+function speltAs({ isKebab }: UseMatch, name: string): string {
+  const kebab = kebabCase(name);
+  return isKebab && kebab.includes('-') ? kebab : name;
+}
+
 function change(source: Source, match: UseMatch, step: Step): Plan | Refusal {
-  const { from, to, shorthand, keepsKey, renamed } = match;
+  const { from, to, shorthand, attribute, keepsKey, renamed } = match;
   if (renamed) return { changes: [renamed] };
   const newName = step.rename === undefined ? undefined : identifierOf(source, step.rename);
   const plan =
-    newName === undefined ? splice(source, match, step) : { changes: [{ from, to, insert: newName }] };
+    newName === undefined
+      ? splice(source, match, step)
+      : { changes: [{ from, to, insert: speltAs(match, newName) }] };
   if (!shorthand || plan instanceof Refusal || step.delete) return plan;
-  const key = source.text.slice(from, to);
+  const key = attribute ?? source.text.slice(from, to);
   const place = lineRange(source.lines.covering(match));
-  if (!keepsKey)
+  if (newName === undefined || !(keepsKey || attribute))
     return { ...plan, notes: [`On ${place}, the shorthand ${key} is also a key, which changed too.`] };
   const insert = useRulesOf(source).longhand!.replace(/\{\{(key|value)\}\}/g, (_, part) =>
-    part === 'key' ? key : newName!,
+    part === 'key' ? key : newName,
   );
   return { changes: [{ ...shorthand, insert }], notes: [`On ${place}, the key stays: ${insert}.`] };
 }

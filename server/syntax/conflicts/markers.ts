@@ -1,7 +1,7 @@
 // The merge conflicts of a text, by git's marker lines. It needs no tree, since a conflict leaves none that is right.
 import { applyChanges } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
-import { injectionRulesOf, injectionsByRegex } from '../embedded/rules.ts';
+import { injectionRulesOf, injectionsByRegex } from '../injection-rules.ts';
 import type { Analysis, Source } from '../source.ts';
 import { readText } from '../tokens.ts';
 
@@ -110,10 +110,7 @@ function conflictOf(run: readonly Marker[]): Conflict | undefined {
 /** Tells whether an offset of `text` is inside a string or a fence. */
 function quotingIn({ language, grammars }: Source, text: string): (offset: number) => boolean {
   if (language.format === 'markdown') {
-    // Front matter is no quotation: its content starts on the second line, below no fence of backticks or tildes.
-    const fences = injectionsByRegex(text, injectionRulesOf(language, grammars)).filter(
-      ({ from }) => from !== text.indexOf('\n') + 1 || /^\s*[`~]/.test(text),
-    );
+    const fences = injectionsByRegex(text, injectionRulesOf(language, grammars));
     return (offset) => fences.some(({ from, to }) => from <= offset && offset < to);
   }
   // A value of data or markup may run over many lines, and is nobody's example of a conflict.

@@ -20,8 +20,6 @@ export interface FormatSyntax {
   /** On a longer text, the parser would fill the memory before its time ran out. */
   readonly maxLength?: number;
   readonly comments: { readonly line?: string; readonly block?: readonly [open: string, close: string] };
-  /** The line that opens and closes Markdown front matter in this format. */
-  readonly fence?: RegExp;
   /** The root has a name, which starts every key path: `Project` in `Project.@Sdk`. */
   readonly namedRoot?: boolean;
   /** The root is a list of documents, one a line, in this format. */
@@ -42,7 +40,6 @@ export const formatSyntax: Readonly<Record<DataFormat, FormatSyntax>> = {
     quickLength: 40_000,
     maxLength: 8_000_000,
     comments: { line: '#' },
-    fence: /^---[ \t]*$/m,
     mergeKeys: true,
   },
   toml: {
@@ -50,7 +47,6 @@ export const formatSyntax: Readonly<Record<DataFormat, FormatSyntax>> = {
     quickLength: 50_000,
     maxLength: 8_000_000,
     comments: { line: '#' },
-    fence: /^\+\+\+[ \t]*$/m,
   },
   json5: {
     parse: parseJson5,

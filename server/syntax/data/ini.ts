@@ -1,4 +1,5 @@
-// INI has no standard, and no parser of it gives positions. This reads it as Python's configparser does, and
+// INI has no standard. Its well-kept libraries give no positions, and tree-sitter-ini, which does, knows neither
+// `key: value` nor a value of several lines. So this reads it as Python's configparser does, and
 // also takes what git, PHP and npm add: keys before any section, keys with no value, quotes and trailing comments.
 import { addNode, type DataNode, type Parsed } from './node.ts';
 import { addSetting, extendTo, settingsRoot } from './setting.ts';

@@ -3,6 +3,7 @@ import type { ChangeSet } from '../../text/changes.ts';
 import { OutOfTime } from '../../text/deadline.ts';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
+import { frontMatterInjection } from '../injection-rules.ts';
 import { isFileKind } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
 import { formatSyntax } from './formats.ts';
@@ -88,30 +89,13 @@ function parseAfter(
   return withinLimits(text, () => update(earlier, earlier.text, text, changes)) ?? parseData(format, text);
 }
 
-/** For each format that has a fence: the fence as a text's first line, and as any later line. */
-const FENCES = (Object.keys(formatSyntax) as DataFormat[]).flatMap((format) => {
-  const { fence } = formatSyntax[format];
-  return fence
-    ? { format, opener: new RegExp(`${fence.source}\\n`, 'my'), closer: new RegExp(fence, 'gm') }
-    : [];
-});
-
-function readFrontMatter(markdown: string, earlier?: DataTree): DataTree {
-  for (const { format, opener, closer } of FENCES) {
-    opener.lastIndex = 0;
-    if (!opener.test(markdown)) continue;
-    const offset = opener.lastIndex;
-    closer.lastIndex = offset;
-    const close = closer.exec(markdown);
-    if (!close) break;
-    const text = markdown.slice(offset, close.index);
-    return {
-      ...parseAfter(earlier, format, text),
-      format,
-      text,
-      offset,
-      fenced: { from: 0, to: closer.lastIndex },
-    };
+function readFrontMatter(source: Source, earlier?: DataTree): DataTree {
+  const matter = frontMatterInjection(source, source.text);
+  if (matter) {
+    const format = source.grammars.languageNamed(matter.name)!.format as DataFormat;
+    const text = source.text.slice(matter.from, matter.to);
+    const fenced = { from: 0, to: matter.end };
+    return { ...parseAfter(earlier, format, text), format, text, offset: matter.from, fenced };
   }
   // Setting a key in a file with no front matter creates it as YAML.
   return { ...formatSyntax.yaml.parse(''), format: 'yaml', text: '', offset: 0, fenced: { from: 0, to: 0 } };
@@ -119,7 +103,7 @@ function readFrontMatter(markdown: string, earlier?: DataTree): DataTree {
 
 function read(source: Source, earlier?: DataTree, changes?: ChangeSet): DataTree {
   const { text, language } = source;
-  if (language.format === 'markdown') return readFrontMatter(text, earlier);
+  if (language.format === 'markdown') return readFrontMatter(source, earlier);
   const format = language.format as DataFormat;
   const parsed = parseAfter(earlier, format, text, changes);
   // Whether comments are allowed is judged from the text before an edit, or adding one would allow itself.

@@ -2,12 +2,19 @@
 import { ordered } from '../../text/changes.ts';
 import { limits } from '../../text/limits.ts';
 import type { Source } from '../source.ts';
-import { injectionRulesOf, injectionsByRegex, type Injection, type Standing } from './rules.ts';
+import {
+  frontMatterInjection,
+  injectionRulesOf,
+  injectionsByRegex,
+  type Injection,
+  type Standing,
+} from '../injection-rules.ts';
 
 /** In order, and apart. */
 export function injectionsOf(source: Source): Injection[] {
   const rules = injectionRulesOf(source.language, source.grammars);
-  const apart: Injection[] = [];
+  const matter = frontMatterInjection(source, source.text);
+  const apart: Injection[] = matter ? [matter] : [];
   for (const injection of ordered([...injectionsByRegex(source.text, rules), ...byQuery(source)]))
     if (injection.from >= (apart.at(-1)?.to ?? 0)) apart.push(injection);
   return apart;

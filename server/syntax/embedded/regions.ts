@@ -9,7 +9,7 @@ import { notebookOf, type Cell, type Notebook } from '../notebook/cells.ts';
 import { Spelling } from '../notebook/spelling.ts';
 import { Source, type Analysis } from '../source.ts';
 import { injectionsOf } from './injections.ts';
-import { injectionRulesOf, type Injection, type Standing } from './rules.ts';
+import { injectionRulesOf, type Injection, type Standing } from '../injection-rules.ts';
 
 /** Its span is in the file. */
 export interface Region extends Span {

@@ -3,6 +3,7 @@
 import type { Node, QueryCapture } from 'web-tree-sitter';
 import type { Role } from '../../protocol/results.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
+import { ordered } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { runsWhere } from '../../text/lists.ts';
 import { isTest, spanOf } from '../code/captures.ts';
@@ -19,6 +20,10 @@ export interface Identifier extends Span {
   readonly member: boolean;
   /** Set when it is a key and a variable at once, as in `{save}`: the text that its longhand replaces. */
   readonly shorthand?: Span;
+  /** The name of the attribute that the shorthand is: `bind:value`, or `total` for `{total}`. No rename changes it. */
+  readonly attribute?: string;
+  /** It is spelt `my-row` for `MyRow`. */
+  readonly isKebab?: boolean;
 }
 
 export interface Occurrences {
@@ -41,7 +46,7 @@ const remembered: Analysis<Map<string, Occurrences>> = { compute: () => new Boun
 
 export function occurrencesOf(source: Source, name: string): Occurrences {
   const known = source.get(remembered);
-  if (!known.has(name)) known.set(name, findOccurrences(source, name));
+  if (!known.has(name)) known.set(name, withKebabCase(source, name, findOccurrences(source, name)));
   return known.get(name)!;
 }
 
@@ -64,6 +69,33 @@ function findOccurrences(source: Source, name: string): Occurrences {
     }
   }
   return { identifiers, mentions };
+}
+
+export function kebabCase(name: string): string {
+  return name.replace(/\B(?=[A-Z])/g, '-').toLowerCase();
+}
+
+/** Adds the tags and attributes that spell the name in kebab case. `<button>` may be no use of `Button`, so is a mention. */
+function withKebabCase(source: Source, name: string, found: Occurrences): Occurrences {
+  const spelling = kebabCase(name);
+  if (spelling === name || !useRulesOf(source).kebabCase) return found;
+  const { text } = source;
+  const more = wholeWords(text, spelling).flatMap((word): Identifier[] => {
+    const around = capturesIn(source, word).filter((capture) => contains(capture, word));
+    const opens = around.some(({ name, from }) => name === 'kebab' && from === word.from);
+    if (text[word.to] === '-' || !(opens || isDirected(text, word, around))) return [];
+    return [{ ...identifierAt(source, readSource(source), word, around), isKebab: true }];
+  });
+  return spelling.includes('-')
+    ? { ...found, identifiers: ordered([...found.identifiers, ...more]) }
+    : { ...found, mentions: ordered([...found.mentions, ...more]) };
+}
+
+/** Whether a word is what a directive names: `fade`, and no other word, in `transition:fade|local`. */
+function isDirected(text: string, word: Span, around: readonly Captured[]): boolean {
+  const follows = ({ name, from }: Captured): boolean =>
+    name === 'directive' && text.indexOf(':', from) + 1 === word.from;
+  return text[word.to] !== '-' && around.some(follows);
 }
 
 /** Whether a span, such as a module's name in a string, lies in an import. */
@@ -100,7 +132,7 @@ function kindOfWord(
     // Recovering from an error, the parser may read the inside of a string as code.
     if (isCode || !isInError(leaf)) return 'identifier';
   }
-  if (isCaptured('identifier')) return 'identifier';
+  if (isCaptured('identifier') || isDirected(text, word, around)) return 'identifier';
   if (isCaptured('mention')) return 'mention';
   if (isCaptured('format') && matchesAt(rules.formatted, text, word.from)) return 'identifier';
   if (!isCode) return 'mention';
@@ -125,7 +157,9 @@ function identifierAt(
   // A capture names a word when it ends there, so that `a.b.save` may be captured whole.
   const isNamed = (capture: string): boolean =>
     around.some(({ name, to }) => name === capture && to === word.to);
-  const shorthand = around.find(({ name }) => name === 'shorthand');
+  const attribute = around.find(({ name }) => name === 'shorthand-attribute');
+  const shorthand = attribute ?? around.find(({ name }) => name === 'shorthand');
+  const attributeName = around.find(({ name }) => name === 'directive') ?? word;
   const roleOf = (): Role => {
     if (around.some(({ name }) => name === 'import')) return 'import';
     if (isNamed('declaration') || declarationNamedAt(source, word)) return 'declaration';
@@ -136,6 +170,7 @@ function identifierAt(
     role: roleOf(),
     member: !shorthand && (isNamed('member') || isQualified(reader, word)),
     shorthand: shorthand && { from: shorthand.from, to: shorthand.to },
+    attribute: attribute && source.text.slice(attributeName.from, attributeName.to),
   };
 }
 

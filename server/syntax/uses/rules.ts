@@ -20,6 +20,8 @@ export interface UseRules {
   readonly formatted: RegExp;
   /** How to write a `@shorthand` in full, from `{{key}}` and `{{value}}`. */
   readonly longhand: string | undefined;
+  /** A `@kebab` or a `@directive` may spell `MyRow` as `my-row`. */
+  readonly kebabCase: boolean;
   /** Inside a type, its members are named with no qualifier. */
   readonly bareMembers: boolean;
   /** The files of a folder see one another's names with no import. */
@@ -78,6 +80,7 @@ function readRules(grammars: LanguageServices, language: Language): UseRules {
     tokenLists: types('token-lists'),
     formatted: new RegExp(either('formatted'), 'uy'),
     longhand: values('longhand').at(-1),
+    kebabCase: values('kebab-case').includes('yes'),
     bareMembers: values('bare-members').includes('yes'),
     folderScope: values('folder-scope').includes('yes'),
     barePackages: values('bare-packages').includes('yes'),

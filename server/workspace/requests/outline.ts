@@ -36,13 +36,14 @@ export async function outline(
     boundedOutline(source, params.budget ?? budgets.file, params.depth),
   );
   const why = items.length === 0 && params.depth !== 0 && !omitted ? await whyEmpty(source) : undefined;
+  // YAML and short sections are as terse as their outline, which with line numbers may cost more than the file.
+  const isTerse = ['yaml', 'markdown'].includes(source.language.format);
   return withCatalog((text) => ({
     path: place.path,
     version: content.version,
     lineCount: source.lines.count,
     items,
-    // YAML is as terse as its outline, which with line numbers would cost more than reading the file.
-    length: source.language.format === 'yaml' && params.depth === undefined ? source.text.length : undefined,
+    length: isTerse && params.depth === undefined ? source.text.length : undefined,
     omitted: text(omitted ?? why),
   }));
 }

@@ -90,7 +90,13 @@ export async function read(
     return withCatalog((text) => ({
       ...about,
       ...(all.length > 0 && { notes: all.map((note) => text(note)) }),
-      ...readMatch(source, step, first, room, text),
+      ...readMatch(
+        source,
+        step,
+        targeted || params.decode ? first : { ...first, code: undefined },
+        room,
+        text,
+      ),
     }));
   });
 }

@@ -1,5 +1,4 @@
 // The diffs of a dry run: to read, or for `git apply`.
-import { asListings } from '../../operations/notebook/view.ts';
 import { quotedName } from '../../operations/patch/paths.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { filePath, render, say, type Message } from '../../protocol/message.ts';
@@ -48,7 +47,7 @@ function comparedOf(draft: Draft, gitDiff: boolean): Compared {
   const to = document?.source ?? like.withText('');
   const made = document && base ? changes : replacing(from.lines, to.lines);
   const plain: Compared = [from.lines, to.lines, made];
-  return gitDiff ? asSaved(plain, old, document) : (asListings(from, to, made) ?? plain);
+  return gitDiff ? asSaved(plain, old, document) : plain;
 }
 
 function replacing(before: Lines, after: Lines): ChangeSet {

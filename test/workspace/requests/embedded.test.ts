@@ -1,4 +1,5 @@
 // What the answers show of notebooks, components and merge conflicts, in each front.
+import { execFileSync } from 'node:child_process';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { renderOutline } from '../../../server/client/render.ts';
 import { openSandbox, refusal } from '../../support/sandbox.ts';
@@ -40,7 +41,7 @@ test('an outline lists the cells, with their symbols and outputs', async () => {
   const lines = renderOutline(await box.stet.outline({ path })).split('\n');
   expect(lines.slice(1).map((line) => line.split('\t')[1])).toEqual([
     'cell 1 (markdown, id top): # Sales',
-    '  Sales',
+    '  section Sales',
     'cell 2 (code, id load): def load(name):',
     '  def load(name)',
     `cell 3 (code, id plot): plot(load("a")) → image/png; KeyError: 'a'`,
@@ -49,7 +50,9 @@ test('an outline lists the cells, with their symbols and outputs', async () => {
 
 test('a notebook reads as code, and by lines or key as JSON', async () => {
   const load = 'def load(name):\n    return read("données", name)';
-  expect((await box.stet.read({ path })).text).toContain(`# %% cell 2 (code, id load)\n${load}\n# %% cell 3`);
+  const listing = `# %% cell 2 (code, id load)\n${load}\n# %% cell 3`;
+  expect((await box.stet.read({ path, decode: true })).text).toContain(listing);
+  expect((await box.run(['read', path])).stdout).toContain(listing);
   expect(await box.stet.read({ path, symbol: 'load' })).toMatchObject({ text: load, decoded: true });
   expect(await box.stet.read({ path, cell: 3 })).toMatchObject({
     text: 'plot(load("a"))',
@@ -57,6 +60,12 @@ test('a notebook reads as code, and by lines or key as JSON', async () => {
   });
   expect((await box.stet.read({ path, lines: [1, 999] })).text).toBe(notebook);
   expect((await box.stet.read({ path, symbol: 'cells[1].id' })).value).toBe('load');
+});
+
+test('a program that reads a whole notebook gets its JSON', async () => {
+  expect((await box.stet.read({ path })).text).toBe(notebook);
+  expect((await box.run(['read', path, '--raw'])).stdout).toBe(notebook);
+  expect(JSON.parse((await box.run(['read', path, '--json'])).stdout).text).toBe(notebook);
 });
 
 test('a search finds code that the file spells with escapes, and leaves outputs out', async () => {
@@ -71,10 +80,12 @@ test('a search finds code that the file spells with escapes, and leaves outputs 
   ]);
 });
 
-test('views and diffs show code', async () => {
+test("views show code, and git applies a dry run's diff", async () => {
   const edits = [{ oldText: '"a"', newText: '"b"' }];
   const { diff, documents } = await box.stet.edit({ path, edits, dryRun: true });
-  expect(diff).toContain('\n-plot(load("a"))\n+plot(load("b"))\n');
+  execFileSync('git', ['apply'], { cwd: box.root, input: diff });
+  expect(cellsOf(path)[2].source).toEqual(['plot(load("b"))']);
+  execFileSync('git', ['apply', '--reverse'], { cwd: box.root, input: diff });
   expect(documents[0].view).toContain('cell 3 (code, id plot): line 1\n1\tplot(load("b"))');
   const since = documents[0].previousVersion!;
   await box.stet.edit({ path, edits });
@@ -86,7 +97,8 @@ test('a diff hides no change of the JSON', async () => {
     { oldText: '"a"', newText: '"b"' },
     { symbol: 'metadata.owner', value: 'me' },
   ];
-  expect((await box.stet.edit({ path, edits, dryRun: true })).diff).toContain('"owner": "me"');
+  const since = (await box.stet.edit({ path, edits })).documents[0].previousVersion!;
+  expect((await box.stet.read({ path, since })).diff).toContain('"owner": "me"');
 });
 
 test('new and copied cells get ids of their own, where the version has ids', async () => {

@@ -79,7 +79,9 @@ export class Conversation {
     const { path, version, diff, lines, lineCount, omitted } = result;
     const named = params.symbol ?? params.section;
     const covers = lines[0] === 1 && lines[1] >= lineCount && !result.matches && !omitted;
-    const byPlace = Object.keys(params).every((key) => ['path', 'uri', 'lines', 'budget'].includes(key));
+    const byPlace = Object.keys(params).every((key) =>
+      ['path', 'uri', 'lines', 'budget', 'decode'].includes(key),
+    );
     if (covers && byPlace) this.versions.sawWhole(path, version);
     else if (diff !== undefined && params.since === this.versions.versionOf(path))
       this.versions.sawDiff(path, version, result);

@@ -1,8 +1,8 @@
 // Reads `queries/<language>/injections.scm`, which says where a file holds text of another language.
 import type { Query } from 'web-tree-sitter';
-import type { Span } from '../../text/lines.ts';
-import type { Language } from '../language.ts';
-import type { LanguageServices } from '../source.ts';
+import type { Span } from '../text/lines.ts';
+import type { Language } from './language.ts';
+import type { LanguageServices, Source } from './source.ts';
 
 /**
  * How fully embedded text counts as code.
@@ -27,6 +27,8 @@ interface RegexRule {
 
 export interface InjectionRules {
   readonly byRegex: readonly RegexRule[];
+  /** Data at the start of the file, whose keys are the file's key paths. Otherwise it stands as an example. */
+  readonly frontMatter: readonly RegexRule[];
   /** By language: what a notebook's kernel reads itself, and no parser should. */
   readonly magics: ReadonlyMap<string, string>;
   /** A cell's first line, when it hands the cell to the program in the group `language`. */
@@ -57,6 +59,11 @@ function readRules(language: Language, grammars: LanguageServices): InjectionRul
     byRegex: (['code', 'expression', 'example'] as const).flatMap((standing) =>
       pairs(standing).map(([name, regex]) => ({ standing, name, regex: new RegExp(regex, 'dgm') })),
     ),
+    frontMatter: pairs('front-matter').map(([name, regex]) => ({
+      standing: 'example',
+      name,
+      regex: new RegExp(regex, 'dmy'),
+    })),
     magics: new Map(pairs('magics')),
     cellMagic: cellMagic === undefined ? undefined : new RegExp(cellMagic),
     kernel: values('kernel')[0],
@@ -67,7 +74,24 @@ function readRules(language: Language, grammars: LanguageServices): InjectionRul
   };
 }
 
-/** The injections that need no tree: front matter and fences. Each is its expression's group `content`. */
+export interface FrontMatterInjection extends Injection {
+  /** The end of its closing fence. */
+  readonly end: number;
+}
+
+export function frontMatterInjection(
+  { language, grammars }: Source,
+  text: string,
+): FrontMatterInjection | undefined {
+  for (const { standing, name, regex } of injectionRulesOf(language, grammars)?.frontMatter ?? []) {
+    regex.lastIndex = 0;
+    const content = regex.exec(text)?.indices!.groups!.content;
+    if (content) return { from: content[0], to: content[1], name, standing, end: regex.lastIndex };
+  }
+  return undefined;
+}
+
+/** The other injections that need no tree, such as fences. Each is its expression's group `content`. */
 export function injectionsByRegex(text: string, rules: InjectionRules | undefined): Injection[] {
   return (rules?.byRegex ?? []).flatMap(({ standing, name, regex }) =>
     [...text.matchAll(regex)].map(({ groups, indices }) => {
