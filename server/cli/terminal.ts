@@ -2,8 +2,9 @@
 
 type Stream = NodeJS.WriteStream;
 
+// Bidirectional embeddings, overrides and isolates are among them, since they can show code in another order.
 // eslint-disable-next-line no-control-regex
-const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f]/g;
+const CONTROLS = /[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const CLEAR_LINE = '\r\x1b[K';
 
 let progressShown = false;
@@ -35,7 +36,6 @@ export function printBytes(bytes: Buffer): Promise<boolean> {
 
 export function printJson(value: unknown): Promise<boolean> {
   const json = JSON.stringify(value ?? null);
-  const escaped = (control: string): string => `\\u${hex(control, 4)}`;
   return write(process.stdout, `${process.stdout.isTTY ? json.replace(CONTROLS, escaped) : json}\n`);
 }
 
@@ -51,7 +51,11 @@ function clearProgress(): void {
 }
 
 function harmless(text: string): string {
-  return text.replace(CONTROLS, (control) => `\\x${hex(control, 2)}`);
+  return text.replace(CONTROLS, (control) => (control > '\xff' ? escaped(control) : `\\x${hex(control, 2)}`));
+}
+
+function escaped(control: string): string {
+  return `\\u${hex(control, 4)}`;
 }
 
 function hex(character: string, width: number): string {

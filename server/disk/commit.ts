@@ -48,6 +48,13 @@ export class Overtaken extends Error {
   }
 }
 
+/** Two paths of one commit are one file on this disk, as `n.txt` and `N.txt` are where case is ignored. */
+export class SameFile extends Error {
+  constructor(one: string, other: string) {
+    super(`${one} and ${other} are one file on this disk`);
+  }
+}
+
 /** A commit failed halfway and could not be rolled back whole. */
 export class Unsettled extends Error {
   constructor(
@@ -136,7 +143,7 @@ export class Commit {
     try {
       this.state = 'mixed';
       for (const [i, file] of files.entries()) {
-        if (!isSame(checked[i], lstatOf(file.path))) throw new Overtaken(file.path);
+        if (!isSame(checked[i], lstatOf(file.path))) throw whyChanged(file.path, files.slice(0, i));
         started++;
         putInPlace(file);
         finished++;
@@ -218,6 +225,15 @@ export class Commit {
       // The journal is still there.
     }
   }
+}
+
+/** A path that has changed during the renames may only be another spelling of an `earlier` one. */
+function whyChanged(path: string, earlier: readonly JournalFile[]): Error {
+  const folded = (name: string): string => name.normalize().toLowerCase();
+  const twin = earlier.find(
+    (file) => folded(file.path) === folded(path) && isSame(lstatOf(file.path), lstatOf(path)),
+  );
+  return twin ? new SameFile(twin.path, path) : new Overtaken(path);
 }
 
 /** The failure to put the first of `rest` in place, as `Overtaken` if another try may succeed. */

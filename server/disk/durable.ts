@@ -1,7 +1,7 @@
 // Writes that have reached the disk when they return.
 import fs from 'node:fs';
 import { promisify } from 'node:util';
-import { errorCode } from './files.ts';
+import { errorCode, isSystemError } from './files.ts';
 
 export interface Permissions {
   readonly mode: number;
@@ -13,6 +13,10 @@ function withFile<T>(path: string, flags: string, mode: number, use: (fd: number
   const fd = fs.openSync(path, flags, mode);
   try {
     return use(fd);
+  } catch (error) {
+    // A call on a descriptor names no path, and which disk is full is all that a person needs to know.
+    if (isSystemError(error) && error.path === undefined) error.message += ` '${path}'`;
+    throw error;
   } finally {
     fs.closeSync(fd);
   }

@@ -10,6 +10,8 @@ export interface Settings {
   readonly ending?: Ending;
   /** One level of indentation. */
   readonly indent?: string;
+  /** Whether the last line is to have an ending. */
+  readonly finalNewline?: boolean;
 }
 
 const endings: Record<string, Ending> = { lf: '\n', crlf: '\r\n', cr: '\r' };
@@ -28,10 +30,11 @@ export class EditorConfigs {
     try {
       // Loaded only where a workspace has such a file, as it compiles a wasm parser.
       const library = createRequire(import.meta.url)('editorconfig') as typeof EditorConfig;
-      const { charset, end_of_line, indent_style, indent_size } = library.parseFromFilesSync(path, files, {
-        root: this.root,
-        cache: this.parsed,
-      });
+      const { charset, end_of_line, indent_style, indent_size, insert_final_newline } =
+        library.parseFromFilesSync(path, files, {
+          root: this.root,
+          cache: this.parsed,
+        });
       const spaces =
         typeof indent_size === 'number' && indent_size >= 1 && indent_size <= 16 ? indent_size : 4;
       const indents = new Map([
@@ -42,6 +45,7 @@ export class EditorConfigs {
         charset: typeof charset === 'string' ? charset : undefined,
         ending: endings[String(end_of_line)],
         indent: indents.get(String(indent_style)),
+        finalNewline: insert_final_newline === true,
       };
     } catch {
       // As in editors, a file that does not parse sets nothing.

@@ -92,6 +92,22 @@ export function settingsOf(repository: Repository): GitSettings {
   return value;
 }
 
+/** The line ending that git's attributes give a file on checkout, if they name one that `text` may lack. */
+export function endingOf(path: string, text: string): '\n' | '\r\n' | undefined {
+  const repository = repositoryAround(dirname(path));
+  if (!repository) return undefined;
+  const name = pathBelow(repository.top, path)!;
+  const files = [join(repository.commonFolder, 'info', 'attributes')];
+  for (let folder = path; folder !== repository.top; folder = dirname(folder))
+    files.push(join(dirname(folder), '.gitattributes'));
+  // Asking git takes several milliseconds a file, and most repositories say nothing but `eol=lf`.
+  const other = text.includes('\r') ? 'eol=' : 'eol=crlf';
+  if (!files.some((file) => textOf(file)?.includes(other))) return undefined;
+  const [, , isText, , , eol] = git(repository, 'check-attr', '-z', 'text', 'eol', '--', name).split('\0');
+  if (isText === 'unset') return undefined;
+  return ({ lf: '\n', crlf: '\r\n' } as const)[eol as 'lf' | 'crlf'];
+}
+
 /** The tracked files at or below these paths. */
 export function trackedAt(repository: Repository, paths: readonly string[]): string[] {
   const tracked = paths.length > 0 ? trackedIn(repository) : [];

@@ -66,6 +66,12 @@ function stateOf(file: JournalFile): 'old' | 'new' | 'torn' | 'foreign' {
   return now.length >= old.length && now.subarray(written).equals(old.subarray(written)) ? 'torn' : 'foreign';
 }
 
+/** Whether the new bytes still wait. A file that has them too was then written by someone else, such as `sed -i`. */
+function isStillStaged({ path, staged, inPlace }: JournalFile): boolean {
+  const stats = inPlace ? undefined : lstatOf(staged);
+  return !!stats && stats.ino !== lstatOf(path)?.ino;
+}
+
 /** Puts one file's new state in place. A new file never replaces one that has appeared meanwhile. */
 export function putInPlace(file: JournalFile): void {
   if (file.after === null) unlink(file.path);
@@ -88,7 +94,7 @@ export function rollBack(files: readonly JournalFile[]): JournalFile[] {
   for (const file of files.toReversed()) {
     const state = stateOf(file);
     if (state === 'foreign') foreign.push(file);
-    if (state === 'old' || state === 'foreign') continue;
+    if (state === 'old' || state === 'foreign' || isStillStaged(file)) continue;
     if (file.before === null) unlink(file.path);
     else if (!lstatOf(file.backup)) continue;
     else if (file.inPlace) writeInPlace(file.path, fs.readFileSync(file.backup));
@@ -161,9 +167,9 @@ function finishOrRollBack({ files, elsewhere, record }: Journal, records: Record
   else rollBack(files);
   syncFolders(files);
   // A backup may have been cleaned away, or a folder renamed with the new file in it.
-  const left = committed
-    ? []
-    : files.filter((file, i) => builtOn[i] || ['new', 'torn'].includes(stateOf(file)));
+  const stands = (file: JournalFile): boolean =>
+    ['new', 'torn'].includes(stateOf(file)) && !isStillStaged(file);
+  const left = committed ? [] : files.filter((file, i) => builtOn[i] || stands(file));
   if (committed) records.add(record);
   else if (left.length > 0)
     records.addPart(

@@ -2,6 +2,7 @@
 // place, and out of the sight of git and other tools.
 import fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import { hasDefaultAcl } from './default-acl.ts';
 import { bytesOf, isSystemError, statOf } from './files.ts';
 
 /** Pairs of a scratch folder and a target folder that share a device, and yet a rename between them failed. */
@@ -33,8 +34,9 @@ export class ScratchFolders {
     let existing = targetFolder;
     let stats: fs.Stats | undefined;
     while (!(stats = statOf(existing)) && dirname(existing) !== existing) existing = dirname(existing);
+    const inherits = hasDefaultAcl(existing);
     const serves = (folder: string | undefined): folder is string =>
-      !!folder && statOf(folder)?.dev === stats?.dev && !apart.has(`${folder}\0${targetFolder}`);
+      !!folder && !inherits && statOf(folder)?.dev === stats?.dev && !apart.has(`${folder}\0${targetFolder}`);
     // On Windows, a file would keep the private access list of the folder that it was made in.
     if (process.platform !== 'win32' && serves(this.journalFolder)) return this.journalFolder;
     const git = gitFolderOf(existing);

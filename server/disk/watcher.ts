@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import { basename, join } from 'node:path';
 import { errorCode, isScratch, lstatOf } from './files.ts';
+import { unlessUnreadable } from './readable.ts';
 import { TreeWatch, type WatchEvent } from './tree-watch.ts';
 
 export interface WatchListener {
@@ -105,8 +106,10 @@ export class Watcher {
 
   /** Watches folders that exist again. Where the system refuses the watch, trying again polls the folder. */
   private retry(): void {
-    this.whole?.tree.checkRoot();
-    for (const [folder, { watcher }] of this.folders) if (!watcher && lstatOf(folder)) this.start(folder);
+    // It runs from a timer, where an exception would end a program that has stet in its own process.
+    unlessUnreadable(() => this.whole?.tree.checkRoot());
+    for (const [folder, { watcher }] of this.folders)
+      if (!watcher && unlessUnreadable(() => lstatOf(folder))) this.start(folder);
   }
 
   private open(folder: string, onEvent: (name: string | null) => void): fs.FSWatcher | undefined {

@@ -34,8 +34,11 @@ export function editorOf({ connection, client, initialization }: Session): Edito
     return { name, show, plugin };
   }
   const program = initialization?.clientInfo?.name ?? '';
+  const workspace = initialization?.capabilities?.workspace;
+  // Only `documentChanges` carry a version. Silence is no denial: Neovim takes them without declaring it.
   // Eglot does not count typing that it has yet to send, so its version check passes on the wrong text.
-  if (!initialization?.capabilities?.workspace?.applyEdit || /eglot/i.test(program)) return { name, show };
+  const isUnchecked = /eglot/i.test(program) || workspace?.workspaceEdit?.documentChanges === false;
+  if (!workspace?.applyEdit || isUnchecked) return { name, show };
   // Neovim skips the check at version 0.
   const isNeovim = /neovim/i.test(program);
   const least = isNeovim ? 1 : -Infinity;

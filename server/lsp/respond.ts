@@ -10,7 +10,7 @@ import {
   type WorkDoneProgressEnd,
   type WorkDoneProgressReport,
 } from 'vscode-languageserver';
-import { Unsettled } from '../disk/commit.ts';
+import { SameFile, Unsettled } from '../disk/commit.ts';
 import { isSystemError } from '../disk/files.ts';
 import { Refusal } from '../operations/refusal.ts';
 import { withoutCatalog } from '../protocol/catalog.ts';
@@ -88,6 +88,8 @@ function refusalFor(error: unknown): Refusal | undefined {
     });
   if (error instanceof Unsettled)
     return new Refusal('outcome-unknown', `${error.message}.`, { advice: error.advice });
+  if (error instanceof SameFile)
+    return new Refusal('overlap', `${error.message}.`, { advice: 'Give one of them another name.' });
   if (error instanceof RangeError && /call stack|string length|array length/.test(error.message))
     return new Refusal('too-large', 'The text is too deeply nested or too long for this request.');
   if (!isSystemError(error)) return undefined;

@@ -1,5 +1,4 @@
 // `stet mcp`: the library's four tools over MCP on stdio. It holds no editing logic.
-import { PassThrough } from 'node:stream';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import {
   CLIENT_CAPABILITIES_META_KEY,
@@ -16,6 +15,7 @@ import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/s
 import type { ConnectOptions } from '../client/connection/options.ts';
 import { toolDefinitions } from '../client/tools/definitions.ts';
 import { packageVersion } from '../install/address.ts';
+import { answeringMalformed } from './malformed.ts';
 import { Workspaces, type Call } from './workspaces.ts';
 
 /** The SDK ends the connection at a longer message, so this leaves it to the daemon to refuse large edits. */
@@ -107,7 +107,7 @@ export async function serveMcp(options: ConnectOptions = {}): Promise<void> {
 
   const ended = new Promise((settle) => process.stdin.once('end', settle).once('close', settle));
   // The SDK drops unanswered calls when its input ends, so it is not told until they are answered.
-  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const input = process.stdin.pipe(answeringMalformed(process.stdout, MAX_MESSAGE_BYTES), { end: false });
   const connection = serveStdio(createServer, {
     transport: new StdioServerTransport(input, process.stdout, { maxBufferSize: MAX_MESSAGE_BYTES }),
     onerror: (error) => console.error(`stet mcp: ${error.message}`),

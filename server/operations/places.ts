@@ -2,7 +2,7 @@
 // back from an editor all use it. It gives the same place or nothing, and never a place that only looks the same.
 import type { Source } from '../syntax/source.ts';
 import { enclosing } from '../syntax/structure.ts';
-import { bare, indentOf, isBlank, isSetting, keyOf } from '../text/blocks.ts';
+import { bare, hasWord, indentOf, isBlank, isSetting, keyOf } from '../text/blocks.ts';
 import { mapOffset, mapSpan, type ChangeSet } from '../text/changes.ts';
 import { diffLines } from '../text/diff.ts';
 import { LineMap } from '../text/line-map.ts';
@@ -21,8 +21,8 @@ export class Places {
   private counts: { old: Map<string, number>; now: Map<string, number> } | undefined;
 
   constructor(
-    private readonly old: Source,
-    private readonly now: Source,
+    readonly old: Source,
+    readonly now: Source,
   ) {
     this.oldLines = splitLines(old.text).map(bare);
     this.nowLines = splitLines(now.text).map(bare);
@@ -40,7 +40,7 @@ export class Places {
     const starts = new Set<number>();
     // A blank line or a bracket is a poor witness, so it is asked only if there is no other.
     const all = Array.from({ length: Math.min(last - first + 1, WITNESSES) }, (_, i) => first - 1 + i);
-    const worded = all.filter((line) => /[\p{L}\d]/u.test(this.oldLines[line] ?? ''));
+    const worded = all.filter((line) => hasWord(this.oldLines[line] ?? ''));
     for (const line of worded.length > 0 ? worded : all) {
       const found = this.line(line);
       if (found !== undefined) starts.add(found - line + first);
@@ -49,6 +49,14 @@ export class Places {
     if (start === undefined || other !== undefined || start < 1) return undefined;
     const moved = { from: this.now.lines.start(start), to: this.now.lines.start(start + last - first + 1) };
     return this.now.text.slice(moved.from, moved.to) === text ? moved : undefined;
+  }
+
+  /** Whether each of these lines has fewer copies than it had. To a diff, a line that has moved is gone too. */
+  hasLost(lines: readonly string[]): boolean {
+    const lost = new Map(lines.map((line) => [bare(line), 0]));
+    for (const line of this.oldLines) if (lost.has(line)) lost.set(line, lost.get(line)! + 1);
+    for (const line of this.nowLines) if (lost.has(line)) lost.set(line, lost.get(line)! - 1);
+    return [...lost.values()].every((count) => count > 0);
   }
 
   /** Where to put the lines `insert`, which were meant for the start of an old line or the end of the text. */
@@ -96,7 +104,7 @@ export class Places {
   }
 
   /** The blocks that hold a line find it, and the symbol, section or key that holds it must agree. */
-  private line(line: number): number | undefined {
+  line(line: number): number | undefined {
     if (line >= this.oldLines.length) return undefined;
     const name = nameAt(this.old, line);
     const unnumbered = (path: string | undefined): string | undefined => path?.replace(LIST_INDEX, '[]');
@@ -140,7 +148,8 @@ export class Places {
   }
 }
 
-function nameAt(source: Source, line: number): string | undefined {
+/** The symbol, section or key that holds a line. */
+export function nameAt(source: Source, line: number): string | undefined {
   const text = source.lines.line(line + 1);
   const from = source.lines.start(line + 1) + indentOf(text);
   return enclosing(source, { from, to: from + bare(text).trimStart().length });

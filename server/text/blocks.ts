@@ -15,8 +15,15 @@ const PAIR = /^(\s*\p{L}[\w.-]*)\s+[^\s{[(:=]+$/u;
 
 export const indentOf = (line: string): number => line.length - line.trimStart().length;
 export const isBlank = (line: string): boolean => line.trim() === '';
+/** A blank line or a bracket has none, and says little of where it stands. */
+export const hasWord = (line: string): boolean => /[\p{L}\d]/u.test(line);
 /** Whether a line is like `port = 80`, `- port: 80` or `port 80;`. */
 export const isSetting = (line: string): boolean => SETTING.test(line) || PAIR.test(line);
+
+/** How deep a line stands. A setting is under a title of its own indent, and a blank line under anything. */
+export function depthOf(line: string): number {
+  return isBlank(line) ? Infinity : indentOf(line) + (isSetting(bare(line)) ? 0.5 : 0);
+}
 
 /** A line without what may change as it moves: its ending, and the comma of a list. */
 export function bare(line: string): string {
@@ -69,7 +76,7 @@ export class Siblings {
 
   /** Whether a line could be its block's name: no two lines with its key have one value. */
   couldName(line: string): boolean {
-    return /[\p{L}\d]/u.test(line) && !this.indexed().repeatedKeys.has(keyOf(line));
+    return hasWord(line) && !this.indexed().repeatedKeys.has(keyOf(line));
   }
 
   private indexed(): NonNullable<Siblings['index']> {

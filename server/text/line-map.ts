@@ -62,7 +62,22 @@ class Pairing {
   match(position: number): Block | undefined {
     const named = this.byName(position);
     if (named === 'gone') return undefined;
-    return named === 'nameless' ? this.byPlace(position) : named;
+    if (named === 'nameless') return this.byPlace(position);
+    const rival = this.underLabel(position);
+    return rival && rival !== named ? undefined : named;
+  }
+
+  /** The block that has this one's head and follows the same label, as a handler follows `@route("/web")`. */
+  private underLabel(position: number): Block | undefined {
+    const { blocks } = this.old;
+    const { head } = blocks[position]!;
+    let above = position - 1;
+    while (blocks[above]?.head === '') above--;
+    if (above < 0 || keyOf(blocks[above]!.head) === keyOf(head)) return undefined;
+    const label = this.byName(above);
+    if (typeof label !== 'object') return undefined;
+    const below = this.now.blocks[this.now.positionOf(label.from) + position - above];
+    return below?.head === head ? below : undefined;
   }
 
   private byName(position: number): Named {

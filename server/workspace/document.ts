@@ -26,7 +26,7 @@ const LARGE_BYTES = 4 * 1024 * 1024;
 const MAX_DIFFED = 1_000_000;
 
 export const binary = new Refusal('binary', 'The file is binary: it holds NUL bytes.', {
-  advice: say`If it is UTF-16 with no BOM, name its ${field('encoding')}.`,
+  advice: say`If it is UTF-16 with no BOM, name its ${field('encoding')}. If it is UTF-32, convert it first, as with iconv.`,
 });
 
 export function entryOf({ content, link }: Document): Entry {

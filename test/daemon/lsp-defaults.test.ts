@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { lspClient } from '../support/lsp.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { refusal, sandbox } from '../support/sandbox.ts';
 
 async function symbols(name, text, documentSymbol?) {
   const capabilities = { textDocument: { documentSymbol } };
@@ -47,4 +50,51 @@ test.skipIf(process.platform === 'win32')('a root URI with a host does not end t
     args: ['--root', box.root],
   });
   expect(capabilities.experimental.stet.root).toBe(box.root);
+});
+
+test('a client that denies versioned edits is sent none', async () => {
+  const box = sandbox({ 'a.txt': 'one\n' });
+  const workspace = { applyEdit: true, workspaceEdit: { documentChanges: false } };
+  const { connection, uri } = await lspClient(box, { capabilities: { workspace } });
+  const sent: unknown[] = [];
+  connection.onRequest('workspace/applyEdit', (params) => (sent.push(params), { applied: true }));
+  const textDocument = { uri: uri('a.txt'), languageId: '', version: 1, text: 'one\ntyped\n' };
+  await connection.sendNotification('textDocument/didOpen', { textDocument });
+  await connection.sendRequest('stet/status', {});
+  const { reason } = await refusal(box.stet.edit({ path: 'a.txt', oldText: 'one', newText: 'two' }));
+  expect([reason, sent]).toEqual(['editor-conflict', []]);
+});
+
+test("a second workspace folder's documents go to the daemon of their own root", async () => {
+  const box = sandbox({ 'a.txt': 'one\n' });
+  const second = join(box.base, 'second');
+  mkdirSync(second);
+  writeFileSync(join(second, 'b.ts'), 'let saved;\n');
+  const agent = box.client({ root: second });
+  const { connection } = await lspClient(box, {
+    workspaceFolders: [box.root, second].map((path) => ({ uri: pathToFileURL(path).href, name: path })),
+    capabilities: { workspace: { applyEdit: true, workspaceEdit: { documentChanges: true } } },
+  });
+  const uri = pathToFileURL(join(second, 'b.ts')).href;
+  const text = 'function typed() {}\n';
+  connection.onRequest('workspace/applyEdit', async () => {
+    const contentChanges = [{ text: text.replace('typed', 'edited') }];
+    await connection.sendNotification('textDocument/didChange', {
+      textDocument: { uri, version: 2 },
+      contentChanges,
+    });
+    return { applied: true };
+  });
+  try {
+    await connection.sendNotification('textDocument/didOpen', {
+      textDocument: { uri, languageId: '', version: 1, text },
+    });
+    const symbols = () => connection.sendRequest('textDocument/documentSymbol', { textDocument: { uri } });
+    expect(await symbols()).toMatchObject([{ name: 'typed' }]);
+    const { documents } = await agent.edit({ path: 'b.ts', oldText: 'typed', newText: 'edited' });
+    expect([documents, await symbols()]).toMatchObject([[{ saved: false }], [{ name: 'edited' }]]);
+    expect(await connection.sendRequest('stet/read', { path: 'a.txt' })).toMatchObject({ path: 'a.txt' });
+  } finally {
+    await agent.stopDaemon();
+  }
 });

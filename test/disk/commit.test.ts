@@ -58,6 +58,13 @@ const settle = (stet) => stet.edit({ dryRun: true, edits: [{ path: 'probe.txt', 
 
 afterEach(() => vi.restoreAllMocks());
 
+test('a full disk is named by a path on it', async () => {
+  const box = sandbox({ 'a.txt': 'one\n' });
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(resolve('test/support/full-disk.cjs'))}` };
+  const { stdout, stderr } = await box.run('edit a.txt --old one --new two --no-daemon'.split(' '), { env });
+  expect(stdout + stderr).toContain(`no space left on device '${box.base}`);
+});
+
 test.each(['one call', 'every call from then on'])(
   'failing %s, at each I/O call in turn, leaves all old or all new',
   { timeout: 240_000 },
@@ -159,6 +166,17 @@ describe('after kill -9', () => {
     fs.appendFileSync(box.path('sub/deep/f.txt'), 'theirs\n');
     await box.stet.status();
     expect(box.tree()).toEqual({ ...fresh, 'sub/deep/f.txt': 'made\ntheirs\n' });
+  });
+
+  test('an edit that someone has since made by other means is not rolled back', async () => {
+    const box = sandbox();
+    reset(box);
+    await dieAt(box, 'renameSync', 1);
+    box.write('a.tmp', fresh['a.txt']);
+    fs.renameSync(box.path('a.tmp'), box.path('a.txt'));
+    box.write('sub/deep/f.txt', 'made\n');
+    expect((await box.stet.status()).notes).toEqual([]);
+    expect(box.tree()).toEqual({ ...old, 'a.txt': fresh['a.txt'], 'sub/deep/f.txt': 'made\n' });
   });
 
   test('a damaged journal stops no edit', async () => {

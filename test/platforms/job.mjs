@@ -79,6 +79,26 @@ const onWindows = {
     for (const path of ['aux.ts', 'x.txt.', 'con/a.txt', 'a.txt:stream'])
       await assert.rejects(stet.edit({ edits: [{ path, create: 'x\n' }] }), /does not allow the name/);
   },
+  async 'one new file under two spellings'() {
+    const edits = ['n.txt', 'N.txt'].map((path) => ({ path, create: `${path}\n` }));
+    await assert.rejects(stet.edit({ edits }), /are one file on this disk/);
+    assert.equal(fs.existsSync(join(root, 'n.txt')), false);
+  },
+  async 'a secret in the name of the pipe'() {
+    const [state] = fs.readdirSync(join(base, 'home', 'state'));
+    const folder = join(base, 'home', 'state', state, 'pipe-1');
+    const [secret] = fs.readdirSync(folder);
+    assert.match(secret, /^[\da-f-]{36}$/);
+    const { pid } = await stet.status();
+    // A client that lacks the secret does not find this daemon, and starts another.
+    const guess = join(folder, crypto.randomUUID());
+    fs.renameSync(join(folder, secret), guess);
+    const stranger = new Stet({ root });
+    const other = await stranger.status();
+    await stranger.stopDaemon();
+    fs.renameSync(guess, join(folder, secret));
+    assert.notEqual(other.pid, pid);
+  },
   async 'paths of Git Bash'() {
     const path = `/${root[0].toLowerCase()}${root.slice(2).replaceAll('\\', '/')}/b.ts`;
     assert.equal((await stet.read({ path })).path, 'b.ts');

@@ -53,7 +53,14 @@ test.skipIf(!windowsNode)(
       spawnSync('wineserver', ['-k'], { env, stdio: 'ignore' });
     }
     expect(readFileSync(log, 'utf8')).toBe(
-      passed([...steps, 'reserved names', 'paths of Git Bash', 'case and backslashes']),
+      passed([
+        ...steps,
+        'reserved names',
+        'one new file under two spellings',
+        'a secret in the name of the pipe',
+        'paths of Git Bash',
+        'case and backslashes',
+      ]),
     );
   },
   130_000,

@@ -1,24 +1,25 @@
-// Joins an LSP client on stdio to its workspace's daemon. Messages pass unchanged, but for `initialize`.
-import { statSync } from 'node:fs';
+// Joins an LSP client on stdio to its workspace's daemon. Messages pass unchanged, but for `initialize`, and for the
+// ids of requests from the daemons of further folders.
 import { resolve } from 'node:path';
-import type { Duplex, Readable, Writable } from 'node:stream';
-import { fileURLToPath } from 'node:url';
+import { PassThrough, type Duplex, type Readable, type Writable } from 'node:stream';
 import { findRoot } from '../../install/address.ts';
 import { frame, readFrames } from '../../protocol/framing.ts';
 import type { ClientOptions } from '../../protocol/requests.ts';
 import { dialDaemon, dialInProcess } from './dial.ts';
+import { clientFolders, laterRoots, type FolderParams } from './folders.ts';
 import type { ConnectOptions } from './options.ts';
 
 const LINGER_MS = 5000;
+/** Of the `initialize` that a further daemon is sent. The client has had its answer from the first. */
+const JOINING_ID = 'stet-joining';
 
 interface Message {
   id?: unknown;
   method?: string;
-  params?: {
-    rootUri?: string;
-    rootPath?: string;
-    workspaceFolders?: { uri: string }[];
+  params?: FolderParams & {
     initializationOptions?: ClientOptions;
+    uri?: unknown;
+    textDocument?: { uri?: unknown };
   };
 }
 
@@ -26,6 +27,12 @@ interface Message {
 export function bridge(input: Readable, output: Writable, options: ConnectOptions): Promise<number> {
   return new Promise((finish, fail) => {
     let daemon: Promise<Duplex> | undefined;
+    let initialize: Message | undefined;
+    let laterRootOf: (uri: unknown) => string | undefined = () => undefined;
+    /** The daemons of further folders, by root. */
+    const others = new Map<string, Promise<Duplex>>();
+    /** Their requests that the client has yet to answer, by the id that it was sent. */
+    const asked = new Map<unknown, { id: unknown; root: string }>();
     let shutDown = false;
     let leaving = false;
     /** LSP asks for 1 after an `exit` that no `shutdown` came before. */
@@ -34,25 +41,56 @@ export function bridge(input: Readable, output: Writable, options: ConnectOption
     const unanswered = new Set<unknown>();
     const leaveIfDone = (): void => {
       if (!leaving || unanswered.size > 0) return;
-      if (daemon) void daemon.then((stream) => stream.destroy(), fail);
-      else finish(status);
+      if (!daemon) return finish(status);
+      for (const joined of [daemon, ...others.values()]) void joined.then((stream) => stream.destroy(), fail);
     };
     const ignore = (): void => {};
 
-    const join = async (first: Message | undefined): Promise<Duplex> => {
-      const root = findRoot(
-        clientFolder(first) ?? options.cwd ?? '.',
-        options.root && resolve(options.cwd ?? '.', options.root),
-      );
+    /** Each daemon numbers its requests from 0, so those of a further one are renamed. */
+    const forClient = (body: Buffer, laterRoot: string | undefined): Buffer | undefined => {
+      const message = parse(body);
+      if (message?.id === JOINING_ID) return undefined;
+      if (message?.method === undefined) unanswered.delete(message?.id);
+      if (!laterRoot || message?.method === undefined || message.id === undefined) return framed(body);
+      const id = `${laterRoot} ${JSON.stringify(message.id)}`;
+      asked.set(id, { id: message.id, root: laterRoot });
+      return frame({ ...message, id });
+    };
+
+    const dial = async (root: string, isLater: boolean): Promise<Duplex> => {
       const stream = options.daemon === false ? dialInProcess(root) : await dialDaemon(root);
-      const answered = (body: Buffer): void => {
-        const message = parse(body);
-        if (message?.method === undefined) unanswered.delete(message?.id);
+      // It passes whole messages on, so that those of two daemons never mix.
+      const messages = new PassThrough().on('drain', () => stream.resume());
+      messages.pipe(output, { end: false });
+      const body = (received: Buffer): void => {
+        const bytes = forClient(received, isLater ? root : undefined);
+        if (bytes && !messages.write(bytes)) stream.pause();
         leaveIfDone();
       };
-      stream.on('error', ignore).pipe(output, { end: false });
-      stream.on('data', readFrames({ body: answered, oversized: ignore, broken: ignore }, Infinity));
-      stream.once('close', () => finish(leaving || shutDown ? status : 4));
+      stream
+        .on('error', ignore)
+        .on('data', readFrames({ body, oversized: ignore, broken: ignore }, Infinity));
+      stream.once('close', () => messages.end());
+      messages.once('end', () => finish(leaving || shutDown ? status : 4));
+      return stream;
+    };
+
+    const joinLater = async (root: string): Promise<Duplex> => {
+      const stream = await dial(root, true);
+      stream.write(frame(withOptions({ ...initialize, id: JOINING_ID }, options)));
+      stream.write(frame({ jsonrpc: '2.0', method: 'initialized', params: {} }));
+      return stream;
+    };
+
+    const join = async (first: Message | undefined): Promise<Duplex> => {
+      const folders = clientFolders(first?.params ?? {});
+      const root = findRoot(
+        folders[0] ?? options.cwd ?? '.',
+        options.root && resolve(options.cwd ?? '.', options.root),
+      );
+      initialize = first;
+      if (first?.method === 'initialize' && !options.root) laterRootOf = laterRoots(folders);
+      const stream = await dial(root, false);
       // A client that skips `initialize` is still held to the rights that the flags give it.
       if (first?.method !== 'initialize' && (options.readOnly || options.deny?.length))
         stream.write(
@@ -66,6 +104,21 @@ export function bridge(input: Readable, output: Writable, options: ConnectOption
       return stream;
     };
 
+    /** With no `to`, it is for the first daemon. */
+    const route = (message: Message | undefined, body: Buffer): { to?: Promise<Duplex>; bytes: Buffer } => {
+      if (message?.method === 'initialize') return { bytes: frame(withOptions(message, options)) };
+      const request = message?.method === undefined ? asked.get(message?.id) : undefined;
+      if (request) {
+        asked.delete(message!.id);
+        return { to: others.get(request.root), bytes: frame({ ...message, id: request.id }) };
+      }
+      const root = shutDown
+        ? undefined
+        : laterRootOf(message?.params?.textDocument?.uri ?? message?.params?.uri);
+      if (root && !others.has(root)) others.set(root, joinLater(root));
+      return { to: root ? others.get(root) : undefined, bytes: framed(body) };
+    };
+
     const forward = (body: Buffer): void => {
       const message = parse(body);
       shutDown ||= message?.method === 'shutdown';
@@ -76,11 +129,11 @@ export function bridge(input: Readable, output: Writable, options: ConnectOption
       }
       if (typeof message?.method === 'string' && message.id !== undefined && message.id !== null)
         unanswered.add(message.id);
-      const bytes =
-        message?.method === 'initialize'
-          ? frame(withOptions(message, options))
-          : Buffer.concat([Buffer.from(`Content-Length: ${body.length}\r\n\r\n`), body]);
-      (daemon ??= join(message)).then(
+      if (message?.method === '$/cancelRequest')
+        for (const other of others.values()) void other.then((stream) => stream.write(framed(body)), ignore);
+      daemon ??= join(message);
+      const { to, bytes } = route(message, body);
+      (to ?? daemon).then(
         (stream) => stream.write(bytes),
         (error: Error) =>
           output.write(
@@ -119,16 +172,8 @@ function parse(body: Buffer): Message | undefined {
   }
 }
 
-function clientFolder(message: Message | undefined): string | undefined {
-  const { rootUri, rootPath, workspaceFolders } = message?.params ?? {};
-  const uri = workspaceFolders?.[0]?.uri ?? rootUri;
-  try {
-    const folder = uri?.startsWith('file:') ? fileURLToPath(uri) : rootPath;
-    return folder && statSync(folder).isDirectory() ? folder : undefined;
-  } catch {
-    // Over ssh, the client's folder may not exist on this side, or its URI may name a host.
-    return undefined;
-  }
+function framed(body: Buffer): Buffer {
+  return Buffer.concat([Buffer.from(`Content-Length: ${body.length}\r\n\r\n`), body]);
 }
 
 /** The client may narrow its own rights, but only the flags can widen them. */

@@ -1,31 +1,72 @@
-// Where the files of an earlier transaction are now.
+// Where the files of an earlier transaction are now. A path is no proof: another file may have taken it.
 import { resolve } from 'node:path';
 import { lstatOf } from '../../disk/files.ts';
 import type { History, RecordedFile, Transaction } from './transactions.ts';
+
+export interface FollowedFile extends RecordedFile {
+  /** The transaction that deleted this file, or moved it where an undo cannot follow. `path` may hold another. */
+  readonly displacedBy?: string;
+}
+
+/** What one transaction did to the paths of files that were there before it. */
+interface Displacement extends Pick<Transaction, 'id' | 'undoes'> {
+  /** Each path that a file left, with where it went: nowhere, if it was deleted or replaced. */
+  readonly left: ReadonlyMap<string, string | undefined>;
+}
 
 /** A transaction's files, under the paths that later transactions have moved them to. */
 export function followMoves(
   { root, history }: { root: string; history: History },
   { id, files }: Transaction,
-): RecordedFile[] {
-  const later = new Set<string | undefined>();
-  const standing: Transaction[] = [];
-  for (const { transaction, undone } of history.transactions()) {
-    later.add(transaction.id);
-    if (transaction.id === id) break;
-    if (!undone && transaction.files.some(({ from }) => from !== undefined)) standing.push(transaction);
-  }
-  // An undo and the transaction that it took back cancel out.
-  const moves = standing
-    .filter(({ undoes }) => !later.has(undoes))
-    .reverse()
-    .map(({ files }) => new Map(files.map(({ from, path }) => [from, path])));
-  const paths = new Set(files.map(({ path }) => path));
-  return files.map((file) => {
-    if (file.after === null) return file;
-    const path = moves.reduce((at, moved) => moved.get(at) ?? at, file.path);
-    const replacedAnother = file.from !== undefined && file.before !== null;
-    const follows = !replacedAnother && !paths.has(path) && lstatOf(resolve(root, path));
-    return follows ? { ...file, path } : file;
+): FollowedFile[] {
+  const later = displacementsSince(history, id);
+  const origins = new Set(files.map(({ from }) => from));
+  const traced = files.map((file) => {
+    if (file.after === null) return { file, path: file.path };
+    const { path, by } = trace(file.path, later);
+    // Its path is also to get back another file, which it replaced or which moved away.
+    const sharesPath = origins.has(file.path) || (file.from !== undefined && file.before !== null);
+    return { file, by, path: sharesPath && path !== file.path ? undefined : path };
   });
+  const followed = traced.map(({ file, path, by }): FollowedFile => {
+    if (path === file.path) return file;
+    return path !== undefined && lstatOf(resolve(root, path))
+      ? { ...file, path }
+      : { ...file, displacedBy: by };
+  });
+  // One has moved to a path that the undo needs for another.
+  if (new Set(followed.map(({ path }) => path)).size < files.length)
+    return traced.map(({ file, path, by }) => (path === file.path ? file : { ...file, displacedBy: by }));
+  return followed;
+}
+
+/** Oldest first. Undos are among them, so a move and its undo cancel out. */
+function displacementsSince(history: History, since: string): Displacement[] {
+  const found: Displacement[] = [];
+  for (const { transaction } of history.transactions()) {
+    const { id, undoes, files } = transaction;
+    if (id === since) break;
+    const left = new Map<string, string | undefined>();
+    for (const { path, after, from } of files)
+      if (after === null || from !== undefined) left.set(path, undefined);
+    for (const { path, from } of files) if (from !== undefined) left.set(from, path);
+    if (left.size > 0 || undoes) found.push({ id, undoes, left });
+  }
+  return found.reverse();
+}
+
+/** The path of a file that still exists, and the last transaction that moved or removed it. */
+function trace(start: string, later: readonly Displacement[]): { path?: string; by?: string } {
+  let path = start;
+  let by: string | undefined;
+  let isGone = false;
+  for (const { id, undoes, left } of later) {
+    if (isGone) isGone = undoes !== by;
+    else if (left.has(path)) {
+      isGone = left.get(path) === undefined;
+      path = left.get(path) ?? path;
+      by = id;
+    }
+  }
+  return isGone ? { by } : { path, by };
 }

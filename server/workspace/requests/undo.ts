@@ -1,5 +1,6 @@
 // `stet/undo`. An undo is a transaction like any other, so undoing it is redo.
 import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { removeEmpty } from '../../disk/journal.ts';
 import { clip } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
@@ -10,12 +11,15 @@ import { unlessDamaged, type History, type Transaction } from '../history/transa
 import { followMoves } from '../history/moves.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
-import { refuse, type RefusalReport } from '../refusals/report.ts';
+import { refuse, type Failure, type RefusalReport } from '../refusals/report.ts';
 import { Drafts } from '../transaction/drafts.ts';
 import { planRevert, type RevertParts } from '../transaction/revert.ts';
 import { earlierAnswer, requestKey, transact, type TransactParts } from '../transaction/run.ts';
 
 type UndoParts = TransactParts & RevertParts & Pick<Parts, 'counts'>;
+
+/** A file moved while the undo waited for its turn, so it has queued for the wrong paths. */
+const movedMeanwhile: Failure[] = [];
 
 export async function undo(
   parts: UndoParts,
@@ -53,10 +57,11 @@ export async function undo(
   };
   const outcome = await transact(parts, client, intent, async () => {
     const still = choose(parts.history, client, transaction.id);
-    return still instanceof Refusal
-      ? [{ refusal: still }]
-      : planRevert(parts, new Drafts(parts, client, params.dryRun ?? false), files, places, job);
+    if (still instanceof Refusal) return [{ refusal: still }];
+    if (!isDeepStrictEqual(followMoves(parts, transaction), files)) return movedMeanwhile;
+    return planRevert(parts, new Drafts(parts, client, params.dryRun ?? false), files, places, job);
   });
+  if (outcome === movedMeanwhile) return undo(parts, client, params, job);
   if (Array.isArray(outcome)) return refuse(parts, outcome, {});
   if (outcome.transaction)
     unlessDamaged(

@@ -1,4 +1,5 @@
 // Plans the edits that create, delete and move whole files.
+import { endingOf } from '../../disk/git.ts';
 import { checkPlaceholder } from '../../operations/guards/placeholder.ts';
 import { checkRemoved } from '../../operations/patch/removal.ts';
 import { Refusal } from '../../operations/refusal.ts';
@@ -196,19 +197,22 @@ function overwrite(draft: Draft, old: Document, step: Step): Refusal | undefined
   return (step.force ? undefined : checkPlaceholder(old.source, changes)) ?? draft.change(changes);
 }
 
-/** A new file gets the encoding, line endings and indent that .editorconfig asks for. */
+/** A new file gets the encoding, line endings and indent that .editorconfig asks for, or else git's line endings. */
 async function createNew(
   { grammars, settings }: Pick<Parts, 'grammars' | 'settings'>,
   draft: Draft,
   step: Step,
 ): Promise<Refusal | undefined> {
   const text = step.create!;
-  const { charset = 'utf-8', ending, indent } = settings.settingsFor(draft.place.real);
+  const { charset = 'utf-8', indent, finalNewline, ...wanted } = settings.settingsFor(draft.place.real);
+  const ending = wanted.ending ?? endingOf(draft.place.real, text);
   const codec = step.encoding === undefined ? (codecNamed(charset) ?? utf8) : codecFor(step.encoding);
   if (codec instanceof Refusal) return codec;
   const source = await grammars.open(draft.place.path, text);
   const indented = indent ? inUnit(source, indent) : text;
-  const raw = ending ? toLf(indented).replaceAll('\n', ending) : indented;
+  const lacksEnding = finalNewline && /[^\r\n]$/.test(indented);
+  const ended = lacksEnding ? indented + (/\r?\n/.exec(indented)?.[0] ?? '\n') : indented;
+  const raw = ending ? toLf(ended).replaceAll('\n', ending) : ended;
   const content = Content.encode(
     raw,
     codec,
@@ -216,6 +220,7 @@ async function createNew(
   );
   if (!(content instanceof Content)) return unencodable(content.unencodable, codec, false);
   if (indented !== text) draft.note('Indented as .editorconfig asks.');
+  if (lacksEnding) draft.note('Ended with a newline, as .editorconfig asks.');
   draft.create({ content, source: source.withText(content.text) });
   return undefined;
 }

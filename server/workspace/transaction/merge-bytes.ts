@@ -9,7 +9,8 @@ import type { Document } from '../document.ts';
 export function mergedBytes(base: Document, ours: Content, theirs: Document): Buffer | Conflict {
   const { codec, bom } = theirs.content.conventions;
   const isComparable = ({ binary, conventions }: Content): boolean => !binary && conventions.codec === codec;
-  if (![base.content, ours, theirs.content].every(isComparable)) return { conflict: { from: 0, to: 0 } };
+  if (theirs.link || ![base.content, ours, theirs.content].every(isComparable))
+    return { conflict: { from: 0, to: 0 } };
   const baseLines = byteLines(base.content);
   const ourLines = byteLines(ours);
   const theirLines = byteLines(theirs.content);

@@ -6,6 +6,7 @@ import { Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { FileRef } from '../access.ts';
 import { difference, withContent, type Document } from '../document.ts';
+import type { FollowedFile } from '../history/moves.ts';
 import type { RecordedFile } from '../history/transactions.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
@@ -26,7 +27,7 @@ interface Reverted {
 export async function planRevert(
   parts: RevertParts,
   drafts: Drafts,
-  files: readonly RecordedFile[],
+  files: readonly FollowedFile[],
   places: readonly FileRef[],
   job: Job,
 ): Promise<Drafts | Failure[]> {
@@ -37,6 +38,8 @@ export async function planRevert(
     await pace();
     const draft = await drafts.ofEntry(places[i]!);
     if (draft instanceof Refusal) return [{ refusal: draft }];
+    const other = checkSameFile(file, draft);
+    if (other) return [{ refusal: other, place: draft.place }];
     draft.touch();
     byPath.set(file.path, { file, draft });
     if (file.from !== undefined) byOrigin.set(file.from, { file, draft });
@@ -54,6 +57,17 @@ export async function planRevert(
     if (refusal) failures.push({ refusal, place: draft.place });
   }
   return failures.length > 0 ? failures : drafts;
+}
+
+/** Another file may have like lines, so once ours has left a path, only its very bytes there pass for it. */
+function checkSameFile({ displacedBy, after }: FollowedFile, draft: Draft): Refusal | undefined {
+  const occupant = draft.before.document;
+  if (displacedBy === undefined || !occupant || occupant.content.version === after) return undefined;
+  return new Refusal(
+    'stale',
+    `Transaction ${displacedBy} has since deleted or moved the file, and another has its path.`,
+    { advice: 'Undo that first.' },
+  );
 }
 
 /** Refuses to remove or replace a file whose content the history does not hold. */

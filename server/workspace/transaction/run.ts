@@ -2,6 +2,7 @@
 // If a file changes before the commit, all starts again from the flush.
 import { createHash } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { statOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { field, SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
@@ -97,6 +98,7 @@ export function transact(
         return refusal ? [{ refusal, edit: draft.lastEdit ?? 0 }] : [];
       });
       if (forbidden.length > 0) return forbidden;
+      if (touched.some(({ before }) => !before.disk) && !statOf(parts.root)) return [rootGone(parts.root)];
       await prepareAnswer(touched, dryRun);
       if (dryRun || !touched.some((draft) => draft.isChanged)) {
         for (const { place, before } of touched)
@@ -136,6 +138,14 @@ export function transact(
 async function checkCancelled({ signal }: Job, since: number): Promise<void> {
   if (performance.now() - since > SLOW_PLAN_MS) await nextTurn().then(nextTurn);
   signal?.throwIfAborted();
+}
+
+/** A new file would make the root again, and hide that the checkout has been removed. */
+function rootGone(root: string): Failure {
+  const advice = 'Start stet again in the folder that you mean.';
+  return {
+    refusal: new Refusal('no-such-file', `The root, ${root}, has been deleted or moved.`, { advice }),
+  };
 }
 
 /** A file past the limit could be neither read nor undone. */

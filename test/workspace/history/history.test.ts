@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { lock } from '../../../server/disk/lock.ts';
 import { Log } from '../../../server/disk/log.ts';
 import { stateFolder } from '../../../server/install/address.ts';
 import { seeded } from '../../support/random.ts';
@@ -218,4 +219,63 @@ test('a history in format 1 opens whole', async () => {
   await box.stet.undo();
   await box.stet.undo();
   expect(box.tree()).toEqual({ 'a.txt': 'one\r\ntwo\r\n', 'gone.txt': 'bye\n' });
+});
+
+const service = (name, open) => `name: ${name}\nreplicas: 1\npublic: ${open}\n`;
+
+test('an undo follows two files that have changed places', async () => {
+  const box = sandbox({ 'a.yaml': service('web', 1), 'b.yaml': service('admin', 2) });
+  await box.stet.edit(['a.yaml', 'b.yaml'].map((path) => ({ path, symbol: 'public', value: 0 })));
+  await box.client({ name: 'other' }).edit([
+    { path: 'a.yaml', moveTo: 'b.yaml' },
+    { path: 'b.yaml', moveTo: 'a.yaml' },
+  ]);
+  await box.stet.undo();
+  expect(box.tree()).toEqual({ 'b.yaml': service('web', 1), 'a.yaml': service('admin', 2) });
+});
+
+test.each([
+  ['replaced', [{ path: 'b.yaml', moveTo: 'a.yaml' }]],
+  [
+    'deleted',
+    [
+      { path: 'a.yaml', delete: true },
+      { path: 'b.yaml', moveTo: 'a.yaml' },
+    ],
+  ],
+  [
+    'moved and deleted',
+    [
+      { path: 'a.yaml', moveTo: 'c.yaml' },
+      { path: 'a.yaml', create: service('admin', 0) },
+      { path: 'c.yaml', delete: true },
+    ],
+  ],
+])('an undo leaves alone a like file at the path of one that was %s', async (_, later) => {
+  const first = { 'a.yaml': service('web', 1), 'b.yaml': service('admin', 0) };
+  const box = sandbox(first);
+  await box.stet.edit({ path: 'a.yaml', symbol: 'public', value: 0 });
+  const other = box.client({ name: 'other' });
+  for (const edit of later) await other.edit({ edits: [edit], force: true });
+  expect((await refusal(box.stet.undo())).reason).toBe('stale');
+  expect(box.text('a.yaml')).toBe(service('admin', 0));
+  for (let i = 0; i < later.length; i++) await other.undo();
+  await box.stet.undo();
+  expect(box.tree()).toEqual(first);
+});
+
+test('an undo follows a file that moves while it waits for its turn', async () => {
+  const box = sandbox({ 'a.yaml': service('web', 1), 'b.yaml': service('admin', 0) });
+  const { transaction } = await box.stet.edit({ path: 'a.yaml', symbol: 'public', value: 0 });
+  const release = await lock(join(stateFolder(box.root), 'lock'));
+  const swap = box.stet.edit([
+    { path: 'a.yaml', moveTo: 'b.yaml' },
+    { path: 'b.yaml', moveTo: 'a.yaml' },
+  ]);
+  await box.stet.history({});
+  const undo = box.stet.undo({ transaction: transaction! });
+  await box.stet.history({});
+  release();
+  await Promise.all([swap, undo]);
+  expect(box.tree()).toEqual({ 'b.yaml': service('web', 1), 'a.yaml': service('admin', 0) });
 });
