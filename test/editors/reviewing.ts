@@ -55,6 +55,33 @@ export function reviewsChanges(the) {
       expect(await miss()).not.toContain('reverted');
     });
 
+    test('typing that an edit replaced stays unsaved when an undo or a revert brings it back', async () => {
+      const { editor, agent, box } = the;
+      const path = await start('one\ntwo\nthree\n', 'back.txt');
+      await the.type(2, '?');
+      const remove = () => agent.edit({ path, oldText: 'two?\n', newText: '' });
+      await agent.undo({ transaction: (await remove()).transaction });
+      const expected = ['one\ntwo?\nthree\n', 'one\ntwo\nthree\n'];
+      expect([await editor.text(), box.text(path)]).toEqual(expected);
+      await remove();
+      await awaits(1);
+      await editor.review('revert file');
+      await awaits(0);
+      expect([await editor.text(), box.text(path)]).toEqual(expected);
+    });
+
+    test('a revert reaches the disk though the agent went on beside a hunk that was typed in', async () => {
+      const { editor, agent, box } = the;
+      const path = await start('one\ntwo\nthree\n', 'beside.txt');
+      await agent.edit({ path, oldText: 'two\nthree', newText: '2\n3' });
+      await the.type(3, '?');
+      await agent.edit({ path, oldText: 'one', newText: '1' });
+      await awaits(1);
+      await editor.review('revert file');
+      await awaits(0);
+      expect([await editor.text(), box.text(path)]).toEqual(Array(2).fill('one\ntwo\nthree\n'));
+    });
+
     test('one list has the files that are not open, and reverting all brings back every byte', async () => {
       const { editor, agent, box } = the;
       await start('');

@@ -3,20 +3,24 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { applyChanges, replacement } from '../../server/text/changes.ts';
 import { Content } from '../../server/text/content.ts';
-import { withoutTyping } from '../../server/workspace/editors/saves.ts';
+import { partOfRevert, withoutTyping } from '../../server/workspace/editors/saves.ts';
 import { carry, type Hunk } from '../../server/workspace/review/hunks.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { readAsset } from '../support/assets.ts';
 
 const grammars = new Grammars(readAsset);
 
-async function parted(path: string, ...texts: string[]) {
-  const [disk, before, after] = await Promise.all(
+function documentsOf(path: string, texts: string[]) {
+  return Promise.all(
     texts.map(async (text) => ({
       content: Content.decode(Buffer.from(text)),
       source: await grammars.open(path, text),
     })),
   );
+}
+
+async function parted(path: string, ...texts: string[]) {
+  const [disk, before, after] = await documentsOf(path, texts);
   const result = withoutTyping(disk, before, after);
   return typeof result === 'string' ? undefined : result.content.text;
 }
@@ -76,4 +80,14 @@ test("reverting every hunk takes out all of an agent's changes, and keeps typing
     }),
     { seed: 3, numRuns: 2000 },
   );
+});
+
+test.each([
+  ['typing inside it', 'x\ny\n-\nz\n', 'x\ny!\n-\nz!\n', 'a\nb\n-\nz!\n', 'a\nb\n-\nz\n'],
+  ['typing inside and beside it', 'x\nz\n', 'x!\nz!\n', 'a\nz!\n', 'a\nz\n'],
+  ['a change that replaced typing', 'a\n-\ny\n', 'x\n-\ny\n', 'typed\n-\nb\n', 'a\n-\nb\n'],
+  ['typing that straddles it', 'x\nz\n', 'x!\nt\nz!\n', 'a\nt\nz!\n', undefined],
+])('a revert reaches the disk where its place is certain: %s', async (_, ...[disk, before, after, saved]) => {
+  const documents = await documentsOf('a.txt', [disk, before, after]);
+  expect(partOfRevert(documents[0], documents[1], documents[2], new Set(['typed']))?.content.text).toBe(saved);
 });

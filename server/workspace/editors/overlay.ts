@@ -66,6 +66,8 @@ export class Overlay {
   closed = false;
   /** Whether the editor read the file in another encoding than stet does. */
   misread = false;
+  /** Lines of unsaved typing that edits have replaced since the last save. An undo or a revert brings them back. */
+  readonly displaced = new Set<string>();
   /** The disk version that the buffer came from, and its text then. `assumed` when the buffer opened with other text. */
   private base: { version: string | undefined; text: string; assumed?: boolean } | undefined;
   /** Text that the editor has loaded or saved, not yet compared with the disk. */
@@ -101,8 +103,10 @@ export class Overlay {
     this.diskChanged = report?.diskChanged === true;
   }
 
-  saved(text = this.text): void {
-    this.synced = text;
+  /** `text` is what the file holds, unless the editor has saved the whole buffer. */
+  saved(text?: string): void {
+    if (text === undefined) this.displaced.clear();
+    this.synced = text ?? this.text;
     this.diskChanged = false;
   }
 

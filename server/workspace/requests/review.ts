@@ -66,6 +66,7 @@ async function planFile(
   const file = parts.review.follow(real, draft.document);
   if (!file) return undefined;
   draft.touch();
+  draft.isRevert = side === 'old';
   const whole = side === 'old' ? wholeOf(file, ids) : undefined;
   if (whole?.kind === 'created') return void draft.remove();
   const changes = hunksOf(file, ids).map((hunk) => replacement(hunk, hunk[side]));

@@ -55,7 +55,7 @@ export function carry(hunks: readonly Hunk[], before: string, after: string, age
 }
 
 /** So that typing on the line next to a hunk is not taken for a part of it. */
-function lineByLine(text: string, changes: ChangeSet): ChangeSet {
+export function lineByLine(text: string, changes: ChangeSet): ChangeSet {
   return changes.flatMap((change) => {
     const old = splitLines(text.slice(change.from, change.to));
     const fresh = splitLines(change.insert);

@@ -12,59 +12,26 @@ import { Commit, missingFolders, Overtaken, type Write } from '../../disk/commit
 import { Refusal } from '../../operations/refusal.ts';
 import { SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
-import { shownPath } from '../access.ts';
-import { answer } from './result.ts';
-import {
-  canCarry,
-  deliver,
-  isOnDisk,
-  PATIENCE_MS,
-  revertOf,
-  type Outcome,
-  type BufferEdit,
-} from '../editors/delivery.ts';
-import { reportWrites, withoutTyping } from '../editors/saves.ts';
-import { entryOf, type Document } from '../document.ts';
-import type { Draft } from './drafts.ts';
-import { noteWritten } from './half-written.ts';
-import type { CommitRecord, RecordedFile, RequestKey, Transaction } from '../history/transactions.ts';
-import type { Editor } from '../editors/overlay.ts';
+import { entryOf } from '../document.ts';
+import { deliver, PATIENCE_MS, type Outcome } from '../editors/delivery.ts';
 import { withTimeout } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
+import { batchByEditor, dropClosedBuffers, dropSavedFiles, isApplied, mayOverwrite, noteSaves, reportFiles, takeBack, writesFor, type EditorBatch } from './batches.ts';
+import type { Draft } from './drafts.ts';
+import { noteWritten } from './half-written.ts';
+import { announce, recordOf, recordOverwrites, type PendingCommit } from './record.ts';
 
 export type CommitParts = Pick<Parts, 'root' | 'documents' | 'buffers' | 'history' | 'shown' | 'writes'>;
 
 /** `overtaken`: a file or a buffer changed meanwhile, and nothing was written, so plan again. */
 type CommitOutcome = EditResult | 'overtaken' | Refusal;
 
-export interface PendingCommit {
-  readonly about: Pick<Transaction, 'id' | 'author' | 'label' | 'undoes' | 'accepts'>;
-  readonly key: RequestKey | undefined;
-  /** Every document that the answer shows, changed or not. */
-  readonly drafts: readonly Draft[];
-  /** It counts until the first editor or file is changed. */
-  readonly signal?: AbortSignal;
-}
-
-/** One editor's part of a commit. `edits[i]` is for `drafts[i]`. */
-interface EditorBatch {
-  readonly editor: Editor;
-  drafts: Draft[];
-  edits: BufferEdit[];
-  /** Set when the daemon writes these files: what each is to hold, or why it stays behind its buffer. */
-  readonly writes?: Map<Draft, Document | string>;
-  /** Unset until the editor has answered. */
-  outcome?: Outcome;
-}
-
-/** How often an edit is taken back out of a buffer that the person keeps typing in. */
-const TAKE_BACK_TRIES = 5;
 const NO_UNDO = 'The history could not be written, so this cannot be undone.';
 
 /** The caller holds the lock. */
 export async function commit(parts: CommitParts, pending: PendingCommit): Promise<CommitOutcome> {
   const changed = pending.drafts.filter((draft) => draft.isChanged);
-  const batches = batchByEditor(changed);
+  const batches = batchByEditor(changed, pending.about.undoes !== undefined);
   const plain = batches.find(({ editor }) => !editor.plugin);
   if (plain && (changed.length > 1 || !plain.editor.applyEdit)) {
     const why = plain.editor.applyEdit ? 'a transaction over several files' : 'an edit';
@@ -84,37 +51,6 @@ export async function commit(parts: CommitParts, pending: PendingCommit): Promis
   const overwritten = mayOverwrite(batches).map(({ before }) => ({ content: entryOf(before.disk!) }));
   if (!(await parts.history.keep([...overwritten, ...contents]))) changed[0]!.note(NO_UNDO);
   return finish(parts, pending, batches);
-}
-
-function batchByEditor(changed: readonly Draft[]): EditorBatch[] {
-  const byEditor = new Map<Editor, EditorBatch>();
-  for (const draft of changed) {
-    const { owner, synced, unsaved, disk } = draft.before;
-    if (!owner || !draft.document || draft.movedFrom || draft.changesMode) continue;
-    // New endings or a new encoding reach a clean buffer by the disk and a reload.
-    if (!unsaved && !canCarry(owner, disk!.content, draft.document.content)) continue;
-    const { editor } = owner;
-    const writes = editor.plugin?.leavesSavingToDaemon ? new Map() : undefined;
-    const batch: EditorBatch = byEditor.get(editor) ?? { editor, drafts: [], edits: [], writes };
-    byEditor.set(editor, batch);
-    batch.drafts.push(draft);
-    batch.edits.push({ overlay: owner, ...synced!, after: draft.document, before: draft.before.document });
-    batch.writes?.set(draft, withoutTyping(disk, draft.before.document!, draft.document));
-  }
-  return [...byEditor.values()];
-}
-
-/** The files that the daemon writes for these editors. */
-function writesFor(batches: readonly EditorBatch[]): Map<Draft, Document> {
-  const all = batches.flatMap(({ writes }) => [...(writes ?? [])]);
-  return new Map(all.filter((write): write is [Draft, Document] => typeof write[1] !== 'string'));
-}
-
-/** The files that an editor's save would give the person's unsaved text. */
-function mayOverwrite(batches: readonly EditorBatch[]): Draft[] {
-  return batches
-    .flatMap(({ editor, drafts, writes }) => (editor.plugin && !writes ? drafts : []))
-    .filter(({ before }) => before.unsaved && before.disk);
 }
 
 /** Commits all that is not committed yet. It runs a second time when an editor answers late. */
@@ -160,7 +96,7 @@ async function attempt(
       const outcome = batch.outcome ?? (await send(parts, pending, batches, batch));
       if (outcome === 'timed-out') return outcomeUnknown(batch);
       if (!isApplied(outcome)) {
-        const stuck = await takeBack(parts, pending, batches);
+        const stuck = await takeBack(parts, pending.about, batches);
         if (stuck) return stuck;
         return outcome === 'again' ? 'overtaken' : outcome.with({ path: batch.drafts[0]!.place.path });
       }
@@ -186,7 +122,7 @@ async function attempt(
     await Promise.all(batches.map((batch) => reportFiles(batch, forEditors)));
     return record.result;
   } catch (error) {
-    const stuck = await takeBack(parts, pending, batches);
+    const stuck = await takeBack(parts, pending.about, batches);
     if (stuck) return stuck;
     if (error instanceof Overtaken) return 'overtaken';
     throw error;
@@ -194,61 +130,6 @@ async function attempt(
     thaw();
     if (diskCommit.closesSlowly) parts.writes.keepTurnFor(diskCommit.close());
     else await diskCommit.close();
-  }
-}
-
-/** Takes from a batch the files whose buffers were closed unsaved. True if there were any. */
-function dropClosedBuffers(batch: EditorBatch): boolean {
-  if (batch.writes) return false;
-  const kept = batch.edits.map((edit) => !edit.overlay.closed || isOnDisk(edit));
-  batch.drafts = batch.drafts.filter((_, i) => kept[i]);
-  batch.edits = batch.edits.filter((_, i) => kept[i]);
-  return kept.includes(false);
-}
-
-/** Gives up the write of each file that the editor has saved since it took the edit, as an auto-save does. */
-function dropSavedFiles(batches: readonly EditorBatch[]): boolean {
-  let dropped = false;
-  for (const { drafts, edits, writes } of batches) {
-    for (const [i, draft] of drafts.entries())
-      if (typeof writes?.get(draft) === 'object' && isOnDisk(edits[i]!)) dropped = writes.delete(draft);
-  }
-  return dropped;
-}
-
-/** `files` has what each file holds now, for those that the editor is to take for its own saves. */
-async function reportFiles(
-  { editor, drafts, edits, writes }: EditorBatch,
-  files: ReadonlyMap<Draft, Document | undefined>,
-): Promise<void> {
-  if (!writes) return;
-  const known = drafts.flatMap((draft, i) => {
-    const disk = files.get(draft);
-    return disk ? [{ overlay: edits[i]!.overlay, disk }] : [];
-  });
-  await reportWrites(editor, known);
-}
-
-/** Unsaved text that was saved with an edit is a transaction of the editor's, so that it can be undone too. */
-function recordOverwrites(
-  { root, history }: Pick<Parts, 'root' | 'history'>,
-  { about }: PendingCommit,
-  batches: readonly EditorBatch[],
-  saves: ReadonlyMap<Draft, boolean>,
-): void {
-  for (const [i, batch] of batches.entries()) {
-    const files = mayOverwrite([batch])
-      .filter((draft) => saves.get(draft))
-      .map(({ place, before }) => ({
-        path: shownPath(root, place.real),
-        before: before.disk!.content.version,
-        after: before.document!.content.version,
-      }));
-    if (files.length === 0) continue;
-    const label = `unsaved text, saved with an edit by ${about.author}`;
-    history.add({
-      transaction: { id: `${about.id}-${i}`, time: Date.now(), author: batch.editor.name, label, files },
-    });
   }
 }
 
@@ -296,73 +177,6 @@ function outcomeUnknown({ editor, drafts }: EditorBatch): Refusal {
   );
 }
 
-const isApplied = (outcome: Outcome | undefined): outcome is Exclude<Outcome, 'again' | Refusal> =>
-  typeof outcome === 'object' && !(outcome instanceof Refusal);
-
-/** Takes the edit back out of the editors that applied it. Gives a refusal if one of them keeps it. */
-async function takeBack(
-  { buffers }: Pick<Parts, 'buffers'>,
-  { about }: PendingCommit,
-  batches: readonly EditorBatch[],
-): Promise<Refusal | undefined> {
-  for (const batch of batches) {
-    const { editor, drafts, edits } = batch;
-    for (let tries = 0; isApplied(batch.outcome); tries++) {
-      await buffers.flush(
-        drafts.map(({ place }) => place.real),
-        true,
-      );
-      const back = edits.map((edit, i) => revertOf(edit, drafts[i]!.before.document!));
-      const outcome =
-        tries < TAKE_BACK_TRIES && back.every((edit) => edit !== undefined)
-          ? await withTimeout(
-              PATIENCE_MS,
-              deliver(buffers, editor, back, {
-                id: `${about.id}-back`,
-                author: about.author,
-                save: !batch.writes,
-              }),
-            )
-          : undefined;
-      if (isApplied(outcome)) {
-        batch.outcome = 'again';
-        await reportFiles(batch, new Map(drafts.map((draft) => [draft, draft.before.disk])));
-      } else if (outcome !== 'again') {
-        const paths = drafts.map(({ place }) => place.path).join(', ');
-        return new Refusal(
-          'outcome-unknown',
-          `The transaction failed, and its edit could not be taken back out of ${paths} in ${editor.name}. No other file was changed.`,
-          { advice: 'Read the file to see what it holds.' },
-        );
-      }
-    }
-  }
-  return undefined;
-}
-
-/** Whether each editor's documents are on the disk now. Those that are not get a note. */
-function noteSaves(batches: readonly EditorBatch[]): Map<Draft, boolean> {
-  const saves = new Map<Draft, boolean>();
-  for (const { editor, drafts, edits, writes, outcome } of batches) {
-    drafts.forEach((draft, i) => {
-      const written = writes?.get(draft);
-      const why = typeof written === 'string' ? written : isApplied(outcome) && outcome.message;
-      const exact = typeof written === 'object' || isOnDisk(edits[i]!);
-      const saved = exact || (isApplied(outcome) && outcome.saved);
-      saves.set(draft, saved);
-      if (saved)
-        edits[i]!.overlay.saved((typeof written === 'object' ? written : draft.document!).content.text);
-      else
-        draft.note(
-          `The edit is in ${editor.name}'s buffer, which is not saved, so the disk is behind.${why ? ` ${why}` : ''}`,
-        );
-      if (saved && !exact)
-        draft.note(`${editor.name} saved other bytes than stet planned, so the version has moved on.`);
-    });
-  }
-  return saves;
-}
-
 function writeOf({ place, before, document, permissions, movedFrom }: Draft): Write {
   const unchanged =
     movedFrom &&
@@ -375,63 +189,4 @@ function writeOf({ place, before, document, permissions, movedFrom }: Draft): Wr
     permissions,
     sameAs: unchanged ? movedFrom.place.real : undefined,
   };
-}
-
-function recordOf(
-  { root }: Pick<Parts, 'root'>,
-  { about, key, drafts }: PendingCommit,
-  folders: readonly string[],
-  saves?: ReadonlyMap<Draft, boolean>,
-): { stored: CommitRecord; result: EditResult } {
-  const result = answer(drafts, about.id, false);
-  for (const [i, draft] of drafts.entries())
-    if (saves?.has(draft)) result.documents[i]!.saved = saves.get(draft);
-  const files = drafts
-    .filter((draft) => draft.isChanged)
-    .map(({ place, before, document, movedFrom, changesMode }): RecordedFile => {
-      const { mode, uid, gid } = before.stats ?? {};
-      return {
-        path: shownPath(root, place.real),
-        before: before.document?.content.version ?? null,
-        after: document?.content.version ?? null,
-        from: movedFrom && shownPath(root, movedFrom.place.real),
-        permissions:
-          mode !== undefined && (!document || movedFrom || changesMode) ? { mode, uid, gid } : undefined,
-        link: before.document?.link,
-      };
-    });
-  const transaction = {
-    ...about,
-    time: Date.now(),
-    files,
-    folders: folders.length > 0 ? folders.map((folder) => shownPath(root, folder)) : undefined,
-  };
-  return { stored: { transaction, request: key && { ...key, result } }, result };
-}
-
-function announce(
-  { documents, shown }: Pick<Parts, 'documents' | 'shown'>,
-  { about, drafts }: PendingCommit,
-  batches: readonly EditorBatch[],
-): void {
-  const written = writesFor(batches);
-  for (const draft of drafts.filter((draft) => draft.isChanged)) {
-    const { place, before, document, base, changes } = draft;
-    const inEditor = batches.some((batch) => batch.drafts.includes(draft));
-    documents.install(
-      {
-        real: place.real,
-        before: before.document,
-        after: document,
-        author: about.author,
-        transaction: about.id,
-        changes: base === before.document ? changes : undefined,
-        movedFrom: draft.movedFrom?.place.real,
-      },
-      !inEditor || written.get(draft) === document,
-      written.get(draft),
-    );
-    for (const version of [before.document, document])
-      if (version) shown.note(place.real, version.content.version);
-  }
 }

@@ -38,6 +38,8 @@ export class Draft {
   matches: readonly PlannedMatch[] = [];
   /** How many matches the transaction's globs have in this file. */
   globMatches = 0;
+  /** Whether the person is taking an agent's changes out of it. */
+  isRevert = false;
   private contents: Contents;
   /** By their text, so that each is given once. */
   private readonly noted = new Map<string, Message>();

@@ -51,8 +51,16 @@ function M.setup(given)
   vim.validate('save', given.save, function(save)
     return vim.list_contains({ 'edit', 'always', 'if-clean', 'never' }, save)
   end, true, "'edit', 'always', 'if-clean' or 'never'")
+  local launch = { options.name, options.cmd }
   for name, value in pairs(given) do
     options[name] = value
+  end
+  -- These two are read as a connection starts, which an earlier `setup` may have done.
+  if not vim.deep_equal(launch, { options.name, options.cmd }) then
+    for _, connection in pairs(buffers.connections) do
+      connection:stop()
+      connection:start()
+    end
   end
 
   vim.api.nvim_set_hl(0, 'StetEdit', { link = 'DiffAdd', default = true })
