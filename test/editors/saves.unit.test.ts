@@ -89,5 +89,7 @@ test.each([
   ['typing that straddles it', 'x\nz\n', 'x!\nt\nz!\n', 'a\nt\nz!\n', undefined],
 ])('a revert reaches the disk where its place is certain: %s', async (_, ...[disk, before, after, saved]) => {
   const documents = await documentsOf('a.txt', [disk, before, after]);
-  expect(partOfRevert(documents[0], documents[1], documents[2], new Set(['typed']))?.content.text).toBe(saved);
+  expect(partOfRevert(documents[0], documents[1], documents[2], new Set(['typed']))?.content.text).toBe(
+    saved,
+  );
 });

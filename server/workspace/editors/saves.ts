@@ -24,7 +24,10 @@ export function withoutTyping(
   after: Document,
   displaced?: ReadonlySet<string>,
 ): Document | string {
-  if (displaced?.size && diffLines(before.source.text, after.source.text).some((change) => insertsAny(change, displaced)))
+  if (
+    displaced?.size &&
+    diffLines(before.source.text, after.source.text).some((change) => insertsAny(change, displaced))
+  )
     return 'It brings back text that the person has not saved.';
   if (disk?.content.version === before.content.version) return after;
   if (!disk) return 'The person has not saved this file yet.';
@@ -37,7 +40,12 @@ export function withoutTyping(
  * The file with as much of a revert as has a certain place there, for one that `withoutTyping` keeps off the disk.
  * Typing that lies inside a reverted change is no obstacle, since it goes out with the change.
  */
-export function partOfRevert(disk: Document, before: Document, after: Document, displaced: ReadonlySet<string>): Document | undefined {
+export function partOfRevert(
+  disk: Document,
+  before: Document,
+  after: Document,
+  displaced: ReadonlySet<string>,
+): Document | undefined {
   const { text } = before.source;
   const typing = lineByLine(text, diffLines(text, disk.source.text));
   if (movesLines(text, typing)) return undefined;
@@ -45,7 +53,9 @@ export function partOfRevert(disk: Document, before: Document, after: Document, 
     const inside = typing.filter((typed) => overlaps(typed, change));
     const straddles = inside.some(({ from, to }) => from < change.from || to > change.to);
     if (straddles || hasTwoPlaces(typing, change) || insertsAny(change, displaced)) return [];
-    const from = typing.filter(({ to }) => to <= change.from).reduce((at, typed) => at + growth(typed), change.from);
+    const from = typing
+      .filter(({ to }) => to <= change.from)
+      .reduce((at, typed) => at + growth(typed), change.from);
     const to = inside.reduce((at, typed) => at + growth(typed), from + change.to - change.from);
     const placed = { from, to, insert: change.insert };
     return isWholeLines(disk.source.text, placed) ? [placed] : [];
@@ -57,7 +67,9 @@ export function partOfRevert(disk: Document, before: Document, after: Document, 
 /** The lines of unsaved typing that an edit takes out of a buffer. */
 export function displacedBy(disk: Document | undefined, before: Document, after: Document): string[] {
   const linesMissingIn = (other: string): string[] =>
-    diffLines(before.source.text, other).flatMap(({ from, to }) => before.source.text.slice(from, to).match(/.+/g) ?? []);
+    diffLines(before.source.text, other).flatMap(
+      ({ from, to }) => before.source.text.slice(from, to).match(/.+/g) ?? [],
+    );
   const typed = new Set(linesMissingIn(disk?.source.text ?? ''));
   return linesMissingIn(after.source.text).filter((line) => typed.has(line));
 }
@@ -92,7 +104,9 @@ function mergeApart(disk: Document, before: Document, after: Document): ChangeSe
 /** To a diff, like blocks that the person has swapped have only swapped names, so what lies between is in doubt. */
 function movesLines(text: string, typing: ChangeSet): boolean {
   const added = new Set(typing.flatMap(({ insert }) => splitLines(insert)));
-  return typing.some(({ from, to }) => splitLines(text.slice(from, to)).some((line) => line.trim() !== '' && added.has(line)));
+  return typing.some(({ from, to }) =>
+    splitLines(text.slice(from, to)).some((line) => line.trim() !== '' && added.has(line)),
+  );
 }
 
 /** Lines that go where the person has deleted others could stand on either side of those. */

@@ -1,7 +1,15 @@
 // Each editor's part of a commit: which files it holds, which of them reach the disk, and how to take its edit back.
 import { Refusal } from '../../operations/refusal.ts';
 import type { Document } from '../document.ts';
-import { canCarry, deliver, isOnDisk, PATIENCE_MS, revertOf, type BufferEdit, type Outcome } from '../editors/delivery.ts';
+import {
+  canCarry,
+  deliver,
+  isOnDisk,
+  PATIENCE_MS,
+  revertOf,
+  type BufferEdit,
+  type Outcome,
+} from '../editors/delivery.ts';
 import type { Editor } from '../editors/overlay.ts';
 import { displacedBy, partOfRevert, reportWrites, withoutTyping } from '../editors/saves.ts';
 import type { Transaction } from '../history/transactions.ts';
@@ -34,7 +42,13 @@ export function batchByEditor(changed: readonly Draft[], isUndo: boolean): Edito
     if (!unsaved && !canCarry(owner, disk!.content, draft.document.content)) continue;
     const { editor } = owner;
     const writes = editor.plugin?.leavesSavingToDaemon ? new Map() : undefined;
-    const batch: EditorBatch = byEditor.get(editor) ?? { editor, drafts: [], edits: [], writes, partial: new Set() };
+    const batch: EditorBatch = byEditor.get(editor) ?? {
+      editor,
+      drafts: [],
+      edits: [],
+      writes,
+      partial: new Set(),
+    };
     byEditor.set(editor, batch);
     batch.drafts.push(draft);
     batch.edits.push({ overlay: owner, ...synced!, after: draft.document, before: draft.before.document });
@@ -44,7 +58,11 @@ export function batchByEditor(changed: readonly Draft[], isUndo: boolean): Edito
 }
 
 function planWrite({ partial }: EditorBatch, draft: Draft, isUndo: boolean): Document | string {
-  const { before: { disk, document: before, owner }, document: after, isRevert } = draft;
+  const {
+    before: { disk, document: before, owner },
+    document: after,
+    isRevert,
+  } = draft;
   const whole = withoutTyping(disk, before!, after!, isUndo || isRevert ? owner!.displaced : undefined);
   if (typeof whole !== 'string' || !isRevert || !disk) return whole;
   const part = partOfRevert(disk, before!, after!, owner!.displaced);
@@ -152,7 +170,8 @@ export function noteSaves(batches: readonly EditorBatch[]): Map<Draft, boolean> 
       const saved = exact || (isApplied(outcome) && outcome.saved);
       saves.set(draft, saved && !partial.has(draft));
       if (typeof written === 'string')
-        for (const line of displacedBy(draft.before.disk, draft.before.document!, draft.document!)) edits[i]!.overlay.displaced.add(line);
+        for (const line of displacedBy(draft.before.disk, draft.before.document!, draft.document!))
+          edits[i]!.overlay.displaced.add(line);
       if (saved)
         edits[i]!.overlay.saved((typeof written === 'object' ? written : draft.document!).content.text);
       else

@@ -16,7 +16,18 @@ import { entryOf } from '../document.ts';
 import { deliver, PATIENCE_MS, type Outcome } from '../editors/delivery.ts';
 import { withTimeout } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
-import { batchByEditor, dropClosedBuffers, dropSavedFiles, isApplied, mayOverwrite, noteSaves, reportFiles, takeBack, writesFor, type EditorBatch } from './batches.ts';
+import {
+  batchByEditor,
+  dropClosedBuffers,
+  dropSavedFiles,
+  isApplied,
+  mayOverwrite,
+  noteSaves,
+  reportFiles,
+  takeBack,
+  writesFor,
+  type EditorBatch,
+} from './batches.ts';
 import type { Draft } from './drafts.ts';
 import { noteWritten } from './half-written.ts';
 import { announce, recordOf, recordOverwrites, type PendingCommit } from './record.ts';
