@@ -95,6 +95,20 @@ export function diffLines(before: string, after: string): ChangeSet {
     : diffShort(before, after);
 }
 
+/** Whole-line changes, with each that keeps its number of lines cut into one for each line. */
+export function lineByLine(text: string, changes: ChangeSet): ChangeSet {
+  return changes.flatMap((change) => {
+    const old = splitLines(text.slice(change.from, change.to));
+    const fresh = splitLines(change.insert);
+    if (old.length !== fresh.length) return [change];
+    let to = change.from;
+    return old.map((line, i) => {
+      to += line.length;
+      return { from: to - line.length, to, insert: fresh[i]! };
+    });
+  });
+}
+
 /** Leaves out the equal start and end, and halves the rest at a block of lines that each side holds just once. */
 function diffLong(before: string, after: string): ChangeSet {
   const { from: head, to, insert: fresh } = differingLines(before, after);

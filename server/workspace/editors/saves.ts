@@ -6,11 +6,10 @@ import { Refusal } from '../../operations/refusal.ts';
 import type { DidWriteParams } from '../../protocol/editors.ts';
 import { problems } from '../../syntax/structure.ts';
 import { growth, mapSpan, overlaps, replacement, type Change, type ChangeSet } from '../../text/changes.ts';
-import { diffLines } from '../../text/diff.ts';
+import { diffLines, lineByLine } from '../../text/diff.ts';
 import { splitLines } from '../../text/lines.ts';
 import { edited, type Document } from '../document.ts';
 import { withTimeout } from '../jobs.ts';
-import { lineByLine } from '../review/hunks.ts';
 import { FLUSH_MS } from './buffers.ts';
 import { PARSED_LENGTH, type Editor, type Overlay } from './overlay.ts';
 

@@ -1,7 +1,7 @@
 // The runs of lines that agents have changed, carried through later changes of the text. This file does no I/O.
 import { growth, ordered, overlaps, type Change, type ChangeSet } from '../../text/changes.ts';
-import { diffLines } from '../../text/diff.ts';
-import { splitLines, type Span } from '../../text/lines.ts';
+import { diffLines, lineByLine } from '../../text/diff.ts';
+import type { Span } from '../../text/lines.ts';
 
 export interface Authorship {
   readonly author: string;
@@ -38,6 +38,7 @@ export function carry(hunks: readonly Hunk[], before: string, after: string, age
   const changes = diffLines(before, after);
   const carried: Hunk[] = [];
   let shift = 0;
+  // Typing on the line next to a hunk is not taken for a part of it.
   for (const cluster of clustersOf(hunks, agent ? changes : lineByLine(before, changes), !!agent)) {
     const from = cluster.from + shift;
     for (const change of cluster.changes) shift += growth(change);
@@ -52,20 +53,6 @@ export function carry(hunks: readonly Hunk[], before: string, after: string, age
       carried.push({ ...cluster.hunks[0]!, ...place, old, written: spliced(before, cluster, 'written') });
   }
   return carried;
-}
-
-/** So that typing on the line next to a hunk is not taken for a part of it. */
-export function lineByLine(text: string, changes: ChangeSet): ChangeSet {
-  return changes.flatMap((change) => {
-    const old = splitLines(text.slice(change.from, change.to));
-    const fresh = splitLines(change.insert);
-    if (old.length !== fresh.length) return [change];
-    let to = change.from;
-    return old.map((line, i) => {
-      to += line.length;
-      return { from: to - line.length, to, insert: fresh[i]! };
-    });
-  });
 }
 
 /** With `adjoining`, a change also joins a hunk that it only touches. */
