@@ -1,8 +1,10 @@
 ; wrappers: statement
+; comma-lists: table
+; epilogue: (constraint|(primary|foreign)\s+key|unique|check|exclude|fulltext|spatial)\b|(key|index)\b\s*\S*\s*\((?!\d)
 
 (create_table (object_reference schema: (_)? @qualifier name: (_) @name) (column_definitions "(" @open ")" @close)) @definition.table
 (create_table (object_reference schema: (_)? @qualifier name: (_) @name)) @definition.table
-(column_definition name: (_) @name) @part @definition.field
+(column_definitions (column_definition name: (_) @name) @definition.field)
 (create_view (object_reference schema: (_)? @qualifier name: (_) @name)) @definition.view
 (create_materialized_view (object_reference schema: (_)? @qualifier name: (_) @name)) @definition.view
 (create_function (keyword_function) . (object_reference schema: (_)? @qualifier name: (_) @name)) @definition.function

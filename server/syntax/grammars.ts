@@ -1,7 +1,7 @@
 // The languages and their tree-sitter parsers. It is handed its files, and reads none itself.
 import type { Query, Tree } from 'web-tree-sitter';
 import { compileDialect, dialectRow, type Dialect, type DialectRows } from './dialect.ts';
-import type { GrammarGap, Language, ManifestRow } from './language.ts';
+import { isFileKind, type GrammarGap, type Language, type ManifestRow } from './language.ts';
 import type { Lexicon } from './lexicon.ts';
 import { parsedText } from './parsed-text.ts';
 import { Parsers, type AroundLoad } from './parsers.ts';
@@ -15,6 +15,8 @@ export class Grammars {
   readonly languages: readonly Language[];
   /** The language of a file that no other claims. */
   private readonly plain: Language;
+  /** The same for a file of sentences, in which a quotation is no string and a `#` no comment. */
+  private readonly prose: Language;
   readonly parsers: Parsers;
   private readonly dialects = new Map<string, Dialect>();
   private allGaps: readonly GrammarGap[] | undefined;
@@ -31,6 +33,7 @@ export class Grammars {
       return { ...row, lexicon };
     });
     this.plain = this.languages.find(({ format }) => format === 'text')!;
+    this.prose = { ...this.plain, lexicon: lexicons[this.plain.proseLexicon!]! };
   }
 
   languageOf(path: string, text = ''): Language {
@@ -43,7 +46,7 @@ export class Grammars {
       this.languages.find(
         ({ guess }) => guess && fits(name, guess.name) && fits(text.slice(0, 200), guess.text),
       ) ??
-      this.plain
+      (isFileKind({ path, language: this.plain }, 'prose') ? this.prose : this.plain)
     );
   }
 

@@ -33,6 +33,8 @@ export interface ManifestRow {
   readonly jsx?: boolean;
   /** A key of `grammars/lexicons.json`. */
   readonly lexicon: string;
+  /** The lexicon of those of its files that `fileKinds` marks as prose. */
+  readonly proseLexicon?: string;
   /** A key of `grammars/dialects.json`. */
   readonly dialect: string;
   /** Indentation carries meaning, so a quote or a pattern must agree with the file's. */

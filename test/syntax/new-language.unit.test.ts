@@ -1,4 +1,4 @@
-// Follows the recipe in docs/languages.md: its code blocks, added to the data, must give a whole language.
+// Follows the recipe in docs/languages.md: its code blocks, in place of Scala's data, must give a whole language.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Grammars } from '../../server/syntax/grammars.ts';
@@ -13,12 +13,15 @@ const [rowText, lexiconText, query] = [...recipe.matchAll(/^ *```\w+\r?\n(.*?)``
 const row = JSON.parse(rowText);
 const data = (name) => JSON.parse(readFileSync(`grammars/${name}.json`, 'utf8'));
 const added = {
-  'grammars/manifest.json': JSON.stringify([...data('manifest'), row]),
+  'grammars/manifest.json': JSON.stringify([...data('manifest').filter(({ id }) => id !== row.id), row]),
   'grammars/lexicons.json': JSON.stringify({ ...data('lexicons'), ...JSON.parse(lexiconText) }),
   [`queries/${row.id}/outline.scm`]: query,
   [`dist/wasm/${row.id}.wasm`]: readFileSync(`node_modules/${row.wasm}`),
 };
-const extended = new Grammars((path) => (path in added ? Buffer.from(added[path]) : readAsset(path)));
+const extended = new Grammars((path) => {
+  if (path in added) return Buffer.from(added[path]);
+  return path.startsWith(`queries/${row.id}/`) ? undefined : readAsset(path);
+});
 
 const SHOP = `object Shop {
   val rate = 2

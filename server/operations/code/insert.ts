@@ -3,8 +3,10 @@ import { atEither, say } from '../../protocol/message.ts';
 import { allDeclarations, type Declaration } from '../../syntax/code/declarations.ts';
 import { trailingCommentEnd } from '../../syntax/code/comments.ts';
 import type { Body } from '../../syntax/code/extent.ts';
+import { matchEnd } from '../../syntax/code/head.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
+import { tokenize, tokensIn } from '../../syntax/tokens.ts';
 import type { Change } from '../../text/changes.ts';
 import { indentOf, isBlank, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
@@ -12,7 +14,7 @@ import { coversLines, insertLines, textFor } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
 import { setAtDepth } from '../indent/depth.ts';
-import { endedWith, isInCommaList } from './commas.ts';
+import { isInCommaList, withoutLastComma } from './commas.ts';
 import { blankRunsAround, depthOf, withComments } from './spacing.ts';
 
 const DEFAULT_UNIT = '    ';
@@ -30,7 +32,7 @@ export function insertOutside(source: Source, declaration: Declaration, step: St
     return { changes: [inLine(source, declaration, span, step)] };
   if (endsVariants && !before) {
     // The semicolon ends the list, so the new variant goes before it.
-    const variant = endedWith(source, linesOf(source, newText, depthOf(source, declaration)), '');
+    const variant = withoutLastComma(source, linesOf(source, newText, depthOf(source, declaration)));
     return { changes: [{ from: span.to, to: span.to, insert: `,\n${variant.replace(/;$/, '')}` }] };
   }
   const whole = source.lines.around(span);
@@ -47,7 +49,8 @@ function inLine(source: Source, declaration: Declaration, span: Span, step: Step
   const text = textFor(source, at, step);
   const seam = before ? text.slice(-1) + source.text[at] : source.text[at - 1] + text.slice(0, 1);
   const separator = isInCommaList(source, declaration) ? ', ' : ' ';
-  const gap = /^\w\w$/.test(seam) ? separator : '';
+  const spaceAfterComma = /^,\w$/.test(seam) ? ' ' : '';
+  const gap = /^\w\w$/.test(seam) ? separator : spaceAfterComma;
   return { from: at, to: at, insert: before ? text + gap : gap + text };
 }
 
@@ -80,6 +83,8 @@ export function insertInside(
     });
   }
   const atStart = step.at === 'start';
+  const last = atStart ? undefined : memberAboveEpilogue(source, declaration, step.newText!);
+  if (last) return insertOutside(source, last, { ...step, at: 'after' });
   const content = contentOf(source, body);
   const sameLine = (a: number, b: number): boolean => lines.numberAt(a) === lines.numberAt(b);
   const empty = content.from === content.to;
@@ -108,6 +113,18 @@ export function insertInside(
       ? insertLines(source, lines.start(line + 1), `${spaced}\n`)
       : { from: at, to: at, insert: `\n${spaced}` };
   return { changes: [added, ...(opens ? spread : [])].sort((a, b) => a.from - b.from || a.to - b.to) };
+}
+
+/** The last member, if what follows it must stay below the new text too, as a table's constraints stay below its columns. */
+function memberAboveEpilogue(source: Source, holder: Declaration, newText: string): Declaration | undefined {
+  const { epilogue } = outlineRulesOf(source)!;
+  if (!epilogue) return undefined;
+  const opening = tokenize(newText, source.language).find(({ kind }) => kind === 'word');
+  if (!opening || matchEnd(epilogue, newText, opening.from)) return undefined;
+  const last = allDeclarations(source).findLast(({ parent }) => parent?.nameAt === holder.nameAt);
+  const rest = last ? tokensIn(source, { from: last.to, to: holder.body!.to }) : [];
+  const next = rest.find(({ kind }) => kind === 'word');
+  return next && matchEnd(epilogue, source.text, next.from) ? last : undefined;
 }
 
 /** A docstring is one only while it comes first, so only a new one goes above it. */

@@ -40,7 +40,7 @@ export function removeDeclarations(
   for (const run of runsWhere(whole, (a, b) => a.to <= b.from && isBlank(text.slice(a.to, b.from)))) {
     const span = { from: run[0]!.from, to: run.at(-1)!.to };
     const covers = coversLines(source, span);
-    const outer = covers ? withBlankLines(source, span) : withSpaces(text, span);
+    const outer = covers ? withBlankLines(source, span) : inLine(source, span);
     // One change ends where each declaration's lines start and end, so that another edit can insert there.
     let at = outer.from;
     for (const cut of run) {
@@ -64,6 +64,12 @@ function withBlankLines(source: Source, span: Span): Span {
   const to = lines.start(last + 1 + (takesAbove ? 0 : below.blanks));
   const unended = to === text.length && !text.endsWith('\n');
   return { from: unended ? Math.max(0, from - 1) : from, to };
+}
+
+/** Where commas lead their lines, a member and its comma are a whole line. */
+function inLine(source: Source, span: Span): Span {
+  const part = withSpaces(source.text, span);
+  return coversLines(source, part) ? source.lines.around(part) : part;
 }
 
 /** Part of a line with the spaces on one side, and for the last of a list, the comma before it. */

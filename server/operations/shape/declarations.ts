@@ -10,8 +10,6 @@ import { contains, type Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { Fault, PlannedEdit, ShapeRule, Trial } from './rule.ts';
-import { isInCommaList, withCommas } from '../code/commas.ts';
-import type { SymbolMatch } from '../code/symbol.ts';
 import { DOC_MARK } from '../code/heads.ts';
 import { withComments } from '../code/spacing.ts';
 
@@ -23,10 +21,7 @@ export const otherDeclarations: ShapeRule = (trial) => {
   if (edits.length === 0 || !before.tree || !after.tree || !outlineRulesOf(before)) return [];
   // Around a new syntax error the tree shows nothing for sure, and the syntax guard speaks.
   const broken = after.tree.rootNode.hasError && !before.tree.rootNode.hasError;
-  return edits.flatMap(
-    (edit) =>
-      emptiedBlock(trial, edit) ?? (broken ? missingCommas(before, edit) : harmedNeighbours(trial, edit)),
-  );
+  return edits.flatMap((edit) => emptiedBlock(trial, edit) ?? (broken ? [] : harmedNeighbours(trial, edit)));
 };
 
 function spanOf({ changes }: PlannedEdit): Span {
@@ -58,17 +53,6 @@ function emptiedBlock({ before, after, changes }: Trial, edit: PlannedEdit): Fau
       notes: [`Put "${emptyBody}" in the block, which had nothing else.`],
     },
   };
-}
-
-function missingCommas(before: Source, edit: PlannedEdit): Fault[] {
-  const { step, match, changes } = edit;
-  const member = (match as Partial<SymbolMatch>).declaration;
-  const isBeside = step.at === 'before' || step.at === 'after';
-  if (!member || !isBeside || changes.length > 1 || !isInCommaList(before, member)) return [];
-  const repaired = withCommas(before, member, changes[0]!);
-  if (repaired.length === 1 && repaired[0]!.insert === changes[0]!.insert) return [];
-  const repair = { changes: repaired, notes: ['Added a comma.'] };
-  return [{ edit, problem: 'A comma is missing.', leftToGuard: true, repair }];
 }
 
 function harmedNeighbours(trial: Trial, edit: PlannedEdit): Fault[] {

@@ -66,7 +66,7 @@ export function interpret(
   const part = nodes.part && isListed(text, nodes.part) ? nodes.part : undefined;
   return {
     from: (part ?? node).startIndex,
-    to: (part ?? node).endIndex,
+    to: (part ?? bodyAfter(rules, node) ?? node).endIndex,
     local: false,
     node,
     pattern: match.patternIndex,
@@ -79,6 +79,14 @@ export function interpret(
     part,
     nodes,
   };
+}
+
+/** The body that stands beside a signature, and not inside its node. */
+export function bodyAfter({ bodies, comments }: OutlineRules, signature: Node): Node | undefined {
+  if (bodies.isEmpty) return undefined;
+  let next = signature.nextSibling;
+  while (next && comments.has(next.type)) next = next.nextSibling;
+  return next && bodies.has(next.type) ? next : undefined;
 }
 
 /** Whether a comma stands beside a declarator, comments aside. */

@@ -78,7 +78,9 @@ export function declarationsIn(source: Source, { from, to }: Span): Declaration[
   const { text, tree, lines } = source;
   const rules = tree && outlineRulesOf(source);
   if (!rules) return [];
-  if (!isReadRight(source)) return allDeclarations(source).filter((one) => one.from <= to && from <= one.to);
+  // A search of some lines would miss a signature that stands above them, beside its body.
+  if (!isReadRight(source) || !rules.bodies.isEmpty)
+    return allDeclarations(source).filter((one) => one.from <= to && from <= one.to);
   const [first, last] = lines.covering({ from, to });
   return assemble(
     text,
@@ -135,6 +137,8 @@ function nodesAround(text: string, tree: Tree, rules: OutlineRules, offset: numb
   const nodes = new Map<number, Node>();
   for (let node: Node | null = tree.rootNode; node && nodes.size < limits.nesting;) {
     nodes.set(node.id, node);
+    const signature = rules.bodies.has(node.type) ? node.previousNamedSibling : null;
+    if (signature) nodes.set(signature.id, signature);
     // From the word `export` or an attribute, the declaration lies ahead and not above.
     for (let inner: Node | null = node; inner && rules.wrappers.has(inner.type);) {
       inner = inner.lastNamedChild;

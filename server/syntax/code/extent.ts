@@ -2,7 +2,7 @@
 import type { Node } from 'web-tree-sitter';
 import { blanksBefore, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
-import { spanOf, type Captured } from './captures.ts';
+import { bodyAfter, spanOf, type Captured } from './captures.ts';
 import { matchEnd } from './head.ts';
 import type { OutlineRules } from './rules.ts';
 
@@ -11,7 +11,8 @@ export function statementOf(text: string, rules: OutlineRules, { node, kind }: C
   let outer = node;
   for (let up = outer.parent; up && rules.wrappers.has(up.type) && !isGroup(up); up = up.parent) outer = up;
   let { from, to } = spanOf(outer);
-  if (!rules.attributes.isEmpty) {
+  to = bodyAfter(rules, outer)?.endIndex ?? to;
+  if (!rules.attributes.isEmpty || !rules.prefixes.isEmpty) {
     for (let left = outer.previousSibling; left; left = left.previousSibling) {
       if (isAttribute(text, rules, left)) from = left.startIndex;
       else if (!rules.comments.has(left.type)) break;
@@ -37,9 +38,13 @@ function isGroup(wrapper: Node): boolean {
   return wrapper.lastChild?.type === ')';
 }
 
-export function isAttribute(text: string, { attributes, decorator }: OutlineRules, node: Node): boolean {
+export function isAttribute(text: string, rules: OutlineRules, node: Node): boolean {
+  const { prefixes, attributes, decorator, header } = rules;
+  if (prefixes.has(node.type)) return true;
   if (!attributes.has(node.type)) return false;
-  return !decorator || matchEnd(decorator, text, node.startIndex) !== undefined;
+  return (
+    !decorator || [decorator, header].some((start) => matchEnd(start, text, node.startIndex) !== undefined)
+  );
 }
 
 /** In code without semicolons, the parser gives a statement the `;` that guards the next line: `;[a, b].map(f)`. */
@@ -68,7 +73,7 @@ export function bodyOf(text: string, rules: OutlineRules, { node, part, nodes }:
     return { from, to, closed: close !== undefined, docstringEnd: docstring?.endIndex };
   }
   // Otherwise the body is the pair of braces, or the list after `=`, that the declaration ends with.
-  let holder = nodes.body ?? part ?? node;
+  let holder = nodes.body ?? part ?? bodyAfter(rules, node) ?? node;
   let last = lastChild(rules, holder);
   while (last && last.childCount > 0) {
     holder = last;

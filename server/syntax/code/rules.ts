@@ -19,10 +19,13 @@ export interface OutlineRules {
 
   /** Nodes that belong to the declaration they hold: `export …`. */
   readonly wrappers: NodeTypes;
-  /** Nodes that belong to the declaration after them, if they open as a `decorator` does. */
+  /** Nodes that belong to the declaration after them, if they open as a `decorator` or a `header` does. */
   readonly attributes: NodeTypes;
   /** Nodes that belong to the declaration before them: a heredoc's lines. */
   readonly trailers: NodeTypes;
+  /** Where a grammar has no node for a whole declaration: the nodes before it, such as its type, and its body after it. */
+  readonly prefixes: NodeTypes;
+  readonly bodies: NodeTypes;
   readonly comments: NodeTypes;
   /** Expressions whose first child is the value, and may be a body: `{…} as const`. */
   readonly casts: NodeTypes;
@@ -68,6 +71,10 @@ export interface OutlineRules {
   readonly first?: RegExp;
   /** A regular expression for each statement that stays above other code, in their order. Sticky. */
   readonly prologue: readonly RegExp[];
+  /** A regular expression for how the items of a body start that stay below its members. Sticky, in any case. */
+  readonly epilogue?: RegExp;
+  /** The kinds of declaration that have a comma between each two members, and none after the last. */
+  readonly commaLists: ReadonlySet<string>;
   /** Regular expressions for what the grammar misreads. Each match, or else each of its groups, is parsed as `fill`. */
   readonly masks: readonly { readonly regex: RegExp; readonly fill: string }[];
   /** Regular expressions for a masked line that belongs to the declaration below it, and for one that does not. */
@@ -145,6 +152,8 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     wrappers: types('wrappers'),
     attributes: types('attributes'),
     trailers: types('trailers'),
+    prefixes: types('prefixes'),
+    bodies: types('bodies'),
     comments: types('comments'),
     casts: types('casts'),
     parameterLists: types('parameter-lists'),
@@ -168,6 +177,8 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     misfit: regex('misfit', '', '^'),
     first: regex('first', 'y'),
     prologue: values('prologue').map((statement) => new RegExp(statement, 'y')),
+    epilogue: regex('epilogue', 'iy'),
+    commaLists: new Set(words('comma-lists')),
     masks: pairs('mask').map(([match, fill]) => ({ regex: new RegExp(match, 'dgm'), fill })),
     attached: regex('attached', '', '^'),
     standalone: regex('standalone', '', '^'),

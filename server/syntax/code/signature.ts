@@ -1,6 +1,6 @@
 import type { Source } from '../source.ts';
 import type { Declaration } from './declarations.ts';
-import { headOf } from './head.ts';
+import { headOf, matchEnd } from './head.ts';
 import { outlineRulesOf } from './rules.ts';
 
 const SIGNATURE_WIDTH = 120;
@@ -13,9 +13,11 @@ export function signatureOf(source: Source, { from, to, body, nameAt }: Declarat
   const end =
     body?.from ?? Math.min(to, parametersEnd(text, nameAt, to) ?? lines.end(lines.numberAt(nameAt)));
   const opening = text.slice(from, Math.min(end, from + HEAD_CHARACTERS));
-  const decorated = opening.search(outlineRulesOf(source)?.decorator ?? /^(?!)/) === 0;
-  const head = decorated
-    ? headOf(source, opening).findLast(({ kind }) => kind === 'decorator' || kind === 'comment')
+  const rules = outlineRulesOf(source);
+  // A header that is an attribute, as Elixir's `@doc` is, says no more of the signature than a decorator does.
+  const starts = [rules?.decorator, rules?.attributes.isEmpty ? undefined : rules?.header];
+  const head = starts.some((start) => matchEnd(start, opening, 0))
+    ? headOf(source, opening).findLast(({ kind }) => kind !== 'export' && kind !== 'modifier')
     : undefined;
   const signature = opening
     .slice(head?.to ?? 0)

@@ -1,0 +1,36 @@
+; `@doc` and the attributes below it belong to the next definition. Each of the two stays unless a new text has its own.
+; attributes: unary_operator
+; header: @(type)?doc\s+(~[sS])?"""[^]*?\n[ \t]*"""|@(type)?doc\b.*
+; decorator: @(spec|impl|deprecated|tag)\b.*(\n(?![ \t]*(@|#|\n|def\w*\s|test\s|property\s)).+)*
+; directive: # *credo:disable-for-next-line
+
+(call target: (identifier) @keyword (arguments . (alias) @name) (do_block "do" @open "end" @close)
+  (#match? @keyword "^def(module|protocol)$")) @definition.module
+(call target: (identifier) @keyword (arguments) @name (do_block "do" @open "end" @close)
+  (#eq? @keyword "defimpl")) @definition.module
+
+(call target: (identifier) @keyword
+  (arguments . [
+    (identifier) @name
+    (call target: (identifier) @name)
+    (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
+  (do_block "do" @open "end" @close)?
+  (#match? @keyword "^def(p|macrop?|guardp?|delegate)?$")) @definition.function
+
+(unary_operator operator: "@"
+  operand: (call target: (identifier) @keyword
+    (arguments . (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "::")))
+  (#match? @keyword "^(typep?|opaque)$")) @definition.type
+(unary_operator operator: "@"
+  operand: (call target: (identifier) @keyword
+    (arguments . (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "::")))
+  (#match? @keyword "^(macro)?callback$")) @definition.function
+(unary_operator operator: "@" operand: (call target: (identifier) @name (arguments))
+  (#not-match? @name "^((module|type)?doc|spec|impl|deprecated|(module|describe)?tag|typep?|opaque|(macro)?callback|optional_callbacks|behaviour|derive|compile|dialyzer|enforce_keys|(before|after)_compile|external_resource)$"))
+  @definition.constant
+
+; ExUnit's tests.
+(call target: (identifier) @keyword (arguments . (string) @name) (do_block "do" @open "end" @close)
+  (#eq? @keyword "describe")) @definition.suite
+(call target: (identifier) @keyword (arguments . (string) @name) (do_block "do" @open "end" @close)
+  (#match? @keyword "^(test|property)$")) @definition.test
