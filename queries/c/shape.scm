@@ -6,3 +6,4 @@
 ; empty-body: {}
 ; number: number_literal
 ; function: function_definition
+; fused: /*

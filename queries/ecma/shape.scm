@@ -20,3 +20,10 @@
 ; number: number
 ; call: new_expression
 ; function: arrow_function function_expression generator_function *function_declaration method_definition
+; TypeScript's types have operators of their own: `(a | b)[]`.
+; expressions: type_identifier nested_type_identifier generic_type array_type lookup_type tuple_type literal_type
+; expressions: predefined_type parenthesized_type union_type intersection_type function_type constructor_type
+; expressions: conditional_type index_type_query readonly_type type_query
+; operations: union_type intersection_type function_type constructor_type conditional_type index_type_query readonly_type
+; groups: parenthesized_type
+; associative: | &

@@ -5,3 +5,4 @@
 ; not-in-headers: composite_literal
 ; number: int_literal float_literal imaginary_literal
 ; function: func_literal function_declaration method_declaration
+; fused: -- ++ && &^ <- /*

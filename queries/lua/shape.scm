@@ -5,3 +5,4 @@
 ; number: number
 ; call: function_call
 ; function: function_definition function_declaration
+; fused: --

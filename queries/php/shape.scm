@@ -13,3 +13,4 @@
 ; number: integer float
 ; call: *_call_expression object_creation_expression
 ; function: anonymous_function arrow_function function_definition method_declaration
+; fused: -- ++

@@ -17,3 +17,4 @@
 ; number: integer float
 ; call: call
 ; function: lambda function_definition
+; nested-right: union_type

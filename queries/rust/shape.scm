@@ -15,3 +15,4 @@
 ; number: integer_literal float_literal
 ; call: macro_invocation
 ; function: closure_expression function_item
+; fused: /*

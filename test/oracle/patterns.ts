@@ -150,12 +150,12 @@ function batches(source, trials: Trial[]): Trial[][] {
   return groups.map((group) => group.trials);
 }
 
-/** `count` trials over some files of one language, or as many as they have. */
+/** `count` trials over some files of one language, or as many as they have, after the seed's first `skip`. */
 export async function runPatternOracle(
   language: string,
   files: { path: string; text: string }[],
   count: number,
-  seed = 1,
+  { seed = 1, skip = 0 } = {},
 ): Promise<Outcome> {
   const random = seeded(seed).next;
   const parsed = parseAll(
@@ -169,7 +169,7 @@ export async function runPatternOracle(
     const trials = [...sites.flatMap((site) => trialsAt(text, site, not)), ...itemTrials(text, sites)];
     return trials.map((trial) => ({ file, trial, order: random() }));
   });
-  const chosen = possible.sort((a, b) => a.order - b.order).slice(0, count);
+  const chosen = possible.sort((a, b) => a.order - b.order).slice(skip, skip + count);
 
   const why = new Map<Trial, string>();
   let groups: { file: number; trials: Trial[] }[] = [];

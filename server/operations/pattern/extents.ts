@@ -76,6 +76,8 @@ export class Extents {
     const { tree } = this;
     const holder = tree?.around(operator).closest(({ from }) => from < operator.from);
     if (!holder || holder.isBroken) return undefined;
+    const chain = this.chainAround(holder, operator);
+    if (chain) return chain.from;
     if (!holder.isExpression && !holder.isOperation) return operator.kind === 'word' ? 'none' : undefined;
     const span = tree!.code({ from: holder.from, to: operator.from });
     const operand = tree!.exactly(span);
@@ -86,6 +88,18 @@ export class Extents {
     if (!operand?.isNamed) return holder.childAt(holder.from)?.isExpression ? span.from : undefined;
     // Some grammars read `a + b!.c` and `await a.b<T>()` with the looser operator first.
     return tightStart(operand);
+  }
+
+  /** The whole chain of one operator, where the grammar has nested the part with this operator to the right. */
+  private chainAround(part: CodeNode, operator: Lexeme): CodeNode | undefined {
+    const { facts, reader } = this.tree!;
+    if (facts.nestedRight.isEmpty) return undefined;
+    let chain: CodeNode | undefined;
+    for (let node = part.holder; node; node = node.holder) {
+      if (reader.nextCode(node.childAt(node.from)?.to ?? node.to)?.text !== operator.text) break;
+      if (facts.nestedRight.has(node.type)) chain = node;
+    }
+    return chain;
   }
 
   private fitInOperation({ parent, first, last }: Run, span: Span): Fit {

@@ -55,6 +55,11 @@ export function checkShape<E extends PlannedEdit>(
       rules.flatMap((rule) => rule(trial)),
     )) {
       if (unmended.has(index)) continue;
+      if (fault.unjudged) {
+        const notes = new Set([...(edits[index]!.notes ?? []), fault.problem]);
+        edits[index] = { ...edits[index]!, notes: [...notes] };
+        continue;
+      }
       if (!first.has(index)) first.set(index, { fault, trial });
       if (fault.repair && round < MAX_TRIALS) {
         const notes = [...(edits[index]!.notes ?? []), ...(fault.repair.notes ?? [])];

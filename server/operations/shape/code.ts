@@ -5,6 +5,8 @@ import { checkDeletion } from './deletion.ts';
 import { checkReplacement } from './replacement.ts';
 import type { Fault, PlannedEdit, Trial } from './rule.ts';
 
+const UNJUDGED = 'A match lies in a statement that does not parse, so its grouping was not checked.';
+
 export function keepsCodeShape(trial: Trial): Fault[] {
   const edits = trial.edits.filter(({ step, changes }) => step.symbol === undefined && changes.length > 0);
   const trees = edits.length > 0 && Comparison.of(trial);
@@ -14,11 +16,12 @@ export function keepsCodeShape(trial: Trial): Fault[] {
 function checkEdit(trees: Comparison, edit: PlannedEdit): Fault | undefined {
   const { step, match } = edit;
   const span = trees.old.code(match);
-  // In a string or a comment, and where the file does not parse, there is no shape to keep.
+  // In a string or a comment there is no shape to keep.
   const lexeme = trees.old.reader.at(span.from);
   if (span.from === span.to || lexeme!.from < span.from || lexeme!.prose) return undefined;
   const around = trees.old.around(span);
-  if ((around.closest(({ isStatement }) => isStatement) ?? around).isBroken) return undefined;
+  if ((around.closest(({ isStatement }) => isStatement) ?? around).isBroken)
+    return { edit, problem: UNJUDGED, unjudged: true };
   if (step.at) return checkInsertion(trees, edit);
   if (step.delete || isBlank(step.newText ?? '')) return checkDeletion(trees, edit);
   return checkReplacement(trees, edit);

@@ -36,6 +36,11 @@ export function isMisplaced(tree: CodeTree, node: CodeNode): boolean {
   );
 }
 
+/** Whether the mark at an offset joins the one before it, as `*p` does after a `/`. */
+export function isFused({ facts, source }: CodeTree, offset: number): boolean {
+  return facts.fused.has(source.text.slice(offset - 1, offset + 1));
+}
+
 /** A literal's `{` at the start of a statement, or of an arrow's body, opens a block. */
 function readsAsBlock(tree: CodeTree, { from }: Span): boolean {
   if (tree.source.text[from] !== '{') return false;
@@ -123,7 +128,8 @@ export function withParentheses(trees: Comparison, rewrite: Rewrite, chosen: rea
 /** A value that stood on lines of its own between brackets does so again. */
 function parenthesesFor({ old, now }: Comparison, rewrite: Rewrite, piece: Piece): Change[] {
   const place = placeOf(rewrite, piece);
-  const end = now.code(place).to - rewrite.start;
+  // A fused value may read as a comment, and so have no code.
+  const end = isFused(now, place.from) ? piece.to : now.code(place).to - rewrite.start;
   const lines = movableLines(now.reader, place);
   const opener = old.reader.previousCode(piece.origin.from);
   const hung =

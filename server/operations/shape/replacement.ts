@@ -15,6 +15,7 @@ import type { Piece, Plan } from '../target.ts';
 import { stateOfCapture } from './capture.ts';
 import { lineOf, quoted, type Comparison } from './comparison.ts';
 import {
+  isFused,
   isGrouped,
   isMisplaced,
   placeOf,
@@ -67,6 +68,17 @@ class ReplacementCheck {
 
   run(): Finding | undefined {
     const { pieces } = this.rewrite;
+    const fused = pieces.filter(
+      (piece) =>
+        isFused(this.now, placeOf(this.rewrite, piece).from) &&
+        expressionAt(this.old, this.old.code(piece.origin)),
+    );
+    if (fused.length > 0) {
+      return {
+        problem: 'the first mark of a value would join the mark before it.',
+        repair: withParentheses(this.trees, this.rewrite, fused),
+      };
+    }
     const miscalled = pieces.find((piece) => piece.grouped && !isGrouped(this.now, this.codeOf(piece)));
     if (miscalled)
       return { problem: 'parentheses do not keep the new text whole.', repair: this.leadingSemicolon() };

@@ -29,6 +29,8 @@ export interface Fault {
   readonly repair?: Plan;
   /** The result has a syntax error that the syntax guard will refuse, so if no repair holds, that guard speaks. */
   readonly leftToGuard?: boolean;
+  /** The rule could not judge the edit, which lands with the problem as a note. */
+  readonly unjudged?: boolean;
 }
 
 export type ShapeRule = (trial: Trial) => Fault[];

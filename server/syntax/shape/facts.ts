@@ -39,6 +39,10 @@ export interface ShapeFacts {
   readonly wordOperators: Names;
   /** The operators for which `(a · b) · c` is `a · (b · c)`. */
   readonly associative: Names;
+  /** The chains that the language nests to the left and the grammar to the right: `list[a] | b | None`. */
+  readonly nestedRight: Names;
+  /** The pairs of marks that are one token or open a comment, though each is an operator too: `--` in `a--b`. */
+  readonly fused: Names;
   /** `?? in || &&`: where the language needs parentheses and the grammar does not. A side lists types or operators. */
   readonly grouped: readonly { readonly inner: Names; readonly outer: Names }[];
   /** What stands for a braceless body that does nothing, and in a block that may not be empty. */
@@ -83,6 +87,8 @@ export function readShapeFacts(text: string, languageId: string): ShapeFacts {
     notFirst: all('not-first'),
     wordOperators: all('word-operators'),
     associative: all('associative'),
+    nestedRight: all('nested-right'),
+    fused: all('fused'),
     grouped: values('grouped').map((line) => {
       const [inner, outer] = line.split(' in ');
       return { inner: names(inner!), outer: names(outer!) };

@@ -3,6 +3,7 @@ import { checkActions } from '../../operations/check-edit.ts';
 import { kindOf, positionalTarget } from '../../operations/kinds.ts';
 import { locateAll, locateMeant, selectMatches, type Choice } from '../../operations/locate.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
+import { wildcardHint } from '../../operations/pattern/target.ts';
 import type { MatchedStep } from '../../operations/plan.ts';
 import { Rebase } from '../../operations/rebase.ts';
 import { Refusal } from '../../operations/refusal.ts';
@@ -220,11 +221,15 @@ async function matchInGlob(
     }
   }
   if (found.length === 0 && step.count !== 0) {
+    const hint = wildcardHint(step.pattern ?? '');
     return failureOf(
       placed,
       new Refusal('not-found', say`${THE_TARGET} matches in no file of ${[step.glob].flat().join(' ')}.`, {
         advice: joined(
-          placed.notes.length > 0 ? placed.notes : ['Files that .gitignore leaves out are not searched.'],
+          [
+            ...(hint ? [hint] : []),
+            ...(placed.notes.length > 0 ? placed.notes : ['Files that .gitignore leaves out are not searched.']),
+          ],
           ' ',
         ),
       }),
