@@ -7,3 +7,4 @@
 ; number: number_literal
 ; function: function_definition
 ; fused: /*
+; opaque: preproc_arg

@@ -8,3 +8,4 @@
 ; identifier: identifier *_identifier
 ; string: string *string_literal concatenated_string
 ; call: call_expression
+; open-ended: *assignment* return_expression break_expression jump_expression throw_expression yield yield_expression

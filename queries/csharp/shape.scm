@@ -9,3 +9,8 @@
 ; number: integer_literal real_literal
 ; call: invocation_expression object_creation_expression
 ; function: lambda_expression anonymous_method_expression method_declaration local_function_statement
+; labelled: argument
+; grouped: conditional_expression in interpolation
+; grouped: - + * & in cast_expression
+; grouped-unless-last: as_expression in * / % + - << >>
+; grouped-unless-last: binary_expression prefix_unary_expression cast_expression await_expression as_expression conditional_expression array_creation_expression in conditional_access_expression element_access_expression

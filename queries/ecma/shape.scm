@@ -27,3 +27,5 @@
 ; operations: union_type intersection_type function_type constructor_type conditional_type index_type_query readonly_type
 ; groups: parenthesized_type
 ; associative: | &
+; not-first: function_expression generator_function class
+; grouped: binary_expression ternary_expression unary_expression await_expression as_expression in extends_clause class_heritage

@@ -6,3 +6,4 @@
 ; number: int_literal float_literal imaginary_literal
 ; function: func_literal function_declaration method_declaration
 ; fused: -- ++ && &^ <- /*
+; grouped: int_literal in selector_expression

@@ -9,3 +9,17 @@
 ; empty-body: {}
 ; number: integer_literal real_literal long_literal hex_literal bin_literal unsigned_literal
 ; function: lambda_literal anonymous_function function_declaration
+; labelled: value_argument spread_expression
+; not-after-break: + - * / % < > <= >= == != === !== .. ..< in is
+; The grammar lets a prefix take all that follows it: `!(a == b)` for `!a == b`.
+; precedence: left ||
+; precedence: left &&
+; precedence: left == != === !==
+; precedence: none < > <= >=
+; precedence: left in is
+; precedence: left ?:
+; precedence: left to until downTo step and or xor shl shr ushr
+; precedence: left .. ..<
+; precedence: left + -
+; precedence: left * / %
+; precedence: left as

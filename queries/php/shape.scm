@@ -14,3 +14,8 @@
 ; call: *_call_expression object_creation_expression
 ; function: anonymous_function arrow_function function_definition method_declaration
 ; fused: -- ++
+; labelled: argument
+; grouped: == != === !== <> <=> in == != === !== <> <=>
+; grouped: < > <= >= in < > <= >=
+; grouped: + - << >> in .
+; grouped-unless-last: unary_op_expression cast_expression in **

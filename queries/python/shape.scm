@@ -18,3 +18,4 @@
 ; call: call
 ; function: lambda function_definition
 ; nested-right: union_type
+; grouped-unless-last: conditional_expression in conditional_expression

@@ -10,3 +10,4 @@
 ; number: integer float
 ; call: call
 ; function: lambda method singleton_method block do_block
+; expressions: yield

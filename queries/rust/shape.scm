@@ -16,3 +16,4 @@
 ; call: macro_invocation
 ; function: closure_expression function_item
 ; fused: /*
+; not-first: block unsafe_block if_expression match_expression loop_expression while_expression for_expression

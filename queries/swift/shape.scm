@@ -9,8 +9,14 @@
 ; number: integer_literal real_literal hex_literal oct_literal bin_literal
 ; function: lambda_literal function_declaration
 ; The grammar nests operators to the right, whatever their precedence.
-; grouped: additive_expression in multiplicative_expression
-; grouped: comparison_expression equality_expression nil_coalescing_expression range_expression in multiplicative_expression additive_expression
-; grouped: conjunction_expression disjunction_expression ternary_expression in multiplicative_expression additive_expression comparison_expression equality_expression nil_coalescing_expression
-; grouped: disjunction_expression ternary_expression in conjunction_expression
-; grouped: additive_expression multiplicative_expression comparison_expression equality_expression conjunction_expression disjunction_expression nil_coalescing_expression ternary_expression in prefix_expression navigation_expression call_expression postfix_expression
+; precedence: right ? :
+; precedence: left ||
+; precedence: left &&
+; precedence: none == != === !== < > <= >=
+; precedence: right ??
+; precedence: left is as
+; precedence: none ... ..<
+; precedence: left + - | ^
+; precedence: left * / % &
+; precedence: none << >>
+; labelled: value_argument

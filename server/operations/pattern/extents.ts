@@ -9,12 +9,10 @@ import {
   tightStart,
   type Run,
 } from '../../syntax/shape/places.ts';
+import { Precedence, type Fit } from '../../syntax/shape/precedence.ts';
 import { CodeTree, sameSpan, type CodeNode } from '../../syntax/shape/tree.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
-
-/** `regroups` cuts a chain of an associative operator, as `b && c` does in `a && b && c`. */
-export type Fit = 'fits' | 'regroups' | 'cuts';
 
 export class Extents {
   private parsed: { tree: CodeTree | undefined } | undefined;
@@ -44,6 +42,8 @@ export class Extents {
     if (span.from === span.to) return 'fits';
     if (next?.text === ',' && !this.partsItems(span, before, next)) return 'cuts';
     if (this.splitsStatement(span, before)) return 'cuts';
+    const fit = Precedence.of(tree)?.fitOf(span);
+    if (fit) return fit;
     const run = runOf(tree, span);
     if (!run || run.isWhole) return 'fits';
     if (run.parent.isOperation) return this.fitInOperation(run, span);
@@ -61,6 +61,8 @@ export class Extents {
   fitOfMatch(match: Span): Fit {
     const { tree } = this;
     const span = tree?.code(match);
+    const fit = span && Precedence.of(tree!)?.fitOf(span);
+    if (fit) return fit;
     const run = span && runOf(tree!, span);
     if (!run || run.isWhole || !run.parent.isOperation || run.parent.isBroken) return 'fits';
     // `size > 0` is the end of `list.size > 0`, as `size` is of `list.size`.
@@ -90,10 +92,20 @@ export class Extents {
     return tightStart(operand);
   }
 
-  /** The whole chain of one operator, where the grammar has nested the part with this operator to the right. */
-  private chainAround(part: CodeNode, operator: Lexeme): CodeNode | undefined {
+  /** The end of the operand that starts after an operator. Nothing if the token is no operator there. */
+  operandEnd(operator: Span): number | undefined {
+    const { tree } = this;
+    const holder = tree?.around(operator).closest(({ to }) => to > operator.to);
+    if (!holder?.isOperation || holder.isBroken || tree!.facts.openEnded.has(holder.type)) return undefined;
+    const own = holder.childAt(operator.from);
+    if (own?.to !== operator.to || own.isExpression) return undefined;
+    return (Precedence.of(tree!)?.operationOf(operator) ?? holder).to;
+  }
+
+  /** An operator with all of its left operand, where the grammar has nested the two apart. */
+  private chainAround(part: CodeNode, operator: Lexeme): Span | undefined {
     const { facts, reader } = this.tree!;
-    if (facts.nestedRight.isEmpty) return undefined;
+    if (facts.nestedRight.isEmpty) return Precedence.of(this.tree!)?.operationOf(operator);
     let chain: CodeNode | undefined;
     for (let node = part.holder; node; node = node.holder) {
       if (reader.nextCode(node.childAt(node.from)?.to ?? node.to)?.text !== operator.text) break;

@@ -73,7 +73,7 @@ export function operandStart(blocks: Blocks, offset: number): number {
     const { text, from, to } = lexeme;
     const member = start < offset && members.includes(text);
     const postfix = /^[!?]+$/.test(text) && /[\w)\]]/.test(reader.text[from - 1] ?? '');
-    const calledOrIndexed = to >= start && '(['.includes(reader.text[start]!);
+    const calledOrIndexed = to >= start && (start < offset ? '([<' : '([').includes(reader.text[start]!);
     if (!member && !needsMore && !calledOrIndexed) break;
     const earlier = member || postfix ? from : primaryStart(blocks, lexeme, members);
     if (earlier === undefined) break;
@@ -84,18 +84,26 @@ export function operandStart(blocks: Blocks, offset: number): number {
 }
 
 /** The start of the name, string or brackets that a lexeme ends. A keyword is a name only as a member: `a.in`. */
-function primaryStart(
-  { reader, brackets }: Blocks,
-  lexeme: Lexeme,
-  members: readonly string[],
-): number | undefined {
+function primaryStart(blocks: Blocks, lexeme: Lexeme, members: readonly string[]): number | undefined {
+  const { reader, brackets } = blocks;
   const { kind, text, from } = lexeme;
   if (kind === 'close') return brackets.opener(from) ?? from;
   if (kind === 'tail') return stringStart(reader, from);
   if (kind === 'string') return from;
+  if (text === '>') return typesStart(blocks, lexeme);
   if (kind !== 'word') return undefined;
   const isKeyword = keywordsOf(reader.language).beforeOperand.has(text);
   return !isKeyword || members.includes(reader.previousCode(from)?.text ?? '') ? from : undefined;
+}
+
+/** The `<` of the type arguments that a `>` ends, on the same line. */
+function typesStart(blocks: Blocks, closer: Lexeme): number | undefined {
+  const { reader } = blocks;
+  for (let lexeme = closer; !blocks.opensLine(lexeme.from);) {
+    lexeme = reader.previous(lexeme.from)!;
+    if (blocks.opensTypes(lexeme) && blocks.end(lexeme) === closer.to) return lexeme.from;
+  }
+  return undefined;
 }
 
 function stringStart(reader: LexemeReader, tail: number): number {

@@ -1,14 +1,17 @@
 // What a deletion must take along, or leave in its place, so that the code around it means the same.
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
+import { Blocks } from '../../syntax/lexer/blocks.ts';
 import {
+  attributesStart,
   endsStatement,
   expressionAt,
+  followsMember,
   itemOf,
   runOf,
   startsStatement,
   type Item,
 } from '../../syntax/shape/places.ts';
-import type { CodeNode, CodeTree } from '../../syntax/shape/tree.ts';
+import { sameSpan, type CodeNode, type CodeTree } from '../../syntax/shape/tree.ts';
 import { insertion, ordered, replacement, type Change } from '../../text/changes.ts';
 import { blanksAfter, blanksBefore } from '../../text/indent.ts';
 import { contains, type Span } from '../../text/lines.ts';
@@ -48,12 +51,27 @@ export function checkDeletion(trees: Comparison, edit: PlannedEdit): Fault | und
       `${quoted(old, span)} is all that follows ${head!}, which would then apply to the next statement.`,
       'Delete the whole statement, or replace the match with an empty body.',
     );
-  if (!block && !item && !isBody && holder?.isExpression && expressionAt(old, span))
+  const user = block || item || isBody ? undefined : userOf(old, span);
+  if (user)
     return fault(
-      `${quoted(old, span)} is an operand of ${quoted(old, holder)}.`,
-      'Put the operator in the pattern too, or replace the match with a value.',
+      `${quoted(old, span)} is ${user.isOperation ? 'an operand' : 'a part'} of ${quoted(old, user)}.`,
+      'Put the code around it in the pattern too, or replace the match with a value.',
     );
   return checkNeighbours(trees, edit, span, fault);
+}
+
+/** The code that may parse without a value, and then means something else: `for f() {`, `{a: f()}`, `f() { 1 }`. */
+function userOf(tree: CodeTree, span: Span): CodeNode | undefined {
+  const { facts, reader } = tree;
+  const node = tree.around(span);
+  if (expressionAt(tree, span)) {
+    const holder = sameSpan(node, span) ? node.holder : node;
+    // A bare name may be an optional part, as the type of `except Error:` is.
+    return holder?.isExpression || !facts.kinds.identifier.has(node.type) ? holder : undefined;
+  }
+  const isCall = reader.at(span.from)!.kind === 'word' && reader.previousCode(span.to)!.text === ')';
+  const isLink = followsMember(tree, reader.nextCode(span.to)?.to ?? span.to);
+  return isCall && !isLink && facts.kinds.call.has(node.type) && node.isExpression ? node : undefined;
 }
 
 /** The block of which a span is whole statements. */
@@ -71,9 +89,10 @@ function isOnlyBody(tree: CodeTree, node: CodeNode): boolean {
   return holder.to === node.to || tree.reader.nextCode(end)?.kind === 'word';
 }
 
-function semicolonAfter({ source: { text } }: CodeTree, offset: number): number | undefined {
+/** The `;;` that ends a shell's case is none. */
+function semicolonAfter({ source: { text }, reader }: CodeTree, offset: number): number | undefined {
   const at = blanksAfter(text, offset);
-  return text[at] === ';' ? at + 1 : undefined;
+  return text[at] === ';' && reader.at(at)!.text === ';' ? at + 1 : undefined;
 }
 
 function isMade({ changes }: PlannedEdit, wanted: Change): boolean {
@@ -96,10 +115,23 @@ function wantedChanges(
     return { changes: [replacement(whole, facts.emptyBody)], note: emptied(facts.emptyBody) };
   }
   if (!block) return undefined;
-  if (facts.emptyBlock && isFirstOfEmptied(trees, block, span))
-    return { changes: [replacement(whole, facts.emptyBlock)], note: emptied(facts.emptyBlock) };
+  if (facts.emptyBlock && isFirstOfEmptied(trees, block, span)) {
+    const replaced = isClosedOnItsLine(old, whole.to) ? span : whole;
+    return { changes: [replacement(replaced, facts.emptyBlock)], note: emptied(facts.emptyBlock) };
+  }
+  const from = attributesStart(old, span.from);
+  if (from < span.from)
+    return { changes: [withSpace(old, { ...whole, from })], note: 'Deleted its attributes too.' };
   if (whole.to === match.to) return undefined;
   return { changes: [withSpace(old, whole)], note: "Deleted the statement's semicolon too." };
+}
+
+/** In `then a; fi`, the semicolon must stay. */
+function isClosedOnItsLine(tree: CodeTree, offset: number): boolean {
+  const next = tree.reader.nextCode(offset);
+  return (
+    !!next && !opensLine(tree, next.from) && (next.kind === 'close' || !!new Blocks(tree.reader).role(next))
+  );
 }
 
 function emptied(filler: string): string {
@@ -135,6 +167,17 @@ function withSpace({ source }: CodeTree, span: Span): Change {
   );
 }
 
+/** `(a, b)` less `a` is `(b,)`. The deletion right before `b` writes the comma. */
+function commaOfSingle(trees: Comparison, span: Span, list: CodeNode): Change[] {
+  const { old } = trees;
+  if (!old.facts.tuples.has(list.type)) return [];
+  const items = list.children.filter(({ isNamed }) => isNamed);
+  const last = items.at(-1)!;
+  const isLeftAlone = items.every((each) => (each === last) !== trees.isDeleted(each));
+  const writes = isLeftAlone && items.at(-2)?.to === span.to && old.reader.nextCode(last.to)?.text !== ',';
+  return writes ? [insertion(last.to, ',')] : [];
+}
+
 /** An item takes the comma after it. The last takes the comma after the last item that stays. */
 function withComma(trees: Comparison, span: Span, { list, after }: Item): Wanted {
   const { old } = trees;
@@ -145,7 +188,7 @@ function withComma(trees: Comparison, span: Span, { list, after }: Item): Wanted
     const changes = adjoins
       ? [withSpace(old, { from: span.from, to: after.to })]
       : [remove(old.source, span), withSpace(old, after)];
-    return { changes, note };
+    return { changes: ordered([...changes, ...commaOfSingle(trees, span, list)]), note };
   }
   const items = list.children.filter(({ isNamed, to }) => isNamed && to <= span.from);
   const staying = items.filter((each) => !trees.isDeleted(each));

@@ -1,6 +1,7 @@
 // Whether a value in new text needs parentheses, and the plan that has them.
 import { Blocks } from '../../syntax/lexer/blocks.ts';
-import { followsMember, startsStatement } from '../../syntax/shape/places.ts';
+import { endsStatement, followsMember, startsStatement } from '../../syntax/shape/places.ts';
+import { Precedence } from '../../syntax/shape/precedence.ts';
 import type { CodeNode, CodeTree } from '../../syntax/shape/tree.ts';
 import { applyChanges, insertion, ordered, type Change } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
@@ -8,12 +9,21 @@ import { movableLines } from '../indent/fixed-lines.ts';
 import { indentAt } from '../indent/reindent.ts';
 import type { Piece, Plan } from '../target.ts';
 import type { Comparison } from './comparison.ts';
+import type { PlannedEdit } from './rule.ts';
 
 /** One change with its pieces, and where its text starts in the result. */
 export interface Rewrite {
   readonly change: Change;
   readonly pieces: readonly Piece[];
   readonly start: number;
+}
+
+/** Nothing unless the edit is one change that replaces some text. */
+export function rewriteOf(trees: Comparison, edit: PlannedEdit): Rewrite | undefined {
+  const [change, other] = edit.changes;
+  if (!change || other || change.from === change.to) return undefined;
+  const whole: Piece = { role: 'replacement', from: 0, to: change.insert.length, origin: edit.match };
+  return { change, pieces: edit.pieces ?? [whole], start: trees.end(change.to) - change.insert.length };
 }
 
 export function placeOf({ start }: Rewrite, { from, to }: Span): Span {
@@ -25,7 +35,9 @@ export function isMisplaced(tree: CodeTree, node: CodeNode): boolean {
   const { holder } = node;
   if (!holder) return false;
   const inner = [node.type, node.operator ?? ''];
-  const rules = tree.facts.grouped.filter((rule) => inner.some((name) => rule.inner.has(name)));
+  const { grouped, groupedUnlessLast } = tree.facts;
+  const nestings = node.to < holder.to ? [...grouped, ...groupedUnlessLast] : grouped;
+  const rules = nestings.filter((rule) => inner.some((name) => rule.inner.has(name)));
   const isBracketed = tree.reader.previousCode(node.from)?.kind === 'open' && holder.from < node.from - 1;
   const outer = rules.length > 0 && !isBracketed ? [holder.type, holder.operator ?? ''] : [];
   return (
@@ -36,28 +48,43 @@ export function isMisplaced(tree: CodeTree, node: CodeNode): boolean {
   );
 }
 
+/** Lua's `"a":len()` and PHP's `2->b` do not parse, so the tree cannot show that they want parentheses. */
+export function lacksParenthesesAsReceiver(tree: CodeTree, span: Span): boolean {
+  if (!tree.hasError) return false;
+  const next = tree.reader.nextCode(span.to);
+  const isReceiver = next?.from === span.to && (next.kind === 'open' || followsMember(tree, next.to));
+  return isReceiver && tree.around({ from: span.from, to: next.to }).isBroken;
+}
+
 /** Whether the mark at an offset joins the one before it, as `*p` does after a `/`. */
 export function isFused({ facts, source }: CodeTree, offset: number): boolean {
   return facts.fused.has(source.text.slice(offset - 1, offset + 1));
 }
 
-/** A literal's `{` at the start of a statement, or of an arrow's body, opens a block. */
+/** At the start of a statement, `{a: 1}.b` and `match a { … } - 1` end with their braces. */
 function readsAsBlock(tree: CodeTree, { from }: Span): boolean {
-  if (tree.source.text[from] !== '{') return false;
-  const literal = tree.around({ from, to: from + 1 }).parent!;
-  if (!tree.facts.notFirst.has(literal.type)) return false;
-  return tree.reader.previousCode(from)?.text === '=>' || startsStatement(tree, from);
+  const { facts, reader, source } = tree;
+  if (facts.notFirst.isEmpty) return false;
+  const first = tree.around({ from, to: from + 1 }).parent;
+  if (first?.from !== from || !facts.notFirst.has(first.type)) return false;
+  const isLiteral = source.text[from] === '{' && !first.isBlock;
+  if (isLiteral && reader.previousCode(from)?.text === '=>') return true;
+  return startsStatement(tree, from) && (isLiteral || !endsStatement(tree, first.to));
 }
 
 /** Where a line break ends a statement, a value may span lines only in brackets. */
-function breaksOutsideBrackets({ source, reader }: CodeTree, span: Span): boolean {
+export function breaksOutsideBrackets({ source, reader, facts }: CodeTree, span: Span): boolean {
   const { language, grammars, text } = source;
-  if (!language.indentMatters || !text.slice(span.from, span.to).includes('\n')) return false;
-  if (grammars.dialect(language.dialect).breaks !== 'bracketed') return false;
+  const endsAtAnyBreak = language.indentMatters && grammars.dialect(language.dialect).breaks === 'bracketed';
+  if (!endsAtAnyBreak && facts.notAfterBreak.isEmpty) return false;
+  if (!text.slice(span.from, span.to).includes('\n')) return false;
   const blocks = new Blocks(reader);
   for (let lexeme = blocks.next(span.from); lexeme && lexeme.from < span.to;) {
-    if (lexeme.from > span.from && blocks.opensLine(lexeme.from))
-      return blocks.brackets.opener(span.from) === undefined;
+    const ends = endsAtAnyBreak || facts.notAfterBreak.has(lexeme.text);
+    if (ends && lexeme.from > span.from && blocks.opensLine(lexeme.from)) {
+      const opener = blocks.brackets.opener(span.from);
+      return opener === undefined || (!endsAtAnyBreak && text[opener] === '{');
+    }
     lexeme = blocks.next(blocks.end(lexeme) ?? span.to);
   }
   return false;
@@ -79,6 +106,9 @@ function endsHeaderEarly({ facts, source, reader }: CodeTree, node: CodeNode): b
 export function isSplit(tree: CodeTree, span: Span, was: CodeNode): boolean {
   const around = tree.around(span);
   if (was.isOperation || around.isOperation || around.isBlock || around.type === 'ERROR') return true;
+  // `yield a` and Ruby's `puts a` end in a value, which an operator after them takes.
+  const taker = tree.around({ from: span.to - 1, to: span.to }).closest(({ to }) => to > span.to);
+  if (taker?.isOperation && taker.from > span.from) return true;
   // `2.abs()` starts with the number `2.`.
   if (tree.facts.kinds.number.has(was.type) && tree.source.text[span.to] === '.') return true;
   // A name joins its neighbours on purpose in `a.…`, `…(x)` and `new …`.
@@ -96,7 +126,10 @@ export function withItsParentheses({ reader }: CodeTree, span: Span): Span {
 
 /** Whether those parentheses only group it, and make no call. */
 export function isGrouped(tree: CodeTree, span: Span): boolean {
-  const node = tree.exactly(withItsParentheses(tree, span));
+  const group = withItsParentheses(tree, span);
+  // One grammar reads `-(a)` as a call of `-`.
+  if (tree.reader.previousCode(group.from)?.kind === 'mark' && Precedence.of(tree)?.fitOf(group)) return true;
+  const node = tree.exactly(group);
   return node !== undefined && !node.hasError && (node.isExpression || tree.facts.groups.has(node.type));
 }
 

@@ -33,4 +33,11 @@ export interface Fault {
   readonly unjudged?: boolean;
 }
 
+/** A fault of one replacement, whose problem goes after the number of its line. */
+export interface Finding extends Pick<Fault, 'advice' | 'repair'> {
+  readonly problem: string;
+  /** It holds even if the grammar cannot read the result. */
+  readonly isCertain?: boolean;
+}
+
 export type ShapeRule = (trial: Trial) => Fault[];

@@ -11,6 +11,11 @@ export interface Names {
 export const valueKinds = ['identifier', 'string', 'number', 'call', 'function'] as const;
 export type ValueKind = (typeof valueKinds)[number];
 
+export interface Nesting {
+  readonly inner: Names;
+  readonly outer: Names;
+}
+
 /** Each field is a `; key: value` line, whose key has hyphens. The lines of one key add up. All are optional. */
 export interface ShapeFacts {
   readonly expressions: Names;
@@ -30,11 +35,17 @@ export interface ShapeFacts {
   readonly markup: Names;
   /** Brackets that the grammar leaves as tokens, such as a macro's arguments. Their text is parsed by itself. */
   readonly embedded: Names;
+  /** The tokens that hold code which the grammar does not read, such as a macro's body. */
+  readonly opaque: Names;
   /** The statements whose header ends at the first `{`, and the literals that so need parentheses there. */
   readonly headers: Names;
   readonly notInHeaders: Names;
-  /** The literals that read as a block at the start of a statement or of an arrow's body. */
+  /** The values that read as a block or a declaration at the start of a statement. A `{` does so after `=>` too. */
   readonly notFirst: Names;
+  /** The operators that may not open a line outside brackets, though the grammar lets them. */
+  readonly notAfterBreak: Names;
+  /** The operations after whose operator a trailing wildcard takes the rest of the block: `x = …`. */
+  readonly openEnded: Names;
   /** The operators that are words, and follow an operand. */
   readonly wordOperators: Names;
   /** The operators for which `(a · b) · c` is `a · (b · c)`. */
@@ -44,7 +55,11 @@ export interface ShapeFacts {
   /** The pairs of marks that are one token or open a comment, though each is an operator too: `--` in `a--b`. */
   readonly fused: Names;
   /** `?? in || &&`: where the language needs parentheses and the grammar does not. A side lists types or operators. */
-  readonly grouped: readonly { readonly inner: Names; readonly outer: Names }[];
+  readonly grouped: readonly Nesting[];
+  /** The same, but for the last operand: `(-a) ** b`, and `a ** -b`. */
+  readonly groupedUnlessLast: readonly Nesting[];
+  /** `left + -`: a line for each rank, the loosest first. Only for a grammar that nests operators against their rank. */
+  readonly precedence: readonly { readonly side: string; readonly operators: Names }[];
   /** What stands for a braceless body that does nothing, and in a block that may not be empty. */
   readonly emptyBody?: string;
   readonly emptyBlock?: string;
@@ -72,6 +87,11 @@ export function readShapeFacts(text: string, languageId: string): ShapeFacts {
     return lines.filter((line) => line[1] === key).map((line) => line[2]!);
   };
   const all = (key: string): Names => names(values(key).join(' '));
+  const nestings = (key: string): Nesting[] =>
+    values(key).map((line) => {
+      const [inner, outer] = line.split(' in ');
+      return { inner: names(inner!), outer: names(outer!) };
+    });
   const facts: ShapeFacts = {
     expressions: all('expressions'),
     operations: all('operations'),
@@ -82,16 +102,21 @@ export function readShapeFacts(text: string, languageId: string): ShapeFacts {
     labelled: all('labelled'),
     markup: all('markup'),
     embedded: all('embedded'),
+    opaque: all('opaque'),
     headers: all('headers'),
     notInHeaders: all('not-in-headers'),
     notFirst: all('not-first'),
+    notAfterBreak: all('not-after-break'),
+    openEnded: all('open-ended'),
     wordOperators: all('word-operators'),
     associative: all('associative'),
     nestedRight: all('nested-right'),
     fused: all('fused'),
-    grouped: values('grouped').map((line) => {
-      const [inner, outer] = line.split(' in ');
-      return { inner: names(inner!), outer: names(outer!) };
+    grouped: nestings('grouped'),
+    groupedUnlessLast: nestings('grouped-unless-last'),
+    precedence: values('precedence').map((line) => {
+      const [side, ...operators] = line.split(' ');
+      return { side: side!, operators: names(operators.join(' ')) };
     }),
     emptyBody: values('empty-body').at(-1),
     emptyBlock: values('empty-block').at(-1),

@@ -1,6 +1,8 @@
 // What a span of code is in its tree: whole nodes, an item of a list, or the start or end of a statement.
 import type { Span } from '../../text/lines.ts';
+import { outlineRulesOf } from '../code/rules.ts';
 import type { Lexeme } from '../lexer/reader.ts';
+import { Precedence } from './precedence.ts';
 import { sameSpan, type CodeNode, type CodeTree } from './tree.ts';
 
 /** A span as the children of the smallest node that holds it. */
@@ -37,6 +39,20 @@ export function endsStatement(tree: CodeTree, offset: number): boolean {
   return leaf.closest((node) => node.to !== offset || node.isInBlock)?.to === offset;
 }
 
+/** The start of the attributes that a grammar has as siblings before a statement, or else the statement's own. */
+export function attributesStart(tree: CodeTree, offset: number): number {
+  const attributes = outlineRulesOf(tree.source)?.attributes;
+  if (!attributes || attributes.isEmpty) return offset;
+  let start = offset;
+  for (let last = tree.reader.previousCode(start); last; last = tree.reader.previousCode(start)) {
+    const { to } = last;
+    const attribute = tree.around(last).closest((node) => node.to !== to || attributes.has(node.type));
+    if (attribute?.to !== to || !attribute.isInBlock) break;
+    start = attribute.from;
+  }
+  return start;
+}
+
 /** The commas on the two sides of a list's item. */
 export interface Item {
   readonly list: CodeNode;
@@ -68,6 +84,11 @@ export function itemOf(tree: CodeTree, span: Span): Item | undefined {
   return starts && ends ? { list, before, after } : undefined;
 }
 
+/** Whether the tokens alone show a span to be an argument. */
+export function isBetweenCommas({ reader }: CodeTree, { from, to }: Span): boolean {
+  return /^[(,][,)]$/.test(`${reader.previousCode(from)?.text ?? ''}${reader.nextCode(to)?.text ?? ''}`);
+}
+
 /** The node of which a span is one or more whole children. */
 function holderOf(tree: CodeTree, span: Span): CodeNode | undefined {
   const around = tree.around(span);
@@ -93,7 +114,9 @@ export function expressionAt(tree: CodeTree, span: Span): CodeNode | undefined {
   const isValue = sameSpan(node, span)
     ? node.wrappers.some(({ isExpression }) => isExpression)
     : node.to === span.to && !node.isOperation && node.isExpression && tightStart(node) === span.from;
-  return isValue && !followsMember(tree, span.from) ? node : undefined;
+  if (isValue) return followsMember(tree, span.from) ? undefined : node;
+  const isMisread = node.isExpression && Precedence.of(tree)?.fitOf(span) === 'fits';
+  return isMisread ? node : undefined;
 }
 
 /** The start of what a `.` after a node applies to. Only a misread puts an operator on the way there. */

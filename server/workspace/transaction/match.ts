@@ -228,7 +228,9 @@ async function matchInGlob(
         advice: joined(
           [
             ...(hint ? [hint] : []),
-            ...(placed.notes.length > 0 ? placed.notes : ['Files that .gitignore leaves out are not searched.']),
+            ...(placed.notes.length > 0
+              ? placed.notes
+              : ['Files that .gitignore leaves out are not searched.']),
           ],
           ' ',
         ),

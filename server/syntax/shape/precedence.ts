@@ -1,0 +1,205 @@
+// Judges an operand by the operators in it and beside it. That serves where the tree cannot: a grammar that nests
+// operators against their precedence, a macro's body, a statement with an error.
+import type { Span } from '../../text/lines.ts';
+import { keywordsOf } from '../keywords.ts';
+import { Blocks } from '../lexer/blocks.ts';
+import type { Lexeme } from '../lexer/reader.ts';
+import type { CodeTree } from './tree.ts';
+
+/** `regroups` cuts a chain of an associative operator, as `b && c` does in `a && b && c`. */
+export type Fit = 'fits' | 'regroups' | 'cuts';
+
+interface Operator extends Span {
+  readonly text: string;
+  /** Its line of the `precedence` table, or one of the ranks below. */
+  readonly rank: number;
+}
+
+/** What the table does not list is taken to be the loosest inside an operand, and tight beside one. */
+const UNKNOWN = -1;
+const TIGHT = 100;
+const PREFIX = 101;
+const POSTFIX = 102;
+
+const POSTFIX_MARK = /^(?:[!?]+|\+\+|--)$/;
+const SEPARATOR = /^(?:[,;:]|[-=]>|(?:[-+*/%&|^:]|<<|>>)?=)$/;
+
+export class Precedence {
+  private readonly blocks: Blocks;
+  private readonly members: readonly string[];
+
+  constructor(private readonly tree: CodeTree) {
+    this.blocks = new Blocks(tree.reader);
+    this.members = this.blocks.lexicon.calls?.members.split(' ') ?? ['.'];
+  }
+
+  /** Nothing unless the language has a table, which then overrules its tree. */
+  static of(tree: CodeTree): Precedence | undefined {
+    return tree.facts.precedence.length > 0 ? new Precedence(tree) : undefined;
+  }
+
+  /** How a span lies between its neighbours. Nothing if it is not one operand, or has an operator that is not listed. */
+  fitOf(span: Span): Fit | undefined {
+    const operators = this.operatorsOfOperand(span);
+    if (!operators || this.continuesOperand(span.from)) return undefined;
+    const fit = this.fitBetweenNeighbours(span, operators);
+    return fit === 'fits' && operators.some(({ rank }) => rank === UNKNOWN) ? undefined : fit;
+  }
+
+  /** Whether the operators beside a span take a part of it. */
+  isSplit(span: Span): boolean {
+    return (this.fitOf(span) ?? 'fits') !== 'fits';
+  }
+
+  /** The two operands of a listed operator, with the operator. Nothing for any other token. */
+  operationOf(token: Span): Span | undefined {
+    const chain = this.chainAround(token);
+    const operators = this.operatorsIn(chain).filter(({ rank }) => rank !== PREFIX);
+    const own = operators.find(({ from }) => from === token.from);
+    if (!own || own.rank === UNKNOWN) return undefined;
+    const isOutside = (other: Operator, side: 'left' | 'right'): boolean =>
+      other.rank < own.rank || (other.rank === own.rank && this.sideOf(own) !== side);
+    const before = operators.findLast((other) => other.from < own.from && isOutside(other, 'left'));
+    const after = operators.find((other) => other.from > own.from && isOutside(other, 'right'));
+    return this.tree.code({ from: before?.to ?? chain.from, to: after?.from ?? chain.to });
+  }
+
+  /** All the operands and operators around a token, however the grammar has nested them. */
+  private chainAround(token: Span): Span {
+    const opener = this.blocks.brackets.opener(token.from) ?? -1;
+    let chain = this.tree.around(token);
+    for (let node = chain.holder; node?.isExpression || node?.isOperation; node = node.holder) {
+      if (node.from <= opener) break;
+      chain = node;
+    }
+    return chain;
+  }
+
+  private fitBetweenNeighbours(span: Span, operators: readonly Operator[]): Fit {
+    const [loosest] = operators.toSorted((a, b) => a.rank - b.rank);
+    if (!loosest) return 'fits';
+    const before = this.operatorBefore(span.from);
+    // `!!a` and `--a` are other operators than two of `!` or `-`.
+    if (before?.to === span.from && operators[0]!.from === span.from) return 'cuts';
+    const binds = (other: Operator | undefined, yieldsTo: 'left' | 'right'): boolean =>
+      other !== undefined &&
+      (other.rank > loosest.rank || (other.rank === loosest.rank && this.sideOf(other) !== yieldsTo));
+    const after = this.operatorAfter(span.to);
+    const takers = [binds(before, 'right') && before, binds(after, 'left') && after].filter((one) => !!one);
+    if (takers.length === 0) return 'fits';
+    const peers = [...takers, ...operators.filter(({ rank }) => rank === loosest.rank)];
+    const isChain = peers.every(({ text }) => text === loosest.text);
+    return isChain && this.tree.facts.associative.has(loosest.text) ? 'regroups' : 'cuts';
+  }
+
+  private sideOf({ rank }: Operator): string {
+    return this.tree.facts.precedence[rank]?.side ?? 'right';
+  }
+
+  private operatorsOfOperand(span: Span): Operator[] | undefined {
+    const first = this.tree.reader.at(span.from);
+    const last = this.tree.reader.previousCode(span.to);
+    if (!first || !last || !this.endsOperand(last) || this.members.includes(first.text)) return undefined;
+    const operators = this.operatorsIn(span);
+    const isOne = operators.every(({ text, rank }) => !SEPARATOR.test(text) || rank !== UNKNOWN);
+    // `== b` is the end of an operation, and `-b` is an operand.
+    const opensWithInfix = first.kind === 'mark' && /\s/.test(this.tree.source.text[first.to] ?? '');
+    const isBalanced = this.blocks.brackets.opener(span.from) === this.blocks.brackets.opener(span.to);
+    return isOne && isBalanced && !opensWithInfix ? operators : undefined;
+  }
+
+  /** Outside brackets. Two operands in a row, as in `try a`, have an empty operator between them. */
+  private operatorsIn(span: Span): Operator[] {
+    const { blocks } = this;
+    const operators: Operator[] = [];
+    let afterOperand = false;
+    for (let lexeme = blocks.next(span.from); lexeme && lexeme.from < span.to;) {
+      const { kind, from, to, text } = lexeme;
+      const end = blocks.end(lexeme) ?? span.to;
+      if (this.members.includes(text)) afterOperand = false;
+      else if (kind === 'mark' && end === to && !(afterOperand && this.isPostfix(lexeme))) {
+        operators.push({ from, to, text, rank: afterOperand ? this.rankOf(text) : PREFIX });
+        afterOperand = false;
+      } else if (afterOperand && this.isInfixWord(lexeme)) {
+        operators.push({ from, to, text, rank: this.rankOf(text) });
+        afterOperand = false;
+      } else {
+        const isSuffix = kind === 'mark' || (kind === 'open' && !blocks.opensLine(from));
+        if (afterOperand && !isSuffix) operators.push({ from, to: from, text: '', rank: UNKNOWN });
+        afterOperand = true;
+      }
+      lexeme = blocks.next(end);
+    }
+    return operators;
+  }
+
+  private operatorBefore(offset: number): Operator | undefined {
+    const { reader } = this.tree;
+    const lexeme = reader.previousCode(offset);
+    if (!lexeme || !this.isOperator(lexeme) || this.members.includes(lexeme.text)) return undefined;
+    const earlier = reader.previousCode(lexeme.from);
+    const followsOperand = earlier !== undefined && this.endsOperand(earlier);
+    if (followsOperand && this.isPostfix(lexeme)) return undefined;
+    const isInfix = lexeme.kind === 'word' || (followsOperand && !this.opensStatement(lexeme));
+    return isInfix ? this.beside(lexeme) : { ...lexeme, rank: PREFIX };
+  }
+
+  private operatorAfter(offset: number): Operator | undefined {
+    const lexeme = this.blocks.next(offset);
+    if (!lexeme) return undefined;
+    const isCalled = lexeme.kind === 'open' && lexeme.from === offset;
+    if (isCalled || this.members.includes(lexeme.text) || this.isPostfix(lexeme))
+      return { ...lexeme, rank: POSTFIX };
+    return this.isOperator(lexeme) && !this.opensStatement(lexeme) ? this.beside(lexeme) : undefined;
+  }
+
+  private beside(lexeme: Lexeme): Operator {
+    const rank = this.rankOf(lexeme.text);
+    return { ...lexeme, rank: rank === UNKNOWN ? TIGHT : rank };
+  }
+
+  private rankOf(text: string): number {
+    return this.tree.facts.precedence.findIndex(({ operators }) => operators.has(text));
+  }
+
+  /** Whether an offset lies in a longer operand, as that of `b` in `a.b` and of `(` in `f(x)` do. */
+  private continuesOperand(offset: number): boolean {
+    const { reader } = this.tree;
+    const previous = reader.previousCode(offset);
+    if (!previous) return false;
+    const isSuffix = reader.at(offset)!.kind !== 'word' && !this.blocks.opensLine(offset);
+    return this.members.includes(previous.text) || (isSuffix && this.endsOperand(previous));
+  }
+
+  private endsOperand(lexeme: Lexeme): boolean {
+    const { kind, text } = lexeme;
+    if (kind === 'mark') return this.isPostfix(lexeme);
+    if (kind !== 'word') return kind === 'close' || kind === 'string' || kind === 'tail';
+    return !keywordsOf(this.tree.source.language).beforeOperand.has(text) && !this.isInfixWord(lexeme);
+  }
+
+  private isOperator(lexeme: Lexeme): boolean {
+    return lexeme.kind === 'mark' ? !SEPARATOR.test(lexeme.text) : this.isInfixWord(lexeme);
+  }
+
+  /** A word of the table, or a name between two operands: Kotlin's `a shl b`. */
+  private isInfixWord(lexeme: Lexeme): boolean {
+    if (lexeme.kind !== 'word') return false;
+    const leaf = this.tree.around(lexeme);
+    const { holder } = leaf;
+    if (holder?.isOperation && holder.from < lexeme.from && lexeme.to < holder.to)
+      return leaf.isNamed ? holder.children.every(({ isNamed }) => isNamed) : this.rankOf(lexeme.text) >= 0;
+    return leaf.isBroken && this.tree.facts.wordOperators.has(lexeme.text);
+  }
+
+  private isPostfix({ kind, text, from }: Lexeme): boolean {
+    return (
+      kind === 'mark' && POSTFIX_MARK.test(text) && /[\w)\]}"]/.test(this.tree.source.text[from - 1] ?? '')
+    );
+  }
+
+  /** `-a` at the start of a line. `- a` goes on from the line above. */
+  private opensStatement({ from, to }: Lexeme): boolean {
+    return this.blocks.opensLine(from) && /\S/.test(this.tree.source.text[to] ?? '');
+  }
+}
