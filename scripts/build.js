@@ -62,6 +62,9 @@ const results = await Promise.all([
       entryPoints: [entry],
       outfile: `dist/${name}.cjs`,
       format: 'cjs',
+      // V8 keeps a bundle's source in memory.
+      minifyWhitespace: true,
+      lineLimit: 200,
       supported: { 'dynamic-import': false },
       define: { 'import.meta.url': 'importMetaUrl' },
       banner: {
@@ -78,6 +81,12 @@ const results = await Promise.all([
   }),
 ]);
 chmodSync('dist/stet.cjs', 0o755);
+// One character past Latin-1 doubles the memory that the source takes, and esbuild leaves them in regexes.
+const inAscii = readFileSync('dist/server.cjs', 'utf8').replace(
+  /\\[\0-\x7f]|\\?([^\0-\x7f])/g,
+  (text, other) => (other ? `\\u${other.charCodeAt(0).toString(16).padStart(4, '0')}` : text),
+);
+writeFileSync('dist/server.cjs', inAscii);
 
 execFileSync(process.execPath, ['dist/daemon.cjs', '--compile']);
 

@@ -1,8 +1,8 @@
 ; What these grammars accept and the language rejects.
 
-(([(program (lexical_declaration "const" (variable_declarator) @invalid))
-   (statement_block (lexical_declaration "const" (variable_declarator) @invalid))]
+(((lexical_declaration "const" (variable_declarator) @invalid) @child
   (#match? @invalid "^[^=:]*$"))
+  (#set! only-in "program statement_block")
   (#set! message "A constant needs a value"))
 (((variable_declarator name: [(object_pattern) (array_pattern)] !value) @invalid)
   (#set! message "A destructuring needs a value"))

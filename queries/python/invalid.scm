@@ -77,8 +77,10 @@
     "except" "finally" "for" "from" "global" "if" "import" "in" "is" "lambda" "nonlocal" "not" "or" "pass" "raise" "return" "try"
     "while" "with" "yield"))
   (#set! message "A keyword cannot be a name"))
-(([(module [(return_statement) (break_statement) (continue_statement)] @invalid)
-   (class_definition body: (block [(return_statement) (break_statement) (continue_statement)] @invalid))
+(([(return_statement) (break_statement) (continue_statement)] @invalid @child)
+  (#set! only-in "module")
+  (#set! message "This statement is outside its function or loop"))
+(([(class_definition body: (block [(return_statement) (break_statement) (continue_statement)] @invalid))
    (function_definition body: (block [(break_statement) (continue_statement)] @invalid))])
   (#set! message "This statement is outside its function or loop"))
 (((concatenated_string (string) @first . (string) @invalid) (#match? @first "^[rR]?[bB]") (#not-match? @invalid "^[rR]?[bB]"))

@@ -15,6 +15,17 @@ export function isSystemError(error: unknown): error is NodeJS.ErrnoException {
   return error instanceof Error && /^(E[A-Z]+|UNKNOWN)$/.test(errorCode(error) ?? '');
 }
 
+/** Whether the system let `work` finish. */
+export function succeeds(work: () => void): boolean {
+  try {
+    work();
+    return true;
+  } catch (error) {
+    if (isSystemError(error)) return false;
+    throw error;
+  }
+}
+
 function unlessMissing<T>(read: () => T): T | undefined {
   try {
     return read();

@@ -2,7 +2,7 @@
 // one place that it can write and the daemon can read, so its file is there for as long as an edit takes.
 import { mkdirSync, rmdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { GUEST_LOCK, isSystemError } from './files.ts';
+import { GUEST_LOCK, succeeds } from './files.ts';
 import type { LockPlace } from './lock.ts';
 
 /** The inner name keeps git from listing the files. */
@@ -18,14 +18,4 @@ export function guestPlace(root: string, usual: string): LockPlace | undefined {
   if (!succeeds(() => mkdirSync(dirname(folder), { recursive: true }))) return undefined;
   onLeft();
   return { folder, peer: usual, onLeft };
-}
-
-function succeeds(work: () => void): boolean {
-  try {
-    work();
-    return true;
-  } catch (error) {
-    if (isSystemError(error)) return false;
-    throw error;
-  }
 }

@@ -1,5 +1,5 @@
 // Many small file operations, done so that other requests get their turn.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { letOthersIn } from '../text/turns.ts';
 
 const SLICE_MS = 8;
 /** Enough to keep the thread pool busy, and few enough that another request's work does not queue for long. */
@@ -14,7 +14,7 @@ export async function inTurns<T>(
   for (const [index, item] of items.entries()) {
     action(item, index);
     if (performance.now() - since < SLICE_MS) continue;
-    await nextTurn();
+    await letOthersIn(since);
     since = performance.now();
   }
 }

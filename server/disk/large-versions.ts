@@ -11,6 +11,7 @@ import { applyDelta, deltaOf, type Delta, type Part } from './byte-delta.ts';
 import type { Entry } from './commit.ts';
 import { bytesOf, inFolder, namesIn, statOf } from './files.ts';
 import type { Retention } from './log.ts';
+import { overwrite } from './reuse.ts';
 
 const FORMAT = 2;
 const MAX_DEPTH = 500;
@@ -56,7 +57,7 @@ export class LargeVersions {
     const earlier =
       base && this.headerOf(base.version) ? base : this.entryOf(pointer && bytesOf(pointer)?.toString());
     if (!earlier || !this.storeDelta(content, earlier)) this.storeSnapshot(content);
-    if (pointer) fs.writeFileSync(pointer, content.version, { mode: 0o600 });
+    if (pointer) overwrite(pointer, content.version);
     if (this.sincePruning++ % PRUNE_EVERY === 0) this.prune();
   }
 

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { OutOfTime } from '../text/deadline.ts';
 import { errorCode, inFolder, isSystemError } from './files.ts';
 import { HEARTBEAT_MS, isAlive, newEntryName } from './lock-holders.ts';
+import { keepAsSpare, takeSpare } from './reuse.ts';
 
 const WAIT_MS = 30_000;
 const SHARED = '-shared';
@@ -23,6 +24,8 @@ export interface LockPlace {
   readonly peer?: string;
   /** Clears up after the process has taken its file back. */
   onLeft?(): void;
+  /** For a lock that is taken often: its file is kept beside the folder between turns. */
+  readonly keepsSpare?: boolean;
 }
 
 export interface Held {
@@ -36,13 +39,14 @@ export async function lock(folder: string): Promise<() => void> {
   return (await acquire({ folder }, 'exclusive')).release;
 }
 
-async function acquire({ folder, peer, onLeft }: LockPlace, mode: LockMode): Promise<Held> {
+async function acquire({ folder, peer, onLeft, keepsSpare }: LockPlace, mode: LockMode): Promise<Held> {
   for (const end = Date.now() + WAIT_MS; ;) {
     const name = newEntryName() + (mode === 'shared' ? SHARED : '');
     const path = join(folder, name);
     let holder: string | undefined;
     try {
-      inFolder(folder, () => fs.closeSync(fs.openSync(path, 'w', 0o600)));
+      if (!(keepsSpare && takeSpare(folder, path)))
+        inFolder(folder, () => fs.closeSync(fs.openSync(path, 'w', 0o600)));
       holder = livingRival(folder, name) ?? (peer && livingPeer(peer, name));
     } catch (error) {
       withdraw(path);
@@ -53,7 +57,7 @@ async function acquire({ folder, peer, onLeft }: LockPlace, mode: LockMode): Pro
       }
       throw error;
     }
-    if (!holder) return holding(path);
+    if (!holder) return holding(path, () => (keepsSpare && keepAsSpare(folder, path)) || withdraw(path));
     withdraw(path);
     if (Date.now() > end)
       throw new OutOfTime(
@@ -64,7 +68,7 @@ async function acquire({ folder, peer, onLeft }: LockPlace, mode: LockMode): Pro
   }
 }
 
-function holding(path: string): Held {
+function holding(path: string, leave: () => void): Held {
   const heartbeat = setInterval(
     () => fs.utimes(path, new Date(), new Date(), () => {}),
     HEARTBEAT_MS,
@@ -72,7 +76,7 @@ function holding(path: string): Held {
   return {
     release() {
       clearInterval(heartbeat);
-      withdraw(path);
+      leave();
     },
     confirm() {
       try {

@@ -18,11 +18,25 @@ function startsIn(text: string, from: number, to: number): number[] {
   return starts;
 }
 
+function allStarts(text: string): Int32Array {
+  let starts = new Int32Array(1 + (text.length >> 5));
+  let count = 1;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+    if (count === starts.length) {
+      const larger = new Int32Array(2 * count);
+      larger.set(starts);
+      starts = larger;
+    }
+    starts[count++] = at + 1;
+  }
+  return starts.subarray(0, count);
+}
+
 /** The line index of a text. Line numbers count from 1. */
 export class Lines {
   constructor(
     readonly text: string,
-    private readonly starts = [0].concat(startsIn(text, 0, text.length)),
+    private readonly starts = allStarts(text),
   ) {}
 
   /** The index of another text, which differs from this one only where this has `span`. */
@@ -30,11 +44,10 @@ export class Lines {
     const shift = text.length - this.text.length;
     const [first, last] = [this.numberAt(span.from), this.numberAt(span.to)];
     const added = startsIn(text, span.from, span.to + shift);
-    const sameCount = added.length === last - first;
-    const starts = sameCount
-      ? this.starts.slice()
-      : this.starts.slice(0, first).concat(added, this.starts.slice(last));
-    added.forEach((start, i) => (starts[first + i] = start));
+    const starts = new Int32Array(first + added.length + this.starts.length - last);
+    starts.set(this.starts.subarray(0, first));
+    starts.set(added, first);
+    starts.set(this.starts.subarray(last), first + added.length);
     if (shift !== 0) for (let i = first + added.length; i < starts.length; i++) starts[i]! += shift;
     return new Lines(text, starts);
   }

@@ -109,6 +109,7 @@ export class WriteQueue {
       const place = {
         folder: join(root.stateFolder, 'lock'),
         peer: isUsual ? guestFolder(root.path) : undefined,
+        keepsSpare: true,
       };
       this.locks.set(key, new ProcessLock(place, mode, () => this.recoverIn(root)));
     }

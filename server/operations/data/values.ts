@@ -70,10 +70,22 @@ export function sameValue(wanted: NewValue, actual: Shape): boolean {
   if (wanted.opaque) return true;
   if (wanted.kind !== actual.kind || wanted.children.length !== actual.children.length) return false;
   if (wanted.value !== actual.value && !sameLayoutText(wanted, actual)) return false;
-  const inOrder = wanted.children.every((child, i) => child.key === actual.children[i]!.key);
-  const ours = inOrder ? wanted.children : sorted(wanted);
-  const theirs = inOrder ? actual.children : sorted(actual);
-  return ours.every((child, i) => child.key === theirs[i]!.key && sameValue(child, theirs[i]!));
+  if (wanted.children.length === 0) return true;
+  if (sameKeys(wanted.children, actual.children)) return sameValues(wanted.children, actual.children);
+  const ours = sorted(wanted);
+  const theirs = sorted(actual);
+  return sameKeys(ours, theirs) && sameValues(ours, theirs);
+}
+
+// These two visit every value of a file, where a closure for each would cost more than the comparison.
+function sameKeys(ours: readonly Shape[], theirs: readonly Shape[]): boolean {
+  for (let i = 0; i < ours.length; i++) if (ours[i]!.key !== theirs[i]!.key) return false;
+  return true;
+}
+
+function sameValues(ours: readonly NewValue[], theirs: readonly Shape[]): boolean {
+  for (let i = 0; i < ours.length; i++) if (!sameValue(ours[i]!, theirs[i]!)) return false;
+  return true;
 }
 
 /** The blanks between an element's children are layout. */

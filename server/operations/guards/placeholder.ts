@@ -149,9 +149,8 @@ function ofWords(format: Format, code: string): Certainty | undefined {
   // `[rest]` and `(unchanged)` are valid expressions.
   const isExpression = format === 'code' && /^[[(]\S*$/.test(code) && !/\.\.\.|…/.test(code);
   if (isHeading || isExpression) return undefined;
-  const certainty = certaintyOf(code);
-  if (SET_OFF.test(code)) return certainty;
-  return certainty === 'sure' && PLAIN_WORDS.test(code) ? 'likely' : undefined;
+  if (SET_OFF.test(code)) return certaintyOf(code);
+  return PLAIN_WORDS.test(code) && certaintyOf(code) === 'sure' ? 'likely' : undefined;
 }
 
 /** Whether a line of `...` is the whole body of a declaration that is meant to have none. */

@@ -68,8 +68,9 @@ function memberCall(source: Source, { fragment }: Pattern, at: number): NearMatc
 function decoratedCalls(source: Source, { call, parts, fragment }: Pattern, scope: Span): NearMatch[] {
   if (call === undefined) return [];
   const name = parts[call - 1]!;
+  const marks = marksAfter(source.text, name.text);
   return BEFORE_ARGUMENTS.flatMap(({ mark, spelling, what }) => {
-    if (!source.text.includes(name.text + mark)) return [];
+    if (!marks.has(mark)) return [];
     const text = fragment.text.slice(0, name.to) + spelling + fragment.text.slice(name.to);
     const other = compilePattern(text, source.language);
     if (other instanceof Refusal) return [];
@@ -80,6 +81,13 @@ function decoratedCalls(source: Source, { call, parts, fragment }: Pattern, scop
       .matches.filter(isCall)
       .map(({ from }) => ({ at: from, noun: 'call', what, way: use(text) }));
   });
+}
+
+function marksAfter(text: string, name: string): Set<string> {
+  const marks = new Set<string>();
+  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1))
+    for (const { mark } of BEFORE_ARGUMENTS) if (text.startsWith(mark, at + name.length)) marks.add(mark);
+  return marks;
 }
 
 /** `f(…, x)` needs an item before `x`, and so passes over `f(x)`. */

@@ -32,8 +32,9 @@ export function invalidCode(source: Source, { from, to }: Span): Problem[] {
   const found = new Map<number, Problem>();
   const firsts = new Map<string, number>();
   for (const { captures, setProperties } of matches) {
-    const node = captures.find(({ name }) => name === 'invalid')?.node;
-    const list = captures.find(({ name }) => name === 'once-in')?.node;
+    const captured = (wanted: string): Node | undefined => captures.find(({ name }) => name === wanted)?.node;
+    const node = captured('invalid');
+    const list = captured('once-in');
     if (node && list) {
       const key = `${list.id} ${node.text}`;
       firsts.set(key, firsts.get(key) ?? node.startIndex);
@@ -41,12 +42,18 @@ export function invalidCode(source: Source, { from, to }: Span): Problem[] {
     }
     if (
       node &&
+      hasParent(captured('child'), setProperties?.['only-in']) &&
       !follows(node, setProperties?.['unless-after']) &&
       !isWithin(node, setProperties?.['unless-within'])
     )
       found.set(node.startIndex, { ...spanOf(node), message: setProperties!.message! });
   }
   return [...found.values()].sort((a, b) => a.from - b.from);
+}
+
+/** A pattern that starts at the root would say the same, but tree-sitter then visits every top-level node. */
+function hasParent(child: Node | undefined, types: string | null | undefined): boolean {
+  return !types || types.split(' ').includes(child?.parent?.type ?? '');
 }
 
 function isWithin(node: Node, types: string | null | undefined): boolean {

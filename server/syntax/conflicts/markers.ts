@@ -1,5 +1,5 @@
 // The merge conflicts of a text, by git's marker lines. It needs no tree, since a conflict leaves none that is right.
-import { applyChanges } from '../../text/changes.ts';
+import { applyChanges, insertedSpans } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { injectionRulesOf, injectionsByRegex } from '../injection-rules.ts';
 import type { Analysis, Source } from '../source.ts';
@@ -37,6 +37,19 @@ const MARKER = /^(?:(<{7,}|\|{7,}|>{7,})(?: (.*\S))?|(={7,}))[ \t]*$\n?/gm;
 const USUAL_LENGTH = 7;
 const NONE: Conflicts = { real: [], quoted: [], leftovers: [] };
 
+const hasMarks = (text: string): boolean => text.includes('<<<<<<<') || text.includes('>>>>>>>');
+
+/** Every parse asks, so after an edit only the new text and its edges are searched. */
+const mayHaveMarks: Analysis<boolean> = {
+  compute: ({ text }) => hasMarks(text),
+  update: ({ text }, earlier, changes) =>
+    earlier
+      ? hasMarks(text)
+      : insertedSpans(changes).some(({ from, to }) =>
+          hasMarks(text.slice(Math.max(0, from - USUAL_LENGTH), to + USUAL_LENGTH)),
+        ),
+};
+
 const analysis: Analysis<Conflicts> = { compute: findConflicts };
 
 export function conflictsOf(source: Source): Conflicts {
@@ -45,7 +58,7 @@ export function conflictsOf(source: Source): Conflicts {
 
 function findConflicts(source: Source): Conflicts {
   const { text } = source;
-  if (!text.includes('<<<<<<<') && !text.includes('>>>>>>>')) return NONE;
+  if (!source.get(mayHaveMarks)) return NONE;
   const markers = [...text.matchAll(MARKER)].map(
     ({ index, 0: line, 1: marks, 2: label = '', 3: divider }) => ({
       from: index,

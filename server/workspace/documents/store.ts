@@ -12,6 +12,7 @@ import { Content } from '../../text/content.ts';
 import { limits } from '../../text/limits.ts';
 import { shownPath } from '../access.ts';
 import type { Buffers, Ownership } from '../editors/buffers.ts';
+import { LARGE_BYTES, letOthersIn } from '../../text/turns.ts';
 import { indexInTurns, withContent, type Document } from '../document.ts';
 import { Announcer } from './announcer.ts';
 import type { ChangeListener, Replacement } from './change.ts';
@@ -61,6 +62,7 @@ interface StoreParts {
 }
 
 const NOTHING = Content.decode(Buffer.alloc(0));
+const NO_FILE = { decode: (): undefined => undefined };
 
 export class Documents {
   /** For the change detector, which also announces files that are not loaded. Others use `onDidChange`. */
@@ -256,9 +258,12 @@ export class Documents {
   }
 
   private async open(real: string, scanning: boolean): Promise<Slot | Refusal> {
+    const started = performance.now();
     const read = this.read(real, undefined, scanning);
     if (read instanceof Refusal) return read;
-    const { content, stats, stamp, settings } = read;
+    const { stats, stamp, settings } = read;
+    if (stats && stats.size >= LARGE_BYTES) await letOthersIn(started);
+    const content = read.decode();
     const source = await this.parts.grammars.open(shownPath(this.parts.root, real), content?.text ?? '');
     const disk = content && { content, source };
     if (disk && !scanning) await indexInTurns(disk);
@@ -284,7 +289,8 @@ export class Documents {
     if (this.frozen.has(real)) return slot.state;
     const read = this.read(real, slot, scanning);
     if (read instanceof Refusal) return read;
-    const { content, stats } = read;
+    const { stats } = read;
+    const content = read.decode();
     const { document: before, disk: held } = slot.state;
     const disk = content && (content === held?.content ? held : withContent(before ?? slot.empty, content));
     const ownership = this.parts.buffers.ownership(real, disk);
@@ -318,9 +324,9 @@ export class Documents {
     real: string,
     slot: Slot | undefined,
     scanning: boolean,
-  ): { content?: Content; stats?: Stats; stamp?: string; settings?: string } | Refusal {
+  ): { decode: () => Content | undefined; stats?: Stats; stamp?: string; settings?: string } | Refusal {
     const stats = statOf(real);
-    if (!stats) return {};
+    if (!stats) return NO_FILE;
     if (!stats.isFile())
       return new Refusal(
         'no-such-file',
@@ -337,12 +343,13 @@ export class Documents {
     const held = slot?.state.disk?.content;
     const reusable = held && slot.settings === settings;
     if (reusable && ((stamp && stamp === slot.stamp) || holds(real, held.bytes)))
-      return { content: held, stats, stamp, settings };
+      return { decode: () => held, stats, stamp, settings };
     const bytes = bytesOf(real);
-    if (!bytes) return {};
+    if (!bytes) return NO_FILE;
     const earlier = held?.conventions.guessed ? held.conventions.codec : undefined;
     return {
-      content: Content.decode(bytes, { given: charset ? codecNamed(charset) : undefined, earlier, ending }),
+      decode: () =>
+        Content.decode(bytes, { given: charset ? codecNamed(charset) : undefined, earlier, ending }),
       stats,
       stamp,
       settings,

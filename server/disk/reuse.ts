@@ -1,0 +1,32 @@
+// Small files that every edit writes, such as its lock's, are used again and not made anew.
+// On ext4, making a file soon after removing others, or emptying one, can take as long as a sync.
+import fs from 'node:fs';
+import { succeeds } from './files.ts';
+
+/** Writes a private file from its start, and cuts off what is left of its old text. */
+export function overwrite(path: string, text: string): void {
+  const fd = fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_CREAT, 0o600);
+  try {
+    fs.writeFileSync(fd, text);
+    fs.ftruncateSync(fd, Buffer.byteLength(text));
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/** Moves a folder's spare file to `path`, dated now. False if there is none: another process may just have taken it. */
+export function takeSpare(folder: string, path: string): boolean {
+  return succeeds(() => {
+    fs.utimesSync(spareOf(folder), new Date(), new Date());
+    fs.renameSync(spareOf(folder), path);
+  });
+}
+
+/** Takes a file out of its folder and keeps it as the spare. False if it is still there. */
+export function keepAsSpare(folder: string, path: string): boolean {
+  return succeeds(() => fs.renameSync(path, spareOf(folder)));
+}
+
+function spareOf(folder: string): string {
+  return `${folder}.spare`;
+}
