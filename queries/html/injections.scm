@@ -21,8 +21,9 @@
   (#match? @tag "\\slang\\s*=\\s*[\"']?p(ost)?css\\b")
   (#set! injection.language "css"))
 
-; An event handler.
+; An event handler. One with a character reference, such as `&amp;`, is not the code that it reads as.
 ((attribute (attribute_name) @key (quoted_attribute_value (attribute_value) @injection.content))
   (#match? @key "^on[a-z]+$")
+  (#not-match? @injection.content "&#?\\w+;")
   (#set! injection.language "javascript")
   (#set! injection.standing "expression"))

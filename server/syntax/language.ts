@@ -55,6 +55,8 @@ export interface ManifestRow {
   readonly notebook?: boolean;
   /** Text that marks a script inside such a file as a server's template, which need not parse as it stands. */
   readonly templateMarks?: readonly string[];
+  /** A regular expression for the key paths of maps that never nest, so that a new name with dots is one key. */
+  readonly flatMaps?: string;
   /** The files that their path sets apart from the language's others. */
   readonly fileKinds?: FileKinds;
 }

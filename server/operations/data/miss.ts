@@ -3,6 +3,7 @@ import { field, joined, say, type Message } from '../../protocol/message.ts';
 import { childrenNamed, descendants, isCollection, type DataNode } from '../../syntax/data/node.ts';
 import { pathOf, spell, type Segment, type Selector } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
+import { conflictsOf } from '../../syntax/conflicts/markers.ts';
 import type { Source } from '../../syntax/source.ts';
 import { limits } from '../../text/limits.ts';
 import { clip } from '../listing.ts';
@@ -23,6 +24,8 @@ import {
 
 const LISTED_KEYS = 12;
 const CANDIDATES = 4;
+/** Unclosed, below a blank line, or JSON. A new key would put a second front matter above it. */
+const ODD_FRONT_MATTER = /^\s*(?:---|\+\+\+)[ \t]*\n[\w-]+ ?[:=]|^(?:;;;\n\s*|\{\s*)"/;
 
 export function tooDeep(what: string): Refusal {
   return new Refusal('too-large', `${what} is nested over ${limits.nesting} levels deep.`, {
@@ -44,9 +47,23 @@ export function tooLarge(what: string): Refusal {
 
 /** Why no key of this file can be addressed, if that is so. */
 export function unaddressable(
-  { lines }: Source,
+  source: Source,
   { fault, format, offset, fenced }: DataTree,
 ): Refusal | undefined {
+  const { lines } = source;
+  const [conflict] = conflictsOf(source).real;
+  if (conflict && conflict.from < (fenced?.to ?? Infinity))
+    return new Refusal(
+      'syntax-error',
+      `The file has a merge conflict at line ${lines.numberAt(conflict.from)}, so its keys cannot be addressed.`,
+      { advice: say`Resolve that first, with ${field('conflict', true)}.` },
+    );
+  if (fenced?.to === 0 && ODD_FRONT_MATTER.test(source.text))
+    return new Refusal(
+      'syntax-error',
+      'What starts the file looks like front matter, but is not YAML or TOML between two fences, from line 1.',
+      { advice: say`Edit it by ${field('oldText')}.` },
+    );
   if (!fault) return undefined;
   if (fault === 'too-deep') return tooDeep('The file');
   if (fault === 'too-large') return tooLarge('The file');

@@ -11,11 +11,13 @@ export function keysToCreate(tree: DataTree, { node: reached, missing }: Resolut
   const node = reached.target ?? reached;
   if (node.kind !== 'object' && node.kind !== 'null' && node.kind !== 'element') return undefined;
   if (node.depth < 0 || !missing.every((segment) => 'key' in segment)) return undefined;
-  if (missing.some(({ key, bare }) => bare && (key === '' || key === '*'))) return undefined;
+  if (missing.some(({ key, bare }) => bare && ['', '*', '**'].includes(key))) return undefined;
   const keys = missing.map(({ key }) => key);
   if (keys.length === 1 || !missing.every(isBare)) return keys;
   const own = formatRules[tree.format].groupKeys?.(node, keys);
   if (own) return own;
+  const inFlatMap = keysOfFlatMap(tree, node, keys);
+  if (inFlatMap) return inFlatMap;
   const { stems, mostlyDotted } = siblingsOf(node);
   // Beside "editor.tabSize", `editor.fontSize` is one more flat key. An attribute is never part of a name.
   const flat = mostlyDotted || stems.has(keys[0]!) || (tree.dotted && !node.parent);
@@ -23,6 +25,19 @@ export function keysToCreate(tree: DataTree, { node: reached, missing }: Resolut
   return node.kind === 'element' && keys.at(-1)!.startsWith('@')
     ? [keys.slice(0, -1).join('.'), keys.at(-1)!]
     : [keys.join('.')];
+}
+
+/** Some maps are known to hold plain values, so `labels.app.kubernetes.io/name` ends in one key. */
+function keysOfFlatMap(
+  { flatMaps }: DataTree,
+  node: DataNode,
+  keys: readonly string[],
+): string[] | undefined {
+  if (!flatMaps || keys.at(-1)!.startsWith('@')) return undefined;
+  const paths = keys.map((_, i) => [pathOf(node), ...keys.slice(0, i)].filter(Boolean).join('.'));
+  const depth = paths.findIndex((path) => flatMaps.test(path));
+  const nests = depth === 0 && node.children.some(({ children }) => children.length > 0);
+  return depth < 0 || nests ? undefined : [...keys.slice(0, depth), keys.slice(depth).join('.')];
 }
 
 interface Siblings {

@@ -17,7 +17,7 @@ export interface Resolution {
   readonly via?: DataNode;
   /** Whether its very last step was that merge, so that `via` can override the key. */
   readonly inherited?: boolean;
-  /** An XML name that the path gave without its namespace prefix. */
+  /** A name that the path spelt loosely: in XML without its namespace prefix, or in INI in another letter case. */
   readonly prefixed?: DataNode;
 }
 
@@ -150,6 +150,18 @@ function underPrefix({ children }: DataNode, key: string): DataNode[] {
   return children.filter((child) => child.key!.replace(/^(@?)(?!@|xmlns:)[^:]+:/, '$1') === key);
 }
 
+function looselyNamed(
+  { format }: DataTree,
+  { children }: DataNode,
+  segment: Segment,
+  key: string,
+): DataNode[] {
+  const { looseKey } = formatSyntax[format];
+  if (!looseKey || !isBare(segment)) return [];
+  const wanted = looseKey(key);
+  return children.filter((child) => looseKey(child.key!) === wanted);
+}
+
 /** In XML, an index or a selector picks among the elements of one name. */
 function picked(tree: DataTree, same: readonly DataNode[], next?: Segment): readonly DataNode[] | undefined {
   if (!next || 'key' in next) return undefined;
@@ -181,7 +193,10 @@ function stepsByKey(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[
           used: chosen ? end + 1 : end,
           prefixed: same === own ? prefixed : child,
         });
-    } else for (const child of own) steps.push({ ...step, node: child });
+    } else if (own.length > 0) for (const child of own) steps.push({ ...step, node: child });
+    else
+      for (const child of looselyNamed(tree, node, segment, key))
+        steps.push({ ...step, node: child, prefixed: child });
     if (!isBare(segment) || !isBare(next)) break;
     key += `.${next.key}`;
   }

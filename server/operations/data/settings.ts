@@ -66,6 +66,9 @@ export const ini: FormatRules = {
 function iniKeys({ parent, children }: DataNode, parts: readonly string[]): string[] {
   const sections = children.filter(({ kind }) => kind === 'object');
   if (parent || (children.length > 0 && sections.length === 0)) return [parts.join('.')];
+  // Beside git's [remote "a"], `remote.b.url` is a key of [remote "b"].
+  if (parts.length > 2 && sections.some(({ key }) => /^\w+ ".*"$/.test(key!)))
+    return [`${parts[0]} "${parts.slice(1, -1).join('.')}"`, parts.at(-1)!];
   // Beside [tool.a], `tool.b.key` is a key of [tool.b].
   const cut = sections.some(({ key }) => key!.startsWith(`${parts[0]}.`)) ? parts.length - 1 : 1;
   return [parts.slice(0, cut).join('.'), parts.slice(cut).join('.')];

@@ -8,7 +8,7 @@ import { identifierOf } from '../../syntax/uses/name.ts';
 import { paced, yielding } from '../../syntax/yielding.ts';
 import { ordered } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
-import { isForJson, namesKey, unquotedOutputs } from '../notebook/raw.ts';
+import { escapeNotes, isForJson, namesKey, unquotedOutputs } from '../notebook/raw.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Search, Step, TargetKind } from '../target.ts';
 import { findUses } from '../uses/target.ts';
@@ -36,6 +36,13 @@ function wrap(own: TargetKind, kindOf: KindOf): TargetKind {
     actions: [...new Set([...own.actions, 'at' as const])],
     find: (source, step, search) => new RegionSearch(source, step, search, own, kindOf).find(),
     explain: (source, step, search) => new RegionSearch(source, step, search, own, kindOf).explain(),
+    change: (source, selections) =>
+      own.change(source, selections).map((plan, i) => {
+        const notes = escapeNotes(source, selections[i]!);
+        return plan instanceof Refusal || notes.length === 0
+          ? plan
+          : { ...plan, notes: [...(plan.notes ?? []), ...notes] };
+      }),
     adopt(source, step, candidate) {
       const region = regionAround(regionsOf(source), candidate);
       const kind = region && reachOf(source, step)!(region) ? kindOf(region.source, step) : undefined;

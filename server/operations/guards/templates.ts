@@ -1,28 +1,33 @@
-// YAML that is a template for Helm, Jinja or ERB is YAML only once it is rendered, so it is judged without its tags.
+// Data that is a template for Helm, Jinja or ERB is data only once it is rendered, so it is judged without its tags.
 import type { Source } from '../../syntax/source.ts';
 
 /** `${{ … }}` is no tag: GitHub Actions reads it after the YAML. */
 const TAG = /(?<!\$)\{\{(?:(?!\{\{)[^]){0,2000}?\}\}|\{%[^]{0,2000}?%\}|\{#[^]{0,2000}?#\}|<%[^]{0,2000}?%>/g;
 /** Stands for a tag's characters until it is known whether the tag has its lines to itself. */
 const HIDDEN = '\0';
+/** Any YAML may be a template. Other data is one only in such a folder, as `{{` is more often a slip there. */
+const TEMPLATE_FOLDER = /(?:^|[\\/])templates?[\\/]|\{\{/;
 
 export interface Rendering {
   /** As long as the template, with the same lines. */
   readonly source: Source;
-  /** Some tags have whole lines. What those repeat, leave out or bring in is unknown. */
+  /** Some tags have or give whole lines. What those repeat, leave out or bring in is unknown. */
   readonly hasLogic: boolean;
 }
 
 /** A word in place of each tag in a value, and nothing in place of the others. Nothing, for a text with no tags. */
 export function rendered(source: Source): Rendering | undefined {
-  if (source.language.format !== 'yaml') return undefined;
+  const isYaml = source.language.format === 'yaml';
+  if (!isYaml && !TEMPLATE_FOLDER.test(source.path)) return undefined;
   const hidden = source.text.replace(TAG, (tag) => tag.replace(/[^\n]/g, HIDDEN));
   if (hidden === source.text) return undefined;
-  let hasLogic = /\{%|<%(?!=)/.test(source.text);
+  let hasLogic = /\{%|<%(?!=)|\|\s*nindent /.test(source.text);
+  // Outside YAML, a bare word is no value.
+  const filler = isYaml ? 'x' : '1';
   const lines = hidden.split('\n').map((line) => {
     const isLogic = line.includes(HIDDEN) && /^\s*(?:#.*)?$/.test(line.replaceAll(HIDDEN, ''));
     hasLogic ||= isLogic;
-    return line.replaceAll(HIDDEN, isLogic ? ' ' : 'x');
+    return line.replaceAll(HIDDEN, isLogic ? ' ' : filler);
   });
   return { source: source.withText(lines.join('\n')), hasLogic };
 }

@@ -1,9 +1,10 @@
 // Tells an edit of a notebook's JSON from one of its code, where the target could match either.
+import { field, say, type Message } from '../../protocol/message.ts';
 import { treeProblems } from '../../syntax/code/problems.ts';
 import { childAt, notebookOf, type Notebook } from '../../syntax/notebook/cells.ts';
 import type { Source } from '../../syntax/source.ts';
-import type { Span } from '../../text/lines.ts';
-import type { Match, Step } from '../target.ts';
+import { contains, type Span } from '../../text/lines.ts';
+import type { Match, Selection, Step } from '../target.ts';
 
 /** In characters. */
 const LONG_OUTPUTS = 20_000;
@@ -29,6 +30,17 @@ export function isForJson(source: Source, step: Step, matches: readonly Match[])
   if (occurrence > matches.length || count > matches.length) return true;
   if (oldText !== undefined && !source.text.includes(oldText)) return false;
   return (oldText !== undefined && matches[0]!.code !== oldText) || isEscaped(step, matches[0]!);
+}
+
+/** For a match in the JSON. If its quote has no escape, it is a guess that those of the new text are JSON's. */
+export function escapeNotes(source: Source, { match, step }: Selection): Message[] {
+  const { oldText = step.regex, newText = '' } = step;
+  if (oldText === undefined || /["\\]/.test(oldText) || !newText.includes('\\')) return [];
+  const cell = notebookOf(source)?.cells.find(({ sourceNode }) => contains(sourceNode, match));
+  if (!cell) return [];
+  return [
+    say`Took the backslashes in ${field('newText')} for JSON's escapes. If they are the code's, undo, and add ${field('cell', cell.number)}.`,
+  ];
 }
 
 /** Whether `newText` is written with JSON's escapes, as in `print(\"a\")`. In `print('a\n')`, the escape is the code's. */

@@ -16,6 +16,9 @@ import { splitsWord, widen, type Fit, type Reading } from './quote.ts';
 import { rewrite } from './rewrite.ts';
 import { withoutLookalikes } from './typography.ts';
 
+/** How far the next line that is not blank is looked for, in characters. */
+const LOOKAHEAD = 1000;
+
 /** Makes a match of a place whose content differs from the quote. */
 export function adoptPlace(source: Source, written: Reading, candidate: Span): Fit {
   const place = withoutBlanks(source.text, candidate);
@@ -55,10 +58,12 @@ function replaceExact(source: Source, fit: Fit, newText: string): Change[] | Ref
 function leftBlockNotes(source: Source, fit: Fit, newText: string): string[] {
   const { lines, language } = source;
   const { oldText } = fit.reading;
-  if (fit.tier !== 'exact' || isFreeText(language) || !newText.includes('\n') || /^\s/.test(oldText))
-    return [];
+  if (fit.tier !== 'exact' || isFreeText(language) || !newText.includes('\n')) return [];
   const number = lines.numberAt(fit.from);
   const depth = indentOf(lines.line(number)).length;
+  // One who quotes the indent means the new depth, but may not mean to part the block from its later lines.
+  const below = /\n([ \t]*)\S/.exec(source.text.slice(fit.to - 1, fit.to + LOOKAHEAD))?.[1] ?? '';
+  if (/^\s/.test(oldText) && below.length < depth) return [];
   const firstOutside = (given: string): number => {
     const fixed = linesInsideStrings(source, given);
     return given

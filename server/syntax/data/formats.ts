@@ -1,7 +1,7 @@
 // How each data format is read: one row a format. `operations/data/formats.ts` says how each is written.
 import type { ChangeSet } from '../../text/changes.ts';
 import { parseEnv } from './env.ts';
-import { parseIni } from './ini.ts';
+import { looseIniKey, parseIni } from './ini.ts';
 import { parseJson, parseJsonLines } from './json.ts';
 import { parseJson5 } from './json5.ts';
 import type { DataFormat, Parsed } from './node.ts';
@@ -24,6 +24,8 @@ export interface FormatSyntax {
   readonly namedRoot?: boolean;
   /** The root is a list of documents, one a line, in this format. */
   readonly records?: DataFormat;
+  /** What a bare name in a path is compared by, where no key is spelt just so. */
+  readonly looseKey?: (key: string) => string;
   /** A `<<` key merges other maps into its own. */
   readonly mergeKeys?: boolean;
 }
@@ -56,7 +58,7 @@ export const formatSyntax: Readonly<Record<DataFormat, FormatSyntax>> = {
   },
   jsonl: { parse: parseJsonLines, quickLength: 300_000, comments: {}, records: 'json' },
   env: { parse: parseEnv, quickLength: 500_000, comments: { line: '#' } },
-  ini: { parse: parseIni, quickLength: 500_000, comments: { line: '#' } },
+  ini: { parse: parseIni, quickLength: 500_000, comments: { line: '#' }, looseKey: looseIniKey },
   properties: { parse: parseProperties, quickLength: 500_000, comments: { line: '#' } },
   xml: { parse: parseXml, quickLength: 200_000, comments: { block: ['<!--', '-->'] }, namedRoot: true },
 };

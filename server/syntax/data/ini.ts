@@ -47,6 +47,12 @@ export function parseIni(text: string): Parsed {
   return { roots: [root], problems: [] };
 }
 
+/** Most readers ignore letter case, and git calls the section `remote "origin"` `remote.origin`. */
+export function looseIniKey(key: string): string {
+  const [, section = key, subsection] = /^(\w+) "(.*)"$/.exec(key) ?? [];
+  return (subsection === undefined ? section.trim() : `${section}.${subsection}`).toLowerCase();
+}
+
 function continues({ node, indent }: Open, content: string, depth: number): boolean {
   const value = String(node.value);
   // As in systemd's units. A Windows path that ends in a backslash has no blank before it.

@@ -8,7 +8,7 @@ export function parseProperties(text: string): Parsed {
     if (!(line instanceof Pair)) continue;
     const [nameFrom, nameTo, from, to] = line.range as [number, number, number, number];
     // A backslash that ends the text takes the range past it.
-    const end = (offset: number): number => Math.min(offset, text.length);
+    const end = (offset: number): number => Math.min(offset, text.length - Number(text.endsWith('\n')));
     addSetting(root, {
       key: line.key,
       name: { from: nameFrom, to: end(nameTo) },

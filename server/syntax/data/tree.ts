@@ -23,6 +23,8 @@ export interface DataTree extends Parsed {
   readonly strict?: boolean;
   /** A new top-level name with dots is one key, as in VS Code's settings. */
   readonly dotted?: boolean;
+  /** The paths of the maps that never nest, as Kubernetes' labels do not. */
+  readonly flatMaps?: RegExp;
 }
 
 type ParseElsewhere = (format: DataFormat, text: string) => Promise<Parsed>;
@@ -109,7 +111,8 @@ function read(source: Source, earlier?: DataTree, changes?: ChangeSet): DataTree
   // Whether comments are allowed is judged from the text before an edit, or adding one would allow itself.
   const shown = earlier?.text.trim() ? earlier : parsed;
   const strict = isFileKind(source, 'strict') || (!isFileKind(source, 'commented') && !shown.extras?.length);
-  return { ...parsed, format, text, offset: 0, strict, dotted: isFileKind(source, 'dotted') };
+  const flatMaps = language.flatMaps === undefined ? undefined : new RegExp(language.flatMaps);
+  return { ...parsed, format, text, offset: 0, strict, dotted: isFileKind(source, 'dotted'), flatMaps };
 }
 
 const analysis: Analysis<DataTree> = { compute: read, update: read };

@@ -12,6 +12,8 @@ const SAMPLE_RECORDS = 60;
 /** Of two that fit equally, the earlier wins: a comma is the likeliest to be text. */
 const SEPARATORS = ['\t', ';', '|', ','];
 const DECLARED = /^"?sep=(.)"?[,;\t]*\n/i;
+/** As in the title `Exported,2024-01-31`. */
+const DATE = /^\s*\d+[-./]\d+[-./]\d+/;
 export const NUMBER = /^[+-]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:e[+-]?\d+)?%?$/i;
 
 export function looksLikeFormula(cell: string): boolean {
@@ -89,9 +91,9 @@ function headerOf({ records, width, dialect }: Trial): DelimitedRecord | undefin
   // A title fills few of the columns, even where a spreadsheet has padded it with separators.
   const isTitle = (record: DelimitedRecord): boolean => {
     const used = record.cells.findLastIndex((cell) => valueOf(cell, dialect).trim() !== '') + 1;
-    return (
-      used < width && (used === 1 || used * 2 <= width || precedesGap(record) || record.cells[0]![0] === '#')
-    );
+    const isDated = DATE.test(valueOf(record.cells[used - 1] ?? '', dialect));
+    const isMarked = isDated || precedesGap(record) || record.cells[0]![0] === '#';
+    return used < width && (used === 1 || used * 2 <= width || isMarked);
   };
   const header = filled.find((record) => !isTitle(record)) ?? first;
   // `name,` above `x,1` is a header with an unnamed column.

@@ -17,7 +17,8 @@ export interface Block extends Span {
 
 /** How many lines remark reads at a time. Its cost grows faster than its input. */
 const WINDOW = 200;
-const FRONT_MATTER = /^(?:---[ \t]*\n(?:[^]*?\n)??---|\+\+\+[ \t]*\n(?:[^]*?\n)??\+\+\+)[ \t]*(?:\n|$)/;
+const FRONT_MATTER =
+  /^(?:---[ \t]*\n(?:[^]*?\n)??(?:---|\.\.\.)|\+\+\+[ \t]*\n(?:[^]*?\n)??\+\+\+)[ \t]*(?:\n|$)/;
 
 interface Attempt {
   readonly blocks: readonly Block[];

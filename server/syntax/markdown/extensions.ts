@@ -8,9 +8,9 @@ export interface Container {
   readonly closer: Span;
 }
 
-/** Whole lines that define a link or a footnote. */
+/** Whole lines that define a link, a footnote, an abbreviation or an MDX component. */
 export interface Definition extends Span {
-  /** As `labelKey` gives it. */
+  /** As `labelKey` gives it. That of an abbreviation starts with `*`, and that of a component with `<`. */
   readonly label: string;
 }
 
@@ -31,26 +31,47 @@ export interface Extensions {
 }
 
 /** The lines worth a look, up to their first mark. */
-const MARKED_LINE = /^[ \t>]*(?:(?:[-+*]|\d+[.)]) +(?=[`~$]))?(?=```|~~~|\$\$|%%|:::|[<{[(\\])|^(?=.*<\/)/gm;
+const MARKED_LINE =
+  /^[ \t>]*(?:(?:[-+*]|\d+[.)]) +(?=[`~$]))?(?=```|~~~|\$\$|%%|::|\/\/\/|\*\[|[<{[(\\])|^(?=import |export |.*(?:<\/|\{`|\$\$$|%%$))/gm;
 const FENCE = /^(?:`{3,}(?=[^`]*$)|~{3,})/;
 /** An opening, and for each the pattern of its end. `$1` stands for what the opening captured. */
 const VERBATIM: readonly [RegExp, string, 'comment' | 'other'][] = [
   [/^<!--/, '-->', 'comment'],
   [/^\{\s*\/\*/, '\\*/\\s*\\}', 'comment'],
+  [/^\{\{-?\s*\/\*/, '\\*/\\s*-?\\}\\}', 'comment'],
+  [/^\{#-?(?=\s|$)/, '#\\}', 'comment'],
   [/^%%/, '%%', 'comment'],
   [/^\$\$/, '\\$\\$', 'other'],
   [/^\\\[\s*$/, '\\\\\\]', 'other'],
   [/^\\begin\{([a-z]+)\*?\}/, '\\\\end\\{$1\\*?\\}', 'other'],
-  [/^\{%-?\s*(comment|highlight)\b/, '\\{%-?\\s*end$1', 'other'],
+  [/^\{%-?\s*(comment|highlight|codeblock)\b/, '\\{%-?\\s*end$1', 'other'],
   [/^\{\{<\s*(highlight)\b/, '\\{\\{<\\s*/\\s*$1', 'other'],
+  [/^(:{3,}) *\{?(?:code-block|code-cell|math|mermaid)\b/, '^[ \\t]*$1[ \\t]*$', 'other'],
   [/^<(pre|script|style|textarea)\b/, '</$1>', 'other'],
 ];
-/** Tags of HTML, JSX, Hugo, Liquid and Markdoc. Each way captures its slash or `end`, and then its name. */
+/** What opens after other text on its line, with the pattern of its end: math, a comment, and a template literal of MDX. */
+const OPENED_LATE: readonly [RegExp, string][] = [
+  [/^(?!.*\$\$.*\$\$).*\$\$$/, '^[ \\t>]*\\$\\$'],
+  [/^(?!.*%%.*%%).*%%$/, '^[ \\t>]*%%'],
+  [/^[^`]*\{`[^`]*$/, '`\\s*\\}'],
+  [/^export const [^`]*`[^`]*$/, '`;?$'],
+];
+/** The fences of a container. With nothing after it, one closes: `:::`, Nuxt's `::`, and PyMdown's `///`. */
+const CONTAINER_FENCE = /^(:::|::|\/\/\/)[:/]*\s*(\S?)/;
+/** It ends one branch of an `if`, and starts the next. */
+const ELSE = /^(?:\{%-?\s*|\{\{\s*|\{:)(?:else|elif|elsif)\b/;
+/** Tags of HTML, JSX, Hugo, Liquid, Markdoc, Handlebars and Svelte. Each way captures its slash or `end`, and then its name. */
 const TAG =
-  /\{\{[<%]\s*(\/?)\s*([\w/-]+)[^}]*\}\}|\{%-?\s*(end|\/|)([\w-]+)|<(\/?)([A-Za-z][\w.-]*)(?=[\s>]|$)/g;
+  /\{\{[<%]\s*(\/?)\s*([\w/-]+)[^}]*\}\}|\{%-?\s*(end|\/|)([\w-]+)|\{\{?(?:#|(?=\/))(\/?)(if|each|unless|with|await)\b|<(\/?)([A-Za-z][\w.-]*|(?=>))(?=[\s>]|$)/g;
 /** `<!-- toc:start -->` and `<!-- END toc -->` fence off what a tool writes. */
 const MARKER =
   /^<!--\s*(?:(start|begin|end|stop)[\s:_-]+([\w-]+)|([\w-]+?)[\s:_-]+(start|begin|end|stop)\b)/i;
+const REGION = /^<!--\s*#(end)?region\b/;
+const ABBREVIATION = /^(\*)\[([^\]]+)\]:/;
+/** A statement of MDX, to the first name that it declares. */
+const STATEMENT =
+  /^(?:import (?:\{\s*|\* as )?(\w+)(?=.* from ['"])|export (?:const (?=\w+ =)|function (?=\w+\())(\w+))/;
+const STATEMENT_REST = /(?:\n(?!import |export |#)[ \t]*\S.*)*/y;
 const DEFINITION = /^\[((?:[^[\]\\\n]|\\.){1,999})\]:(?:[ \t]*(?:<[^<>]*>|\S+)(?:[ \t]+["'(].*)?)?\s*$/;
 const FOOTNOTE = /^\[(\^[^\]\s]+)\]:/;
 const DEFINITION_REST = /(?:(?<=:[ \t]*)\n[ \t]*\S+)?(?:\n[ \t]+["'(].*)?/y;
@@ -94,12 +115,15 @@ class ExtensionReader implements Extensions {
     const line = this.text.slice(at, Math.min(end, at + LONGEST_LINE));
     const own = this.through(from, end);
     this.readMarker(line, own);
-    const whole = this.readFence(line, own, at) ?? this.readVerbatim(line, own, at);
+    const whole =
+      this.readFence(line, own, at) ?? this.readVerbatim(line, own, at) ?? this.readOpenedLate(line, own);
     if (whole !== undefined) return whole;
     const defined = at - from < 4 ? this.readDefinition(line, own, end) : undefined;
     if (defined !== undefined) return defined;
+    const fence = CONTAINER_FENCE.exec(line);
     if (ANCHOR.test(line)) this.anchors.push(own);
-    else if (line.startsWith(':::')) this.pair(':::', /^:+\s*$/.test(line), own);
+    else if (fence) this.pair(fence[1]!, fence[2] === '', own);
+    else if (ELSE.test(line)) this.readElse(own);
     else this.readTags(line, at);
     return end + 1;
   }
@@ -144,6 +168,23 @@ class ExtensionReader implements Extensions {
     return undefined;
   }
 
+  private readOpenedLate(line: string, own: Span): number | undefined {
+    const ending = OPENED_LATE.find(([opening]) => opening.test(line))?.[1];
+    const end = ending === undefined ? undefined : this.endOf(ending, own.to);
+    // A price of `$$` opens nothing. Math that starts in a paragraph ends in it.
+    if (end === undefined || (!line.includes('`') && /\n[ \t]*\n/.test(this.text.slice(own.from, end))))
+      return undefined;
+    this.readTags(line, own.to - line.length - 1);
+    this.verbatim.push({ ...this.through(own.to, end), isStandard: false });
+    return lineEnd(this.text, end) + 1;
+  }
+
+  private readElse(own: Span): void {
+    if (!this.open.get('{if')?.length) return;
+    this.pair('{if', true, own);
+    this.pair('{if', false, own);
+  }
+
   /** `%%time` in indented code, or `$$ is the shell's id`, opens nothing, and must not hide the headings below it. */
   private isFalseOpening(own: Span, at: number, end: number): boolean {
     const inside = this.text.slice(at, end);
@@ -155,9 +196,12 @@ class ExtensionReader implements Extensions {
 
   private readDefinition(line: string, own: Span, end: number): number | undefined {
     const footnote = FOOTNOTE.exec(line);
-    const label = (footnote ?? DEFINITION.exec(line))?.[1];
-    if (label === undefined) return undefined;
-    const rest = footnote ? FOOTNOTE_REST : DEFINITION_REST;
+    const statement = this.text.startsWith(line, own.from) ? STATEMENT.exec(line) : null;
+    const parts = (footnote ?? statement ?? ABBREVIATION.exec(line) ?? DEFINITION.exec(line))?.slice(1);
+    if (!parts) return undefined;
+    const label = (statement ? '<' : '') + parts.join('');
+    const usualRest = statement ? STATEMENT_REST : DEFINITION_REST;
+    const rest = footnote ? FOOTNOTE_REST : usualRest;
     rest.lastIndex = end;
     const last = end + rest.exec(this.text)![0].length;
     this.definitions.push({ ...this.through(own.from, last), label: labelKey(label) });
@@ -167,6 +211,8 @@ class ExtensionReader implements Extensions {
   private readMarker(line: string, own: Span): void {
     const [, first, name = '', otherName = '', last] = MARKER.exec(line) ?? [];
     const word = first ?? last;
+    const region = REGION.exec(line);
+    if (region) this.pair('<!--#region', region[1] !== undefined, own);
     if (word) this.pair(`<!--${name}${otherName}`.toLowerCase(), /^(?:end|stop)$/i.test(word), own);
   }
 
@@ -176,9 +222,11 @@ class ExtensionReader implements Extensions {
       const [slash, name] = hit.slice(1).filter((group) => group !== undefined);
       const from = at + hit.index;
       const tag = this.text.slice(from, from + LONGEST_TAG);
-      const length = (tag[0] === '<' ? /(?<!=)>/ : /[%>]\}/).exec(tag)?.index ?? 0;
-      if (tag[length - 1] !== '/')
-        this.pair(tag[0] + name!, slash !== '', this.through(lineStart(this.text, from), from + length));
+      const length = (tag[0] === '<' ? /(?<!=)>/ : /[%>]\}|(?<=^\{\{?[#/][^}]*)\}/).exec(tag)?.index ?? 0;
+      // HTML's names have no letter case, and those of JSX do.
+      const key = tag[0] + (/[a-z]/.test(name!) ? name! : name!.toLowerCase());
+      if (tag[length - 1] !== '/' || hit[0] === '</')
+        this.pair(key, slash !== '', this.through(lineStart(this.text, from), from + length));
     }
   }
 

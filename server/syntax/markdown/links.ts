@@ -9,12 +9,13 @@ import { isUnderlined } from '../prose.ts';
 
 /** An explicit id or a tool's marker in a heading: `{#id}`, `<a name="id"></a>`, `<!-- omit in toc -->`, `^block`. */
 const MARKER =
-  /\\?\{(?::|\s*[#.]|\s*\/\*)[^{}]*\}|\[#[\w-]+\]|<!--.*?-->|<(a|span)\s[^<>]*\b(?:id|name)=[^<>]*(?:\/>|>\s*<\/\1>)|(?<=\s)\^[\w-]+/;
+  /\\?\{(?::|\s*[#.]|\s*\/\*|-(?=\})|%\s*[#.])[^{}]*\}|\{\{#[\w-]+\}\}|(?<=\s):id=[\w-]+|<Badge\s[^<>]*\/>|\[#[\w-]+\]|<!--.*?-->|<(a|span)\s[^<>]*\b(?:id|name)=[^<>]*(?:\/>|>\s*<\/\1>)|(?<=\s)\^[\w-]+/;
 const LAST_MARKERS = new RegExp(`(?:\\s*(?:${MARKER.source}))+$`);
 const FIRST_MARKERS = new RegExp(`^(?:(?:${MARKER.source})\\s*)+`);
 const LONGEST_TITLE = 1000;
-const EXPLICIT_ID = /[{[](?::|\s*\/\*)?\s*#([\w:.-]+)|<\w+\s[^<>]*?\b(?:id|name)=["']?([^\s"'<>]+)/g;
-const LABEL_USE = /\[((?:[^[\]\\]|\\.){1,999})\](?!\()/g;
+const EXPLICIT_ID = /[{[](?::|%|\s*\/\*)?\s*#([\w:.-]+)|<\w+\s[^<>]*?\b(?:id|name)=["']?([^\s"'<>]+)/g;
+/** A reference, or the tag of an MDX component. */
+const LABEL_USE = /\[((?:[^[\]\\]|\\.){1,999})\](?!\()|(<[A-Z]\w*)/g;
 const UNDERLINED_LABEL_USE = /`([^`]+)`_|\[([^\]\s]+)\]_|\|([^|\n]+)\||(?<![\w.-])([\w.-]+?)_(?!\w)/g;
 /** Each way captures the file, which may be empty, and then the fragment. */
 const LINK =

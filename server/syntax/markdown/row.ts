@@ -30,10 +30,11 @@ const HOLDS_PIPES =
   /\[\[[^[\]]*\]\]|(?<!`)(`+)[^`].*?(?<!`)\1(?!`)|\{\{.*?\}\}|\[[^[\]]*\]\([^()]*\)|\$[^\s$][^$]*(?<!\s)\$/g;
 const LONGEST_ROW = 10_000;
 
-/** A row of a table that has so many columns. One that has too many cells is cut where its author meant. */
+/** A row of a table that has so many columns. One with too many cells, or with `[[a|b]]`, is cut where its author meant. */
 export function fittedRow(text: string, from: number, end: number, columns: number): Row {
   const row = splitRow(text, from, end);
-  if (row.cells.length <= columns || end - from > LONGEST_ROW) return row;
+  const isPlain = row.cells.length <= columns && !row.cells.some((cell) => /\[\[[^\]]*[^\]\s]$/.test(cell));
+  if (isPlain || end - from > LONGEST_ROW) return row;
   const masked = text.slice(from, end).replace(HOLDS_PIPES, (span) => span.replaceAll('|', '.'));
   const meant = splitRow(text, from, end, masked);
   return meant.cells.length <= columns ? meant : row;

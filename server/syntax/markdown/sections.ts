@@ -47,9 +47,10 @@ export const contents: Analysis<Contents> = {
 function marksAmong(source: Source, { verbatim }: Extensions): Mark[] {
   const { text } = source;
   const hidden = verbatim.filter(({ isStandard }) => !isStandard);
-  const marks = placedMarks(source.get(blocks)).filter(
-    (mark) => isUnclosed(mark) || !isWithin(hidden, mark.from),
-  );
+  // A line of `=` in math makes a setext heading that may start above the math.
+  const isHidden = ({ kind, from, to }: Mark): boolean =>
+    isWithin(hidden, from) || (kind === 'heading' && isWithin(hidden, to - 1));
+  const marks = placedMarks(source.get(blocks)).filter((mark) => isUnclosed(mark) || !isHidden(mark));
   const belowComponents = [...text.matchAll(BELOW_COMPONENT)].flatMap(({ index, 0: whole, 1: line }) => {
     const from = index + whole.length - line!.length;
     const [heading] = marksOf(line!);
@@ -63,8 +64,9 @@ function marksAmong(source: Source, { verbatim }: Extensions): Mark[] {
 
 /** To CommonMark, a heading right below `</Tabs>` is more HTML. */
 const BELOW_COMPONENT = /^<\/?[A-Z][a-z].*\n(?:[^#\n].*\n){0,20}(#{1,6} .*)/gm;
-/** A container's closer, a list of attributes, a template tag or a block id, which GFM would take for a row. */
-const NO_ROW = /\n[ \t>]*(?::::|\{[:.#%{/]|\^[\w-]+[ \t]*(?=\n|$)|\$\$|%%|<\/)[^|\n]*(?=\n|$)/g;
+/** A container's closer, a list of attributes, a template tag, a block id, a caption or a definition, which GFM would take for a row. */
+const NO_ROW =
+  /\n[ \t>]*(?:::|\/\/\/|(?:Table)?: |\[[^\]\n]+\](?=:|\n|$)|\{[:.#%{/]|\^[\w-]+[ \t]*(?=\n|$)|\$\$|%%|<\/)[^|\n]*(?=\n|$)/g;
 
 function withoutTrailer(text: string, table: Mark): Mark {
   const body = lineEnd(text, lineEnd(text, table.from) + 1);
