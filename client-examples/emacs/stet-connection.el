@@ -83,9 +83,11 @@ files that await review, by path, and COUNT the number of their hunks."
     (apply #'make-instance 'jsonrpc-process-connection
            :name name
            :process (lambda ()
-                      (make-process :name name :command stet-command :noquery t
-                                    :connection-type 'pipe :coding 'utf-8-emacs-unix
-                                    :stderr (get-buffer-create (format "*%s stderr*" name))))
+                      ;; Emacs would wait for more output after each short message, for up to 50 ms.
+                      (let ((process-adaptive-read-buffering nil))
+                        (make-process :name name :command stet-command :noquery t
+                                      :connection-type 'pipe :coding 'utf-8-emacs-unix
+                                      :stderr (get-buffer-create (format "*%s stderr*" name)))))
            :request-dispatcher dispatch
            :notification-dispatcher dispatch
            :on-shutdown (lambda (rpc) (when (eq rpc (stet--link-rpc link)) (stet--ended link)))

@@ -38,6 +38,9 @@
   "The overlays of the unreviewed changes, each as (ID . OVERLAY).")
 (put 'stet--marks 'permanent-local t)
 
+(defvar-local stet--drawn nil
+  "The tick and the hunks that `stet--marks' were made for.")
+
 (defun stet--overlay (from to &rest properties)
   "Return a new overlay between FROM and TO, with PROPERTIES."
   (let ((overlay (make-overlay from to nil (= from to) (= from to))))
@@ -79,7 +82,17 @@
 
 (defun stet--draw (hunks)
   "Mark HUNKS in this buffer, in place of its earlier marks."
-  (mapc #'delete-overlay (append (mapcar #'cdr stet--marks) (and hunks stet--highlights)))
+  (when hunks
+    (mapc #'delete-overlay stet--highlights))
+  ;; The daemon sends an edit's hunks twice: as it commits, and for the buffer's new text.
+  (let ((wanted (cons (buffer-chars-modified-tick) hunks)))
+    (unless (equal wanted stet--drawn)
+      (setq stet--drawn wanted)
+      (stet--redraw hunks))))
+
+(defun stet--redraw (hunks)
+  "Make the overlays of HUNKS afresh."
+  (mapc #'delete-overlay (mapcar #'cdr stet--marks))
   (setq stet--marks nil)
   (save-excursion
     (save-restriction

@@ -7,7 +7,7 @@ import { repairEdit, type Repair } from '../client/tools/repair/index.ts';
 import { findRoot } from '../install/address.ts';
 import { hostRoot } from '../install/roots.ts';
 import { hookHosts, type HookHost } from './hosts.ts';
-import { recall, remember } from './memory.ts';
+import { folderOf, recall, remember } from './memory.ts';
 
 /** `STET_HOOK_MS` sets another. */
 const DEADLINE_MS = 5000;
@@ -37,16 +37,19 @@ export async function runHook(
   const root = options.root === undefined ? hostRoot(cwd) : findRoot(cwd, options.root);
   if (!root) return undefined;
 
-  const notesKey = ['notes', event.session_id, fieldsOf(input).path];
+  // Setup names a folder that the second hook's shell can look into, which is far quicker than starting Node.
+  const notesFolder = process.env.STET_HOOK_NOTES || folderOf(root);
+  const notesKey = ['notes', root, event.session_id, fieldsOf(input).path];
   if (host.notesEvent && event.hook_event_name === host.notesEvent) {
-    const notes = recall(root, notesKey);
+    const notes = recall(notesFolder, notesKey);
     return event.tool_response?.error ? undefined : host.answer({ notes });
   }
   const stet = new Stet({ ...options, root, name: options.name ?? name });
   const repair = await beforeDeadline(repairOrForce(stet, host, { ...event, cwd }));
   if (!host.notesEvent) return host.answer(repair);
-  if (repair.notes) remember(root, notesKey, repair.notes);
-  else recall(root, notesKey);
+  // An edit that the person declined has left its notes behind.
+  recall(notesFolder, notesKey);
+  if (repair.notes) remember(notesFolder, notesKey, repair.notes);
   return host.answer({ ...repair, notes: undefined });
 }
 
@@ -59,8 +62,9 @@ async function repairOrForce(stet: Stet, { damages }: HookHost, event: HookEvent
   if (!repair.forcible) return repair;
   // A model may word its `instruction` anew.
   const key = ['refusal', session, { ...fieldsOf(input), label: undefined }];
-  if (recall(stet.root, key) === repair.refusal) return repairEdit(stet, input, { ...options, force: true });
-  remember(stet.root, key, repair.refusal!);
+  const folder = folderOf(stet.root);
+  if (recall(folder, key) === repair.refusal) return repairEdit(stet, input, { ...options, force: true });
+  remember(folder, key, repair.refusal!);
   return repair;
 }
 

@@ -1,30 +1,38 @@
 // What one run of a hook leaves for the next, since each is a process of its own.
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { addressOf, shortHash } from '../install/address.ts';
 
 const KEPT_MS = 3_600_000;
 
-function folderOf(root: string): string {
+export function folderOf(root: string): string {
   const { folder, name } = addressOf(root);
   return join(folder, `${name}.hooks`);
 }
 
-export function remember(root: string, key: unknown, text: string): void {
-  const folder = folderOf(root);
+export function remember(folder: string, key: unknown, text: string): void {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  for (const path of readdirSync(folder).map((name) => join(folder, name))) {
-    const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (Date.now() - written > KEPT_MS) rmSync(path, { force: true });
-  }
-  writeFileSync(join(folder, shortHash(JSON.stringify(key))), text);
+  writeFileSync(fileOf(folder, key), text);
 }
 
 /** Gives it once. */
-export function recall(root: string, key: unknown): string | undefined {
-  const path = join(folderOf(root), shortHash(JSON.stringify(key)));
+export function recall(folder: string, key: unknown): string | undefined {
+  forgetOld(folder);
+  const path = fileOf(folder, key);
   if (!statSync(path, { throwIfNoEntry: false })) return undefined;
   const text = readFileSync(path, 'utf8');
   rmSync(path, { force: true });
   return text;
+}
+
+function forgetOld(folder: string): void {
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const path = join(folder, name);
+    const written = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (/^[\da-z]{1,13}\.txt$/.test(name) && Date.now() - written > KEPT_MS) rmSync(path, { force: true });
+  }
+}
+
+function fileOf(folder: string, key: unknown): string {
+  return join(folder, `${shortHash(JSON.stringify(key))}.txt`);
 }

@@ -46,6 +46,7 @@ export function editorOf({ connection, client, initialization }: Session): Edito
     name,
     show,
     fixedFinalNewline: isNeovim,
+    keepsVersionOnReload: isNeovim,
     reloadsItself: /visual studio code|vscodium|cursor|zed/i.test(program),
     applyEdit: async (uri, version, edits, label) =>
       connection.workspace.applyEdit({

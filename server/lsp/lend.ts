@@ -33,7 +33,10 @@ export interface LendParams {
   readonly call?: Call;
 }
 
-export interface LentEditor extends Pick<Editor, 'name' | 'fixedFinalNewline' | 'reloadsItself'> {
+export interface LentEditor extends Pick<
+  Editor,
+  'name' | 'fixedFinalNewline' | 'reloadsItself' | 'keepsVersionOnReload'
+> {
   readonly id: number;
   readonly plugin?: { readonly partialHash?: boolean };
   readonly takesEdits: boolean;
@@ -92,12 +95,13 @@ export function serveLending(session: Session, parts: LendParts): void {
 }
 
 function describe(editor: Editor): LentEditor {
-  const { name, fixedFinalNewline, reloadsItself, plugin, applyEdit } = editor;
+  const { name, fixedFinalNewline, reloadsItself, keepsVersionOnReload, plugin, applyEdit } = editor;
   return {
     id: idOf(editor),
     name,
     fixedFinalNewline,
     reloadsItself,
+    keepsVersionOnReload,
     plugin: plugin && { partialHash: plugin.partialHash },
     takesEdits: !!applyEdit,
   };

@@ -4,20 +4,22 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageFile } from '../install/address.ts';
-import { hookCommand, type Launch } from './launch.ts';
+import { hookCommand, hookCommandsAround, type Launch } from './launch.ts';
 
 /** An object in a settings file. Keys that a person adds to it stay. */
 export interface Entry {
   readonly file: string;
   readonly key: readonly string[];
   readonly value: Readonly<Record<string, unknown>>;
+  /** The lists in it that also keep what a person adds. */
+  readonly sets?: readonly string[];
 }
 
 export interface Installation {
   /** The host's own folder. */
   readonly folder: string;
   readonly server: Entry;
-  /** Each is one item of the list at its key. */
+  /** Each is a group of one hook, and an item of the list at its key. */
   readonly hooks: readonly Entry[];
   /** The plugin's texts, by path. */
   readonly files: Readonly<Record<string, string>>;
@@ -50,8 +52,8 @@ function pluginUrl(name: string): string {
   return JSON.stringify(pathToFileURL(packageFile(`client-examples/hosts/${name}.js`)).href);
 }
 
-function serverOf({ node, stet, flags }: Launch): { command: string; args: string[] } {
-  return { command: node, args: [stet, 'mcp', ...flags] };
+function serverOf({ node, stet, flags, serverFlags = [] }: Launch): { command: string; args: string[] } {
+  return { command: node, args: [stet, 'mcp', ...serverFlags, ...flags] };
 }
 
 function hookOf({ node, stet, flags }: Launch, host: string): string[] {
@@ -101,6 +103,7 @@ function codex(launch: Launch): Installation {
         env_vars: ['STET_HOME', 'XDG_STATE_HOME', 'XDG_RUNTIME_DIR', 'XDG_CONFIG_HOME'],
         omit_tools_from: ['deferred', 'code_mode'],
       },
+      sets: ['env_vars', 'omit_tools_from'],
     },
     hooks: [
       {
@@ -120,19 +123,17 @@ function codex(launch: Launch): Installation {
 function gemini(launch: Launch): Installation {
   const folder = join(folderOf('GEMINI_CLI_HOME'), '.gemini');
   const file = join(folder, 'settings.json');
-  const hook = {
-    name: 'stet',
-    type: 'command',
-    command: hookCommand(launch, 'gemini'),
-    timeout: HOOK_SECONDS * 1000,
-  };
+  const { before, after } = hookCommandsAround(launch, 'gemini', join(folder, 'tmp', 'stet-notes'));
   return {
     folder,
     server: { file, key: ['mcpServers', 'stet'], value: serverOf(launch) },
-    hooks: ['BeforeTool', 'AfterTool'].map((event) => ({
+    hooks: Object.entries({ BeforeTool: before, AfterTool: after }).map(([event, command]) => ({
       file,
       key: ['hooks', event],
-      value: { matcher: '^replace$', hooks: [hook] },
+      value: {
+        matcher: '^replace$',
+        hooks: [{ name: 'stet', type: 'command', command, timeout: HOOK_SECONDS * 1000 }],
+      },
     })),
     files: {},
     approvals: [

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, readdirSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { EditResult } from '../protocol/results.ts';
 import { hosts, type Installation } from './hosts.ts';
-import { launchWith, limitsIn, type Limits } from './launch.ts';
+import { flagsIn, launchWith, type Limits } from './launch.ts';
 import { Settings } from './settings.ts';
 
 export interface SetupRequest extends Limits {
@@ -57,11 +57,12 @@ export async function setup(request: SetupRequest): Promise<SetupResult> {
 export async function installationFor(host: string, limits: Limits = {}): Promise<Installation> {
   const { installation } = hosts[host]!;
   const launch = launchWith(limits);
-  if (launch.flags.length > 0) return installation(launch);
   const settings = await Settings.open(installation(launch));
   await settings.stet.close();
-  const { command, args } = settings.server ?? {};
-  return installation(launchWith(limitsIn([command, args].flat())));
+  const { command, args = [] } = settings.server ?? {};
+  const earlier = flagsIn([command, args].flat());
+  const limited = launch.flags.length > 0 ? launch : launchWith(earlier.limits);
+  return installation({ ...limited, serverFlags: earlier.others });
 }
 
 function removeEmptyFolders({ folder: top, files }: Installation): void {

@@ -15,6 +15,8 @@ export interface Launch {
   readonly options: Limits;
   /** The same options, for the command line. */
   readonly flags: readonly string[];
+  /** What else a person has given the server, such as `--root`. */
+  readonly serverFlags?: readonly string[];
 }
 
 export function launchWith({ readOnly = false, allow: folders = [], deny = [] }: Limits): Launch {
@@ -31,18 +33,24 @@ export function launchWith({ readOnly = false, allow: folders = [], deny = [] }:
   };
 }
 
-/** The limits in the arguments of a server that is set up already. */
-export function limitsIn(args: readonly unknown[]): Limits {
+/** The limits in the command line of a server that is set up already, and its other words after `mcp`. */
+export function flagsIn(words: readonly unknown[]): { limits: Limits; others: string[] } {
+  const args = words.map(String);
   const list = { type: 'string', multiple: true } as const;
-  const { values } = parseArgs({
-    args: args.map(String),
-    options: { allow: list, deny: list },
-    strict: false,
+  const options = { allow: list, deny: list, 'read-only': { type: 'boolean' } } as const;
+  const { values, tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  const ofLimits = tokens.flatMap((token) => {
+    if (token.kind !== 'option' || !Object.hasOwn(options, token.name)) return [];
+    return token.inlineValue === false ? [token.index, token.index + 1] : [token.index];
   });
+  const start = args.includes('mcp') ? args.indexOf('mcp') : args.length;
   return {
-    readOnly: values['read-only'] === true,
-    allow: values.allow?.map(String),
-    deny: values.deny?.map(String),
+    limits: {
+      readOnly: values['read-only'] === true,
+      allow: values.allow?.map(String),
+      deny: values.deny?.map(String),
+    },
+    others: args.filter((_, i) => i > start && !ofLimits.includes(i)),
   };
 }
 
@@ -62,6 +70,19 @@ export function hookCommand(
   return line('node', (word) => `"${word}"`);
 }
 
+/** The lines for before and after an edit. Where `sh` runs them, the second starts Node only if the first left notes. */
+export function hookCommandsAround(
+  launch: Launch,
+  host: string,
+  notesFolder: string,
+  platform = process.platform,
+): { before: string; after: string } {
+  const command = hookCommand(launch, host, platform);
+  if (platform === 'win32') return { before: command, after: command };
+  const before = `STET_HOOK_NOTES=${forSh(notesFolder)} ${command}`;
+  return { before, after: `set -- ${forSh(notesFolder)}/*; if [ -e "$1" ]; then ${before}; fi` };
+}
+
 function forSh(word: string): string {
   return `'${word.replaceAll("'", "'\\''")}'`;
 }
@@ -71,8 +92,7 @@ function forPowerShell(word: string): string {
   return `'${word.replace(/['‘’‚‛]/g, '$&$&')}'`;
 }
 
-/** Whether an item of a host's list of hooks is one that setup made, from this install or another. */
-export function isOwnHook(item: unknown): boolean {
-  const hooks = (item as { hooks?: { command?: unknown }[] } | null)?.hooks;
-  return Array.isArray(hooks) && hooks.length === 1 && /stet\.cjs['"] hook /.test(String(hooks[0]?.command));
+/** Whether a hook is one that setup made, from this install or another. */
+export function isOwnHook(hook: unknown): boolean {
+  return /stet\.cjs['"] hook /.test(String((hook as { command?: unknown } | null)?.command));
 }

@@ -57,8 +57,8 @@ export class Settings {
     const { server, hooks, files } = this.installation;
     const edits = this.server ? [this.removal(server.file, server.key)] : [];
     for (const hook of hooks) {
-      const index = this.ownIndex(hook);
-      if (index >= 0) edits.push(this.removal(hook.file, [...hook.key, index]));
+      const own = this.ownHook(hook);
+      if (own) edits.push(this.removal(hook.file, own.key));
     }
     const written = Object.keys(files).filter((path) => ownText(path) !== undefined);
     const gone = edits.filter(({ symbol }) => symbol === undefined).map(({ path }) => path);
@@ -68,11 +68,14 @@ export class Settings {
     ];
   }
 
-  private serverEdits({ file, key, value }: Entry): Edit[] {
+  private serverEdits({ file, key, value, sets = [] }: Entry): Edit[] {
     const old = this.server;
     if (!old) return [setting(file, key, value)];
-    const changed = Object.entries(value).filter(([name, each]) => !isDeepStrictEqual(old[name], each));
-    return changed.map(([name, each]) => setting(file, [...key, name], each));
+    return Object.entries(value).flatMap(([name, ours]) => {
+      const theirs = old[name];
+      const wanted = sets.includes(name) ? [...new Set([theirs ?? [], ours].flat())] : ours;
+      return isDeepStrictEqual(theirs, wanted) ? [] : [setting(file, [...key, name], wanted)];
+    });
   }
 
   private hookEdits(hook: Entry): Edit[] {
@@ -80,9 +83,9 @@ export class Settings {
     const list = this.at(hook);
     if (list === undefined) return [setting(file, key, [value])];
     if (!Array.isArray(list)) throw new Error(`${key.join('.')} in ${file} is not a list.`);
-    const index = this.ownIndex(hook);
-    if (index < 0) return [{ ...setting(file, key, value), at: 'end' }];
-    return isDeepStrictEqual(list[index], value) ? [] : [setting(file, [...key, index], value)];
+    const own = this.ownHook(hook);
+    if (!own) return [{ ...setting(file, key, value), at: 'end' }];
+    return isDeepStrictEqual(this.at(own), own.value) ? [] : [setting(file, own.key, own.value)];
   }
 
   /** It takes along the parents that it empties, up to the file itself, unless those could hold a comment. */
@@ -98,9 +101,18 @@ export class Settings {
     return { path: file, symbol: symbolOf(removed), delete: true };
   }
 
-  private ownIndex(hook: Entry): number {
-    const list = this.at(hook);
-    return Array.isArray(list) ? list.findIndex(isOwnHook) : -1;
+  /** Where setup's group stands, and what it should hold. In a group that a person has added to, the one hook. */
+  private ownHook(entry: Entry): { file: string; key: Key; value: unknown } | undefined {
+    const { file, key, value } = entry;
+    const groups = this.at(entry);
+    for (const [i, group] of (Array.isArray(groups) ? groups : []).entries()) {
+      const hooks: unknown[] = isObject(group) && Array.isArray(group.hooks) ? group.hooks : [];
+      const j = hooks.findIndex(isOwnHook);
+      if (j < 0) continue;
+      if (hooks.length === 1) return { file, key: [...key, i], value };
+      return { file, key: [...key, i, 'hooks', j], value: (value.hooks as unknown[])[0] };
+    }
+    return undefined;
   }
 
   private at({ file, key }: { file: string; key: Key }): unknown {

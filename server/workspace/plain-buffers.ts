@@ -1,42 +1,77 @@
 // A plain client does not notice that its file has changed. So an edit that went to the disk is sent to its clean buffer too.
+import { setTimeout as sleep } from 'node:timers/promises';
+import { holds } from '../disk/files.ts';
 import { Refusal } from '../operations/refusal.ts';
+import type { Document } from './document.ts';
 import type { Documents } from './documents/store.ts';
 import type { Buffers } from './editors/buffers.ts';
 import { deliver } from './editors/delivery.ts';
-import type { Overlay } from './editors/overlay.ts';
+import type { CatchUp, Overlay } from './editors/overlay.ts';
+
+const WRITTEN_TEXTS = 8;
+/** After a reload has crossed an edit: how long the buffer is watched for that edit's late arrival, and how often. */
+const AFTER_RELOAD = { ms: 3000, everyMs: 50 };
+
+interface About {
+  readonly id: string;
+  readonly author: string;
+}
 
 export function keepPlainBuffersCurrent(buffers: Buffers, documents: Documents): void {
-  const underWay = new WeakSet<Overlay>();
+  /** The file, if the buffer is behind it and can be sent it. */
+  const wantedBy = (overlay: Overlay): Document | undefined => {
+    const state = documents.refresh(overlay.real);
+    const disk = state instanceof Refusal ? undefined : state?.disk;
+    if (!disk || disk.content.binary || overlay.misread || overlay.status(disk) !== 'outdated')
+      return undefined;
+    // A whole text cannot carry the CRs that such a buffer shows as characters.
+    return overlay.editor.keepsVersionOnReload && [overlay.raw, disk.content.raw].some(hasMixedEndings)
+      ? undefined
+      : disk;
+  };
 
   /** Goes on until the buffer has the latest of the edits that land meanwhile. */
-  const catchUp = async (overlay: Overlay, author: string, id: string): Promise<void> => {
-    for (;;) {
-      const state = documents.refresh(overlay.real);
-      const disk = state instanceof Refusal ? undefined : state?.disk;
-      if (!disk || disk.content.binary || overlay.closed || overlay.misread) return;
-      if (overlay.status(disk) !== 'outdated') return;
-      const { editor, raw, version } = overlay;
-      const settle = overlay.expect(disk);
-      const outcome = await deliver(buffers, editor, [{ overlay, raw, version, after: disk }], {
-        id,
-        author,
-      });
-      const isTaken = outcome !== 'again' && !(outcome instanceof Refusal);
-      settle(isTaken);
-      if (!isTaken) return;
+  const catchUp = async ({ editor, uri, real }: Overlay, progress: CatchUp, about: About): Promise<void> => {
+    for (let watchedUntil = 0; ;) {
+      const overlay = buffers.of(real).find((each) => each.editor === editor && each.uri === uri);
+      const disk = overlay && wantedBy(overlay);
+      if (!disk) {
+        if (Date.now() > watchedUntil) return;
+        await sleep(AFTER_RELOAD.everyMs, undefined, { ref: false });
+        continue;
+      }
+      progress.sent = disk.content.text;
+      // Back from a shell, Neovim reloads and only then reads the edit. Unless that is the whole text, it is made twice.
+      const { raw, version } = overlay;
+      const edit = { overlay, raw, version, after: disk, whole: editor.keepsVersionOnReload };
+      const outcome = await deliver(buffers, editor, [edit], about);
+      if (overlay.closed) watchedUntil = Date.now() + AFTER_RELOAD.ms;
+      else if (outcome instanceof Refusal) return;
+      else if (outcome !== 'again') overlay.took(disk);
     }
   };
 
-  documents.onDidChange(({ real, author, transaction }) => {
-    if (transaction === undefined) return;
+  documents.onDidChange(({ real, after, author = 'agent', transaction: id }) => {
+    if (id === undefined || !after) return;
     for (const overlay of buffers.of(real)) {
-      if (!overlay.editor.applyEdit || overlay.editor.reloadsItself || underWay.has(overlay)) continue;
-      underWay.add(overlay);
+      const { editor, uri } = overlay;
+      if (!editor.applyEdit || editor.reloadsItself) continue;
+      const underWay = (editor.catchingUp ??= new Map());
+      const progress: CatchUp = underWay.get(uri) ?? { written: [] };
+      // An edit of unsaved text is in the buffer alone.
+      if (holds(real, after.content.bytes))
+        progress.written = [...progress.written, after.content.text].slice(-WRITTEN_TEXTS);
+      if (underWay.has(uri)) continue;
+      underWay.set(uri, progress);
       // The commit is still announcing its other files.
       void Promise.resolve()
-        .then(() => catchUp(overlay, author ?? 'agent', transaction))
+        .then(() => catchUp(overlay, progress, { id, author }))
         .catch(console.error)
-        .finally(() => underWay.delete(overlay));
+        .finally(() => underWay.delete(uri));
     }
   });
+}
+
+function hasMixedEndings(raw: string): boolean {
+  return new Set(raw.match(/\r\n?|\n/g)).size > 1;
 }

@@ -14,11 +14,12 @@ function measure(kind: typeof neovim | typeof emacs, path: string): Promise<numb
     let line = 50_000;
     const edits = async (saved: true | undefined) => {
       const edit = async () => {
-        const oldText = `b + ${(line += 1000)}\n`;
+        const oldText = `b + ${(line += 500)}\n`;
         const { documents } = await box.stet.edit({ path, oldText, newText: `2 * ${oldText}` });
         assert.equal(documents[0].saved, saved);
       };
-      return (await race(7, 2, [edit]))[0];
+      // The first edits of a process are slower, which would flatter the ratio to the closed file.
+      return (await race(11, 10, [edit]))[0];
     };
     const closed = await edits(undefined);
     const editor = await kind.start(box);

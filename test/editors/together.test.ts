@@ -1,6 +1,6 @@
 // Real editors with no plugin, and two editors on one file.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { bin, refusal, sandbox, until } from '../support/sandbox.ts';
@@ -55,6 +55,46 @@ test.skipIf(!hasNeovim)(
     expect((await refusal(box.stet.edit({ path, oldText: 'one', newText: '1' }))).reason).toBe('read-only');
     await editor.save();
     expect(box.text(path)).toBe('one😀?\r\n');
+  },
+);
+
+test.skipIf(!hasNeovim).each([1, 2])(
+  'plain Neovim: a buffer that reloads while %i edits are on their way gets each once',
+  async (count) => {
+    const box = sandbox({ [path]: 'one\ntwo\n\n' });
+    const editor = await start(neovim, box, 'Plain Neovim');
+    await until(async () => (await box.stet.editors()).editors[0]?.open.length);
+    // As when it is suspended, or runs a shell command: it looks at its files before it reads its messages.
+    const away = editor.run(`vim.fn.writefile({}, 'away')
+      while not vim.uv.fs_stat('back') do vim.uv.sleep(5) end
+      vim.cmd('checktime ' .. vim.fn.bufnr())
+      local apply = vim.lsp.util.apply_workspace_edit
+      vim.lsp.util.apply_workspace_edit = function(...) apply(...); vim.g.applied = true end`);
+    await until(() => existsSync(box.path('away')));
+    await box.stet.edit({ path, oldText: 'two', newText: 'two\nthree' });
+    if (count === 2) await box.stet.edit({ path, at: 'start', newText: 'zero\n' });
+    box.write('back', '');
+    await away;
+    await until(() => editor.run('vim.g.applied'));
+    await shows(editor, box.text(path));
+    expect((await box.stet.read({ path })).text).toBe(box.text(path));
+  },
+);
+
+test.skipIf(!hasNeovim)(
+  'plain Neovim: quick edits all arrive, with no question and the cursor in place',
+  async () => {
+    const box = sandbox({ [path]: 'one\r\ntwo\r\n' });
+    const editor = await start(neovim, box, 'Plain Neovim');
+    await until(async () => (await box.stet.editors()).editors[0]?.open.length);
+    await editor.command(`2 | autocmd FileChangedShell * if v:fcs_choice == 'ask' | let g:asked = 1 | endif`);
+    for (let i = 0; i < 40; i++)
+      expect((await box.stet.edit({ path, at: 'end', newText: `${i}\n` })).documents[0].saved).not.toBe(
+        false,
+      );
+    await shows(editor, box.text(path).replaceAll('\r', ''));
+    await until(async () => !(await editor.isModified()));
+    expect([await editor.run('vim.g.asked'), await editor.line()]).toEqual([null, 2]);
   },
 );
 

@@ -1,9 +1,9 @@
 // `stet setup` and `stet doctor`, in a home folder of their own.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, lstatSync, mkdirSync, symlinkSync } from 'node:fs';
 import { parse as parseJsonc } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { hookCommand } from '../../server/setup/launch.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { need } from '../support/shell.ts';
@@ -150,3 +150,47 @@ test.skipIf(process.platform === 'win32')(
     expect((await box.command('doctor')).stdout).toMatch(/^broken +Type checks: .*settings\.json/m);
   },
 );
+
+test('a server that was added by hand keeps its root and its variables', async () => {
+  const server = 'command = "stet"\nargs = ["mcp", "--deny", "a", "--root", "/x"]\nenv_vars = ["MINE"]\n';
+  const box = home({ '.codex/config.toml': `[mcp_servers.stet]\n${server}` });
+  const entry = () => (parseToml(box.text('.codex/config.toml')) as any).mcp_servers.stet;
+  await box.command('setup', 'codex');
+  expect(entry().args.slice(1)).toEqual(['mcp', '--root', '/x', '--deny=a']);
+  expect(entry().env_vars).toEqual(expect.arrayContaining(['MINE', 'STET_HOME']));
+  await box.command('setup', 'codex', '--read-only');
+  expect(entry().args.slice(1)).toEqual(['mcp', '--root', '/x', '--read-only']);
+  expect((await box.command('setup', 'codex')).stdout).toContain('already');
+});
+
+test('a hook that a person puts beside stet’s stays, and stet’s is neither doubled nor left behind', async () => {
+  const box = home();
+  await box.command('setup', 'codex');
+  const file = JSON.parse(box.text('.codex/hooks.json'));
+  const theirs = { type: 'command', command: 'theirs' };
+  file.hooks.PreToolUse[0].hooks.unshift(theirs);
+  box.write('.codex/hooks.json', JSON.stringify(file));
+  expect((await box.command('setup', 'codex')).stdout).toContain('already');
+  await box.command('setup', 'codex', '--remove');
+  expect(JSON.parse(box.text('.codex/hooks.json')).hooks.PreToolUse).toMatchObject([{ hooks: [theirs] }]);
+});
+
+test.skipIf(process.platform === 'win32')('Gemini CLI’s second hook starts Node only for notes', async () => {
+  const box = home({ 'project/.git/HEAD': '', 'project/a.js': 'if (a) {\n\tb(1);\n}\n' });
+  await box.command('setup', 'gemini');
+  onTestFinished(async () => void (await box.client({ root: box.path('project') }).stopDaemon()));
+  const { hooks } = JSON.parse(box.text('.gemini/settings.json'));
+  const run = (event, old_string, env = {}) => {
+    const tool_input = { file_path: 'a.js', old_string, new_string: 'b(2);' };
+    const sent = { hook_event_name: event, cwd: box.path('project'), tool_name: 'replace', tool_input };
+    const options = { input: JSON.stringify(sent), env: { ...box.env, ...env }, encoding: 'utf8' } as const;
+    const { status, stdout } = spawnSync('sh', ['-c', hooks[event][0].hooks[0].command], options);
+    return status === 0 ? stdout : 'failed';
+  };
+  const withoutNode = { NODE_OPTIONS: '--no-such-option' };
+  expect([run('BeforeTool', 'b(1);'), run('AfterTool', 'b(1);', withoutNode)]).toEqual(['', '']);
+  expect(run('BeforeTool', 'b( 1 );')).toContain('tool_input');
+  expect(run('AfterTool', 'b(1);', withoutNode)).toBe('failed');
+  expect(run('AfterTool', 'b(1);')).toContain('Matched');
+  expect(run('AfterTool', 'b(1);', withoutNode)).toBe('');
+});

@@ -24,6 +24,7 @@ export const PATIENCE_MS = EXPIRY_MS + 1500;
 const BUSY_MS = 50;
 /** How long a plain client may take to send its text, once it has accepted an edit, or declined it. */
 const ECHO_MS = { applied: 10_000, declined: 500 };
+const EVERYTHING = { start: { line: 0, character: 0 }, end: { line: 2 ** 31 - 1, character: 0 } };
 
 /** In a longer buffer, a plugin that can do so hashes only the edited lines, and this many on each side. */
 const HASHED = { length: 200_000, margin: 50 };
@@ -41,6 +42,8 @@ export interface BufferEdit {
   readonly after: Document;
   /** The document that the edit was planned on, whose line index saves making one. */
   readonly before?: Document;
+  /** For a plain client: replace all of the buffer, which comes to the same whatever that holds by then. */
+  readonly whole?: boolean;
 }
 
 /** `again`: nothing was applied, because the buffer had changed meanwhile. */
@@ -110,8 +113,10 @@ function changesBetween(before: string, after: string): ChangeSet {
 }
 
 function textEdits(before: string, after: string): TextEdits {
+  // Neovim adds a blank line for an edit that reaches past the final newline.
+  const end = before.endsWith('\n') && after.endsWith('\n') ? -1 : undefined;
   const lines = new Lines(before);
-  return changesBetween(before, after).map((change) => ({
+  return changesBetween(before.slice(0, end), after.slice(0, end)).map((change) => ({
     range: lines.rangeOf(change),
     newText: change.insert,
   }));
@@ -271,20 +276,13 @@ async function toPlainClient(
       editor,
       "holds unsaved text, and without stet's plugin its final newline cannot be changed",
     );
-  // Neovim adds a blank line for an edit that reaches past the final newline.
-  const end = before.endsWith('\n') && wanted.endsWith('\n') ? -1 : undefined;
-  const edits = textEdits(before.slice(0, end), wanted.slice(0, end));
+  const edits = bufferEdit.whole ? [{ range: EVERYTHING, newText: wanted }] : textEdits(before, wanted);
   const answer = await editor.applyEdit!(overlay.uri, version, edits, label ?? `stet: ${author}`).catch(
     (error: Error) => ({ applied: false, failureReason: error.message }),
   );
   const hasChanged = (): boolean =>
     overlay.closed || overlay.version !== version || overlay.raw !== bufferEdit.raw;
-  if (!hasChanged())
-    await withTimeout(
-      answer?.applied ? ECHO_MS.applied : ECHO_MS.declined,
-      new Promise<void>((changed) => (overlay.onChange = changed)),
-    );
-  overlay.onChange = undefined;
+  if (!hasChanged()) await nextChange(overlay, answer?.applied ? ECHO_MS.applied : ECHO_MS.declined);
   if (overlay.closed)
     return isOnDisk(bufferEdit)
       ? { saved: true }
@@ -294,6 +292,11 @@ async function toPlainClient(
   // A client may have taken the edit and still not say so.
   if (hasChanged()) return bom + overlay.text === wanted ? { saved: false } : 'again';
   return declined(editor, answer?.failureReason);
+}
+
+async function nextChange(overlay: Overlay, ms: number): Promise<void> {
+  await withTimeout(ms, new Promise<void>((changed) => (overlay.onChange = changed)));
+  overlay.onChange = undefined;
 }
 
 function declined(editor: Editor, failureReason: string | undefined): Refusal {

@@ -45,6 +45,17 @@ export interface Editor {
   readonly fixedFinalNewline?: boolean;
   /** Set for a plain client that reloads a clean buffer as soon as its file changes. */
   readonly reloadsItself?: boolean;
+  /** Set for a plain client that, after a reload, still applies an edit that was made for the text before. */
+  readonly keepsVersionOnReload?: boolean;
+  /** A plain client's clean buffers that are being brought up to date. By URI, since a reload makes a new overlay. */
+  catchingUp?: Map<string, CatchUp>;
+}
+
+/** A buffer that shows one of these texts is behind its file, and has not been typed in. */
+export interface CatchUp {
+  sent?: string;
+  /** The file's latest texts. A reload may have read any of them. */
+  written: string[];
 }
 
 /** `outdated`: only the disk has changed. `dirty`: only the buffer has. `diverged`: both have. */
@@ -74,8 +85,6 @@ export class Overlay {
   private synced: string | undefined;
   /** Whether the plugin last said that the file has changed since the buffer read or wrote it. */
   private diskChanged = false;
-  /** A disk version that the buffer has been sent, and has yet to show. */
-  private expected: { version: string; text: string } | undefined;
   private cached: { raw: string; disk: Document | undefined; document: Document } | undefined;
 
   constructor(
@@ -110,13 +119,9 @@ export class Overlay {
     this.diskChanged = false;
   }
 
-  /** Notes that the buffer is being sent this disk version. Gives the function to call with whether it took it. */
-  expect({ content: { version, text } }: Document): (isTaken: boolean) => void {
-    this.expected = { version, text };
-    return (isTaken) => {
-      if (isTaken) this.base = { version, text };
-      this.expected = undefined;
-    };
+  /** Notes that the buffer has taken the edit that makes it this disk version. */
+  took({ content: { version, text } }: Document): void {
+    this.base = { version, text };
   }
 
   status(disk: Document | undefined): BufferStatus {
@@ -129,7 +134,9 @@ export class Overlay {
       this.base = { version, text: this.text };
       return 'clean';
     }
-    if (this.text === this.expected?.text) this.base = this.expected;
+    const catchUp = this.editor.catchingUp?.get(this.uri);
+    if (catchUp && [catchUp.sent, ...catchUp.written].includes(this.text))
+      this.base = { version: undefined, text: this.text };
     const base = this.base!;
     if (this.text === base.text || this.report?.modified === false) return 'outdated';
     return base.version === version && !(base.assumed && this.diskChanged) ? 'dirty' : 'diverged';

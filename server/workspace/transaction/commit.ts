@@ -116,7 +116,7 @@ async function attempt(
     if (dropSavedFiles(batches)) return 'restage';
     parts.writes.confirmTurn();
     diskCommit.apply();
-    noteWritten(onDisk);
+    noteWritten([...onDisk.map((draft) => [draft, draft.document] as const), ...forEditors]);
     if (batches.length > 0) {
       const saves = noteSaves(batches);
       recordOverwrites(parts, pending, batches, saves);

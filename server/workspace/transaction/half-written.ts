@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { findWriter, type Writer } from '../../disk/writers.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
+import type { Document } from '../document.ts';
 import type { Job } from '../jobs.ts';
 import type { Draft } from './drafts.ts';
 
@@ -14,8 +15,8 @@ const QUIET_MS = 60_000;
 /** The version that this process last gave each file. Nobody else has that one open, so a warm edit need not look. */
 const written = new BoundedMap<string, string | undefined>(10_000);
 
-export function noteWritten(drafts: readonly Draft[]): void {
-  for (const { place, document } of drafts) written.set(place.real, document?.content.version);
+export function noteWritten(files: Iterable<readonly [Draft, Document | undefined]>): void {
+  for (const [{ place }, document] of files) written.set(place.real, document?.content.version);
 }
 
 /** Nothing if no file is being written. `finished` after a wait for the writer: the edit must be planned again. */

@@ -1,6 +1,7 @@
 // A host's edit comes back exact, in its own shape.
 import { expect, test } from 'vitest';
 import { repairEdit } from '../../../server/client/index.ts';
+import { scripted } from '../../editors/scripted.ts';
 import { sandbox } from '../../support/sandbox.ts';
 
 const code = 'function f() {\n\tlog(1);\n}\n\nfunction g() {\n\tlog(1);\n\tlog(2);\n}\n';
@@ -73,4 +74,31 @@ test('a refusal is in the host’s words, and a file that the host would damage 
   const wide = { file_path: 'wide.txt', old_string: 'old', new_string: 'new' };
   expect((await repairEdit(stet, wide, { damages: ['utf-16'] })).refusal).toContain('stet\'s "edit"');
   expect(await repairEdit(stet, wide)).toEqual({});
+});
+
+test('a hunk gets context past a twin that differs only in white space', async () => {
+  const body = 'a\nb\nc\nd\nold\ne\nf\ng\n';
+  const text = `first\n${body.replace('old', 'old ')}second\n${body}`.replaceAll('\n', '\r\n');
+  const command = envelope('*** Update File: a.txt', '@@ second', '-old', '+new');
+  const { input }: any = await repairEdit(sandbox({ 'a.txt': text }).stet, { command });
+  expect(input.command).toContain(' second\n');
+});
+
+test('a patch whose sections depend on their order stands as it is', async () => {
+  const { stet } = sandbox({ 'a.txt': 'one\ntwo\n' });
+  const move = ['*** Update File: a.txt', '*** Move to: b.txt', '@@', '-two', '+2'];
+  const command = envelope(...move, '*** Add File: a.txt', '+see b', '+one', '+two');
+  const { input, refusal } = await repairEdit(stet, { command });
+  expect([input, refusal]).toEqual([undefined, undefined]);
+});
+
+test('an edit is never rewritten from unsaved text, since the host edits the disk', async () => {
+  const gap = '1\n2\n3\n4\n';
+  const box = sandbox({ 'a.txt': `old\n${gap}old\n` });
+  const editor = await scripted(box);
+  await editor.open('a.txt');
+  await editor.type('a.txt', `old\n${gap}typed\n`);
+  const sent = { file_path: 'a.txt', old_string: 'old', new_string: 'new' };
+  for (const more of [{}, { replace_all: true }])
+    expect((await repairEdit(box.stet, { ...sent, ...more })).input).toBeUndefined();
 });

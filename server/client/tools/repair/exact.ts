@@ -27,6 +27,9 @@ export function exactPatch(changes: readonly FileChange[], cwd: string): string 
     changes.some(({ hasBom, to, before, after }) => hasBom && to && linesOf(before)[0] !== linesOf(after)[0])
   )
     return undefined;
+  // With `a` moved to `b` and a new `a`, the order of the sections would matter, and the changes have none.
+  const paths = changes.flatMap(({ from, to }) => [...new Set([from, to])].filter(Boolean));
+  if (new Set(paths).size < paths.length) return undefined;
   const name = (path: string): string => relative(cwd, path).replaceAll(sep, '/');
   const sections = changes.flatMap((change) => {
     const { from, to, after } = change;
@@ -48,11 +51,18 @@ function hunksOf(change: FileChange): string[] {
     change.hasBom ? text.replace(/^.*\n/, '') : text,
   ) as [string, string];
   const ended = (text: string): string => (text === '' || text.endsWith('\n') ? text : `${text}\n`);
-  const lines = linesOf(before);
+  // A host whose exact search fails, as for the CR of each line, passes over white space at either end.
+  const lines = linesOf(before).map((line) => line.trim());
   for (let context = 3; ; context *= 4) {
     const { hunks } = structuredPatch('', '', ended(before), ended(after), '', '', { context });
     // A file that only moves still needs a hunk.
-    if (hunks.length === 0) return ['@@', ...lines.slice(0, 1).map((line) => ` ${line}`)];
+    if (hunks.length === 0)
+      return [
+        '@@',
+        ...linesOf(before)
+          .slice(0, 1)
+          .map((line) => ` ${line}`),
+      ];
     if (context >= lines.length || hunks.every((hunk, i) => fitsFirstThere(lines, hunk, hunks[i - 1])))
       return hunks.flatMap((hunk) => ['@@', ...hunk.lines]);
   }

@@ -90,7 +90,16 @@ export async function repairEdit(stet: Stet, given: unknown, options: RepairOpti
   if (damage) return damage;
   const changes = changesOf(stet.root, result);
   const exact = changes && edit.exact(changes);
-  return { input: exact && { ...input, ...exact }, notes: notesOf(result, edit.shape) };
+  const notes = notesOf(result, edit.shape);
+  if (
+    !exact ||
+    (await isAnyUnsaved(
+      stet,
+      changes.flatMap(({ from, to }) => (to && from) ?? []),
+    ))
+  )
+    return { notes };
+  return { input: { ...input, ...exact }, notes };
 }
 
 function patchOf(input: Fields, cwd: string): HostEdit | undefined {
