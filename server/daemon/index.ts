@@ -15,6 +15,8 @@ import { keepMemorySmall } from './memory.ts';
 import { storeReview } from '../workspace/review/stored.ts';
 import { openWorkspace } from './open.ts';
 
+export { answerMerge } from './merge-thread.ts';
+
 /** With no client for this long, the daemon exits. `STET_IDLE_MS` sets another time. */
 const IDLE_MS = 15 * 60_000;
 /** How long running requests get to finish once the daemon is told to stop. */

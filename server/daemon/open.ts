@@ -15,6 +15,7 @@ import { Grammars } from '../syntax/grammars.ts';
 import { createWorkspace, type Workspace } from '../workspace/workspace.ts';
 import { parseOnThread } from './data-threads.ts';
 import { withoutOptimising } from './engine.ts';
+import { mergeOnThread } from './merge-thread.ts';
 
 /** A root's workspace, with this package's grammars. */
 export function openWorkspace(root: string): Workspace {
@@ -23,6 +24,7 @@ export function openWorkspace(root: string): Workspace {
   const workspace = createWorkspace({
     root,
     grammars,
+    mergeElsewhere: mergeOnThread,
     build: buildId(),
     serverSettings: {
       shippedFile: packageFile('grammars/servers.json'),

@@ -5,6 +5,8 @@ import { isSetting, keyOf, Siblings, type Block } from './blocks.ts';
 
 /** How far to look among siblings for one that has a name. */
 const REACH = 2000;
+/** The most siblings that count as a paragraph. */
+const PARAGRAPH = 100;
 
 export class LineMap {
   private readonly top: Pairing;
@@ -62,9 +64,21 @@ class Pairing {
   match(position: number): Block | undefined {
     const named = this.byName(position);
     if (named === 'gone') return undefined;
-    if (named === 'nameless') return this.byPlace(position);
-    const rival = this.underLabel(position);
-    return rival && rival !== named ? undefined : named;
+    if (named !== 'nameless' && (this.underLabel(position) ?? named) !== named) return undefined;
+    const match = named === 'nameless' ? this.byPlace(position) : named;
+    return match && this.isInCopy(position, match) ? undefined : match;
+  }
+
+  /** Whether a match lies outside the block's paragraph, though that is as long as ever. It is then in a copy. */
+  private isInCopy(position: number, match: Block): boolean {
+    const was = paragraphAround(this.old, position);
+    const opener = was && was.from < position ? this.byName(was.from) : undefined;
+    if (!was || typeof opener !== 'object') return false;
+    const start = this.now.positionOf(opener.from);
+    const is = paragraphAround(this.now, start);
+    if (is?.from !== start || is.to - is.from < was.to - was.from) return false;
+    const found = this.now.positionOf(match.from);
+    return found < is.from || found >= is.to;
   }
 
   /** The block that has this one's head and follows the same label, as a handler follows `@route("/web")`. */
@@ -166,6 +180,16 @@ class Pairing {
     const named = this.byName(this.old.positionOf(earlier.from));
     return typeof named === 'object' && named.from === from;
   }
+}
+
+/** The positions of the siblings between two blank lines. Nothing for a blank line, or a run that is too long. */
+function paragraphAround({ blocks }: Siblings, position: number): { from: number; to: number } | undefined {
+  if (blocks[position]!.head === '') return undefined;
+  let from = position;
+  while (blocks[from - 1]?.head && position - from < PARAGRAPH) from--;
+  let to = position;
+  while (blocks[to]?.head && to - from < PARAGRAPH) to++;
+  return to - from < PARAGRAPH ? { from, to } : undefined;
 }
 
 function textOf(lines: readonly string[], { from, to }: Block): string {

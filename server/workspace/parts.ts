@@ -16,6 +16,7 @@ import type { Notices } from './review/notices.ts';
 import type { Review } from './review/review.ts';
 import type { Roots } from './roots.ts';
 import type { LanguageServers } from './servers/pool.ts';
+import type { MergeElsewhere } from './transaction/merge-bytes.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 export interface Parts {
@@ -23,6 +24,7 @@ export interface Parts {
   /** The id of this build of stet. */
   readonly build: string;
   readonly grammars: Grammars;
+  readonly mergeElsewhere?: MergeElsewhere;
   /** The clients that have initialized and not yet left. */
   readonly clients: Set<Client>;
   readonly buffers: Buffers;

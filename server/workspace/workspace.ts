@@ -28,6 +28,7 @@ import { WriteQueue } from './write-queue.ts';
 export interface WorkspaceOptions {
   readonly root: string;
   readonly grammars: Grammars;
+  readonly mergeElsewhere?: Parts['mergeElsewhere'];
   readonly build: string;
   readonly serverSettings: ServerSettings;
   /** A private folder for the history, the journal and the lock. */
@@ -66,6 +67,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
     root,
     build,
     grammars,
+    mergeElsewhere: options.mergeElsewhere,
     clients,
     buffers,
     watcher,

@@ -86,6 +86,15 @@ export const generated: Heavy[] = [
   editing('Edit a 30 MB log', 'a.log', () => large.log(30), [
     { oldText: 'request 7 served', newText: 'request 7 failed' },
   ]),
+  {
+    work: 'Undo that edit, after another program has added to the log',
+    files: () => ({ 'a.log': large.log(30) }),
+    async setUp(box) {
+      await box.stet.edit({ path: 'a.log', oldText: 'request 7 served', newText: 'request 7 failed' });
+      box.write('a.log', `${box.text('a.log')}one more line\n`);
+    },
+    request: async ({ stet }) => assert((await stet.undo()).transaction),
+  },
   editing('Delete a function in 100,000 lines of TypeScript', 'a.ts', () => typescript(100_000), [
     { symbol: 'total500', delete: true },
   ]),

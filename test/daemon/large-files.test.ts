@@ -56,3 +56,28 @@ test('the memory of a large parse is given back, and the file can be parsed agai
   box.write('a.js', 'let second;\n');
   expect((await box.stet.read({ path: 'a.js', symbol: 'second' })).text).toContain('second');
 });
+
+test.each([
+  ['a.ts', 'utf8', ''],
+  ['a.txt', 'latin1', '// déjà vu, à côté\n'],
+  ['b.txt', 'utf16le', '\ufeff'],
+] as const)(
+  'the merge in an undo of %s (%s) holds up nobody, and keeps every byte',
+  async (path, encoding, head) => {
+    const bytesOf = (text) => Buffer.from(`${head}${text}`.replaceAll('\n', '\r\n'), encoding);
+    const text = typescript(12_000);
+    const box = sandbox({ [path]: bytesOf(text), 'small.txt': 'one\n' });
+    await box.stet.edit({ path, oldText: 'total7(', newText: 'sum7(' });
+    const edited = text.replace('total7(', 'sum7(');
+    box.write(path, bytesOf(edited.replace('sum7(', 'theirs(')));
+    expect((await refusal(box.stet.undo())).message).toMatch(/conflicts with a later change[^]*theirs\(/);
+    box.write(path, bytesOf(`// first\n${edited}// last\n`));
+    let over = false;
+    const undo = box.stet.undo().finally(() => (over = true));
+    let answered = 0;
+    for (; !over; answered++) await box.stet.read({ path: 'small.txt' });
+    await undo;
+    expect(answered).toBeGreaterThan(8);
+    expect(box.bytes(path).equals(bytesOf(`// first\n${text}// last\n`))).toBe(true);
+  },
+);

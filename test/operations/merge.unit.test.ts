@@ -105,7 +105,7 @@ function trial(seed: number) {
 }
 
 /** Seeds of cases that the short run would miss. */
-const RARE = [1067, 1245, 1884, 3056, 4297];
+const RARE = [1067, 1245, 1884, 3056, 4297, 15050];
 const trials = Number(process.env.STET_TRIALS ?? 1000);
 
 test('each change goes to its own block, or the undo refuses', { timeout: 600_000 }, async () => {

@@ -1,12 +1,68 @@
 // A merge that is located in the text and spliced into the bytes, so that endings and encodings come back exactly.
 import { carryChanges, type Conflict } from '../../operations/merge.ts';
-import type { Content } from '../../text/content.ts';
+import type { Grammars } from '../../syntax/grammars.ts';
+import { yielding } from '../../syntax/yielding.ts';
+import { codecNamed } from '../../text/codecs.ts';
+import { Content } from '../../text/content.ts';
 import { diffLists } from '../../text/diff.ts';
 import { splitLines } from '../../text/lines.ts';
-import type { Document } from '../document.ts';
+import { withContent, type Document } from '../document.ts';
+
+/** A merge of this many bytes takes about as long as another client may be kept waiting. */
+const LARGE_BYTES = 256 * 1024;
+
+/** Three versions of a file, as plain data that can be sent to another thread. */
+export interface MergeInput {
+  readonly path: string;
+  readonly base: Buffer;
+  readonly ours: Buffer;
+  readonly theirs: Buffer;
+  readonly encoding: { readonly name: string; readonly guessed: boolean; readonly bom: number };
+}
+
+/** Runs `mergeVersions` off this thread, which only the program around the workspace can arrange. */
+export type MergeElsewhere = (input: MergeInput) => Promise<Buffer | Conflict>;
 
 /** The bytes of `theirs`, with the changes from `base` to `ours`. */
-export function mergedBytes(base: Document, ours: Content, theirs: Document): Buffer | Conflict {
+export function merge(
+  base: Buffer,
+  ours: Buffer,
+  theirs: Document,
+  elsewhere: MergeElsewhere | undefined,
+): Promise<Buffer | Conflict> {
+  const { bytes, conventions } = theirs.content;
+  const isLarge = Math.max(base.length, ours.length, bytes.length) > LARGE_BYTES;
+  if (!elsewhere || !isLarge || theirs.link) return mergeInto(base, ours, theirs);
+  const encoding = { name: conventions.codec.name, guessed: conventions.guessed, bom: conventions.bom };
+  return elsewhere({ path: theirs.source.path, base, ours, theirs: bytes, encoding });
+}
+
+export async function mergeVersions(grammars: Grammars, input: MergeInput): Promise<Buffer | Conflict> {
+  const { name, guessed, bom } = input.encoding;
+  const content = decodedLike({ codec: codecNamed(name), guessed, bom }, input.theirs);
+  return mergeInto(input.base, input.ours, {
+    content,
+    source: await grammars.open(input.path, content.text),
+  });
+}
+
+function mergeInto(base: Buffer, ours: Buffer, theirs: Document): Promise<Buffer | Conflict> {
+  const { conventions } = theirs.content;
+  const ourContent = decodedLike(conventions, ours);
+  const baseDocument = withContent(theirs, decodedLike(conventions, base));
+  return yielding(() => mergedBytes(baseDocument, ourContent, theirs));
+}
+
+/** Other bytes of a file, read in its encoding. */
+export function decodedLike(
+  { codec, guessed, bom }: Partial<Content['conventions']>,
+  bytes: Buffer,
+): Content {
+  if (guessed) return Content.decode(bytes, { earlier: codec });
+  return Content.decode(bytes, { given: bom || codec?.name === 'utf-8' ? undefined : codec });
+}
+
+function mergedBytes(base: Document, ours: Content, theirs: Document): Buffer | Conflict {
   const { codec, bom } = theirs.content.conventions;
   const isComparable = ({ binary, conventions }: Content): boolean => !binary && conventions.codec === codec;
   if (theirs.link || ![base.content, ours, theirs.content].every(isComparable))

@@ -1,21 +1,23 @@
 // Plans the reverse of a recorded transaction, keeping what has changed in its files since.
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { lineRange, listing } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
-import { yielding } from '../../syntax/yielding.ts';
-import { Content } from '../../text/content.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { FileRef } from '../access.ts';
-import { difference, withContent, type Document } from '../document.ts';
+import { difference, type Document } from '../document.ts';
 import type { FollowedFile } from '../history/moves.ts';
 import type { RecordedFile } from '../history/transactions.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import type { Failure } from '../refusals/report.ts';
 import { linkDocument, type Draft, type Drafts } from './drafts.ts';
-import { mergedBytes } from './merge-bytes.ts';
+import { decodedLike, merge } from './merge-bytes.ts';
 import { DIFF_BUDGET } from './stale.ts';
 
-export type RevertParts = Pick<Parts, 'grammars' | 'history' | 'shown'>;
+export type RevertParts = Pick<Parts, 'grammars' | 'history' | 'shown' | 'mergeElsewhere'>;
+
+/** After loading a version this large, other requests are let in. */
+const SLOW_BYTES = 1024 * 1024;
 
 /** One path of the transaction: what was recorded of it, and its draft in the undo. */
 interface Reverted {
@@ -101,9 +103,9 @@ async function restore(
       advice: 'Undo that first.',
     });
   const { before } = file;
-  const bytes = await yielding(() => revertedBytes(parts, before, holder?.file.after ?? before, now));
+  const bytes = await revertedBytes(parts, before, holder?.file.after ?? before, now);
   if (bytes instanceof Refusal) return bytes;
-  const content = decodedLike(now, bytes);
+  const content = decodedLike(now?.content.conventions ?? {}, bytes);
   const changes = now ? tighten(now.source.lines, diffLines(now.source.text, content.text)) : [];
   const inPlace = holder?.draft === draft;
   const source = inPlace
@@ -126,30 +128,27 @@ function permissionsBefore(
 }
 
 /** The bytes of version `before`, with the changes from version `after` to `now` merged in. */
-function revertedBytes(
-  parts: Pick<Parts, 'history' | 'shown'>,
+async function revertedBytes(
+  parts: RevertParts,
   before: string,
   after: string,
   now: Document | undefined,
-): Buffer | Refusal {
-  const bytesOf = (version: string): Buffer | undefined =>
-    version === now?.content.version ? now.content.bytes : parts.history.bytesOf(version);
-  const old = bytesOf(before);
-  const made = bytesOf(after);
+): Promise<Buffer | Refusal> {
+  const bytesOf = async (version: string): Promise<Buffer | undefined> => {
+    if (version === now?.content.version) return now.content.bytes;
+    const bytes = parts.history.bytesOf(version);
+    if (bytes && bytes.length > SLOW_BYTES) await nextTurn();
+    return bytes;
+  };
+  const old = await bytesOf(before);
+  const made = await bytesOf(after);
   if (!old || !made)
     return new Refusal('not-found', 'The history no longer holds the bytes that this undo needs.');
   if (!now || now.content.bytes.equals(made)) return old;
-  const merged = mergedBytes(withContent(now, decodedLike(now, made)), decodedLike(now, old), now);
+  const merged = await merge(made, old, now, parts.mergeElsewhere);
   return 'conflict' in merged
     ? conflict(parts, now, after, now.source.lines.covering(merged.conflict))
     : merged;
-}
-
-/** Older bytes of a document, read in its encoding. */
-function decodedLike(document: Document | undefined, bytes: Buffer): Content {
-  const { codec, guessed, bom } = document?.content.conventions ?? {};
-  if (guessed) return Content.decode(bytes, { earlier: codec });
-  return Content.decode(bytes, { given: bom || codec?.name === 'utf-8' ? undefined : codec });
 }
 
 function conflict(
