@@ -3,9 +3,8 @@ import { once } from 'node:events';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { bytesOf } from '../disk/files.ts';
 import { packageFile } from '../install/address.ts';
-import type { Conflict } from '../operations/merge.ts';
 import { Grammars } from '../syntax/grammars.ts';
-import { mergeVersions, type MergeInput } from '../workspace/transaction/merge-bytes.ts';
+import { mergeVersions, type Merged, type MergeInput } from '../workspace/merge-bytes.ts';
 import { withoutOptimising } from './engine.ts';
 
 /** A merge may parse any language, so its thread loads the whole server. */
@@ -15,11 +14,11 @@ const START = "require(require('node:worker_threads').workerData.bundle).answerM
 const asBuffer = ({ buffer, byteOffset, length }: Uint8Array): Buffer =>
   Buffer.from(buffer, byteOffset, length);
 
-export async function mergeOnThread(input: MergeInput): Promise<Buffer | Conflict> {
+export async function mergeOnThread(input: MergeInput): Promise<Merged> {
   const bundle = packageFile('dist/server.cjs');
   const worker = new Worker(START, { eval: true, execArgv: [], workerData: { bundle, input } });
   try {
-    const [merged] = (await once(worker, 'message')) as [Uint8Array | Conflict];
+    const [merged] = (await once(worker, 'message')) as [Merged];
     return 'conflict' in merged ? merged : asBuffer(merged);
   } finally {
     void worker.terminate();

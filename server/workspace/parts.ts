@@ -16,7 +16,7 @@ import type { Notices } from './review/notices.ts';
 import type { Review } from './review/review.ts';
 import type { Roots } from './roots.ts';
 import type { LanguageServers } from './servers/pool.ts';
-import type { MergeElsewhere } from './transaction/merge-bytes.ts';
+import type { MergeElsewhere } from './merge-bytes.ts';
 import type { WriteQueue } from './write-queue.ts';
 
 export interface Parts {

@@ -4,8 +4,8 @@ import { lstatOf } from '../../disk/files.ts';
 import type { History, RecordedFile, Transaction } from './transactions.ts';
 
 export interface FollowedFile extends RecordedFile {
-  /** The transaction that deleted this file, or moved it where an undo cannot follow. `path` may hold another. */
-  readonly displacedBy?: string;
+  /** Set if a later transaction deleted this file, or moved it where an undo cannot follow. `path` may hold another. */
+  readonly displaced?: { readonly by: string; readonly exists: boolean };
 }
 
 /** What one transaction did to the paths of files that were there before it. */
@@ -22,22 +22,17 @@ export function followMoves(
   const later = displacementsSince(history, id);
   const origins = new Set(files.map(({ from }) => from));
   const traced = files.map((file) => {
-    if (file.after === null) return { file, path: file.path };
-    const { path, by } = trace(file.path, later);
+    const { path, by } = file.after === null ? { path: file.path, by: undefined } : trace(file.path, later);
+    if (path === file.path) return { followed: file, stayed: file };
+    const exists = path !== undefined && !!lstatOf(resolve(root, path));
+    const stayed = { ...file, displaced: { by: by!, exists } };
     // Its path is also to get back another file, which it replaced or which moved away.
     const sharesPath = origins.has(file.path) || (file.from !== undefined && file.before !== null);
-    return { file, by, path: sharesPath && path !== file.path ? undefined : path };
+    return { followed: exists && !sharesPath ? { ...file, path } : stayed, stayed };
   });
-  const followed = traced.map(({ file, path, by }): FollowedFile => {
-    if (path === file.path) return file;
-    return path !== undefined && lstatOf(resolve(root, path))
-      ? { ...file, path }
-      : { ...file, displacedBy: by };
-  });
-  // One has moved to a path that the undo needs for another.
-  if (new Set(followed.map(({ path }) => path)).size < files.length)
-    return traced.map(({ file, path, by }) => (path === file.path ? file : { ...file, displacedBy: by }));
-  return followed;
+  // One may have moved to a path that the undo needs for another.
+  const areDistinct = new Set(traced.map(({ followed }) => followed.path)).size === files.length;
+  return traced.map(({ followed, stayed }) => (areDistinct ? followed : stayed));
 }
 
 /** Oldest first. Undos are among them, so a move and its undo cancel out. */

@@ -11,7 +11,7 @@ import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import type { Failure } from '../refusals/report.ts';
 import { linkDocument, type Draft, type Drafts } from './drafts.ts';
-import { decodedLike, merge } from './merge-bytes.ts';
+import { decodedLike, merge } from '../merge-bytes.ts';
 import { DIFF_BUDGET } from './stale.ts';
 
 export type RevertParts = Pick<Parts, 'grammars' | 'history' | 'shown' | 'mergeElsewhere'>;
@@ -61,15 +61,15 @@ export async function planRevert(
   return failures.length > 0 ? failures : drafts;
 }
 
-/** Another file may have like lines, so once ours has left a path, only its very bytes there pass for it. */
-function checkSameFile({ displacedBy, after }: FollowedFile, draft: Draft): Refusal | undefined {
+/** Another file may have like lines, so in the place of one that was deleted, only its very bytes pass for it. */
+function checkSameFile({ displaced, after }: FollowedFile, draft: Draft): Refusal | undefined {
   const occupant = draft.before.document;
-  if (displacedBy === undefined || !occupant || occupant.content.version === after) return undefined;
-  return new Refusal(
-    'stale',
-    `Transaction ${displacedBy} has since deleted or moved the file, and another has its path.`,
-    { advice: 'Undo that first.' },
-  );
+  const isOther = occupant && occupant.content.version !== after;
+  if (!displaced || !(displaced.exists || isOther)) return undefined;
+  const what = displaced.exists ? 'moved the file' : 'removed the file, and another has its path';
+  return new Refusal('stale', `Transaction ${displaced.by} has since ${what}.`, {
+    advice: 'Undo that first.',
+  });
 }
 
 /** Refuses to remove or replace a file whose content the history does not hold. */

@@ -1,12 +1,12 @@
 // A merge that is located in the text and spliced into the bytes, so that endings and encodings come back exactly.
-import { carryChanges, type Conflict } from '../../operations/merge.ts';
-import type { Grammars } from '../../syntax/grammars.ts';
-import { yielding } from '../../syntax/yielding.ts';
-import { codecNamed } from '../../text/codecs.ts';
-import { Content } from '../../text/content.ts';
-import { diffLists } from '../../text/diff.ts';
-import { splitLines } from '../../text/lines.ts';
-import { withContent, type Document } from '../document.ts';
+import { carryChanges, type Conflict } from '../operations/merge.ts';
+import type { Grammars } from '../syntax/grammars.ts';
+import { yielding } from '../syntax/yielding.ts';
+import { codecNamed } from '../text/codecs.ts';
+import { Content } from '../text/content.ts';
+import { diffLists } from '../text/diff.ts';
+import { splitLines } from '../text/lines.ts';
+import { withContent, type Document } from './document.ts';
 
 /** A merge of this many bytes takes about as long as another client may be kept waiting. */
 const LARGE_BYTES = 256 * 1024;
@@ -20,8 +20,10 @@ export interface MergeInput {
   readonly encoding: { readonly name: string; readonly guessed: boolean; readonly bom: number };
 }
 
+export type Merged = Buffer | Conflict;
+
 /** Runs `mergeVersions` off this thread, which only the program around the workspace can arrange. */
-export type MergeElsewhere = (input: MergeInput) => Promise<Buffer | Conflict>;
+export type MergeElsewhere = (input: MergeInput) => Promise<Merged>;
 
 /** The bytes of `theirs`, with the changes from `base` to `ours`. */
 export function merge(
@@ -29,7 +31,7 @@ export function merge(
   ours: Buffer,
   theirs: Document,
   elsewhere: MergeElsewhere | undefined,
-): Promise<Buffer | Conflict> {
+): Promise<Merged> {
   const { bytes, conventions } = theirs.content;
   const isLarge = Math.max(base.length, ours.length, bytes.length) > LARGE_BYTES;
   if (!elsewhere || !isLarge || theirs.link) return mergeInto(base, ours, theirs);
@@ -37,7 +39,7 @@ export function merge(
   return elsewhere({ path: theirs.source.path, base, ours, theirs: bytes, encoding });
 }
 
-export async function mergeVersions(grammars: Grammars, input: MergeInput): Promise<Buffer | Conflict> {
+export async function mergeVersions(grammars: Grammars, input: MergeInput): Promise<Merged> {
   const { name, guessed, bom } = input.encoding;
   const content = decodedLike({ codec: codecNamed(name), guessed, bom }, input.theirs);
   return mergeInto(input.base, input.ours, {
@@ -46,7 +48,7 @@ export async function mergeVersions(grammars: Grammars, input: MergeInput): Prom
   });
 }
 
-function mergeInto(base: Buffer, ours: Buffer, theirs: Document): Promise<Buffer | Conflict> {
+function mergeInto(base: Buffer, ours: Buffer, theirs: Document): Promise<Merged> {
   const { conventions } = theirs.content;
   const ourContent = decodedLike(conventions, ours);
   const baseDocument = withContent(theirs, decodedLike(conventions, base));
@@ -62,7 +64,7 @@ export function decodedLike(
   return Content.decode(bytes, { given: bom || codec?.name === 'utf-8' ? undefined : codec });
 }
 
-function mergedBytes(base: Document, ours: Content, theirs: Document): Buffer | Conflict {
+function mergedBytes(base: Document, ours: Content, theirs: Document): Merged {
   const { codec, bom } = theirs.content.conventions;
   const isComparable = ({ binary, conventions }: Content): boolean => !binary && conventions.codec === codec;
   if (theirs.link || ![base.content, ours, theirs.content].every(isComparable))
