@@ -92,20 +92,27 @@ export class Extents {
     return tightStart(operand);
   }
 
-  /** The end of the operand that starts after an operator. Nothing if the token is no operator there. */
-  operandEnd(operator: Span): number | undefined {
+  /**
+   * The end of the operand that starts after an operator. Nothing if the token is no operator there, and `none` if
+   * more than an operand follows it, as after the `is` of `a is not b`.
+   */
+  operandEnd(operator: Span): number | 'none' | undefined {
     const { tree } = this;
     const holder = tree?.around(operator).closest(({ to }) => to > operator.to);
-    if (!holder?.isOperation || holder.isBroken || tree!.facts.openEnded.has(holder.type)) return undefined;
-    const own = holder.childAt(operator.from);
-    if (own?.to !== operator.to || own.isExpression) return undefined;
-    return (Precedence.of(tree!)?.operationOf(operator) ?? holder).to;
+    const operation = holder?.isNamed ? holder : holder?.parent;
+    if (!operation || operation.isBroken || tree!.facts.openEnded.has(operation.type)) return undefined;
+    const ranked = Precedence.of(tree!)?.operandAfter(operator);
+    if (ranked) return ranked.to;
+    if (!operation.isOperation) return undefined;
+    const own = operation.childAt(operator.from);
+    if (!own || own.isExpression || own.type === ',') return undefined;
+    return tree!.exactly(tree!.code({ from: operator.to, to: operation.to })) ? operation.to : 'none';
   }
 
-  /** An operator with all of its left operand, where the grammar has nested the two apart. */
+  /** What starts with an operator's left operand, where the grammar has nested the two apart. */
   private chainAround(part: CodeNode, operator: Lexeme): Span | undefined {
     const { facts, reader } = this.tree!;
-    if (facts.nestedRight.isEmpty) return Precedence.of(this.tree!)?.operationOf(operator);
+    if (facts.nestedRight.isEmpty) return Precedence.of(this.tree!)?.operandBefore(operator);
     let chain: CodeNode | undefined;
     for (let node = part.holder; node; node = node.holder) {
       if (reader.nextCode(node.childAt(node.from)?.to ?? node.to)?.text !== operator.text) break;

@@ -154,6 +154,7 @@ export class Matcher {
     const next = this.parts[index + 1];
     const from = partSpans[index - 1]!.to;
     const operandEnd = next || part.opensLine ? undefined : this.operandEndAfter(index - 1);
+    if (operandEnd === 'none') return this.fail(this.parts.length, undefined, 'cut');
     if (operandEnd !== undefined) {
       partSpans[index] = { from, to: operandEnd };
       return operandEnd <= this.scope.to && this.rest(index + 1);
@@ -189,7 +190,7 @@ export class Matcher {
   }
 
   /** A trailing wildcard after an operator takes its operand, and not the arguments or statements after that. */
-  private operandEndAfter(index: number): number | undefined {
+  private operandEndAfter(index: number): number | 'none' | undefined {
     const { wild, kind, inside } = this.parts[index]!;
     const mayBeOperator = !wild && !inside && (kind === 'mark' || kind === 'word');
     return mayBeOperator ? this.extents.operandEnd(this.partSpans[index]!) : undefined;

@@ -6,10 +6,10 @@ import { Comparison, lineOf, quoted } from './comparison.ts';
 import { checkDeletion } from './deletion.ts';
 import { checkReplacement } from './replacement.ts';
 import type { Fault, PlannedEdit, Trial } from './rule.ts';
-import { checkTokens } from './unparsed.ts';
+import { checkDeletedTokens, checkTokens } from './unparsed.ts';
 
 const UNJUDGED =
-  'A match lies in a statement that does not parse, so only the operators beside it were checked.';
+  'A match lies in a statement that does not parse, so only the tokens beside it were checked.';
 
 export function keepsCodeShape(trial: Trial): Fault[] {
   const edits = trial.edits.filter(({ step, changes }) => step.symbol === undefined && changes.length > 0);
@@ -25,13 +25,15 @@ function checkEdit(trees: Comparison, edit: PlannedEdit): Fault | undefined {
   if (span.from === span.to || lexeme!.from < span.from || lexeme!.prose) return undefined;
   const around = trees.old.around(span);
   const deletes = step.delete === true || isBlank(step.newText ?? '');
+  const byTokens = deletes ? checkDeletedTokens : checkTokens;
   if ((around.closest(({ isStatement }) => isStatement) ?? around).isBroken)
-    return (deletes ? undefined : checkTokens(trees, edit)) ?? { edit, problem: UNJUDGED, unjudged: true };
+    return byTokens(trees, edit) ?? { edit, problem: UNJUDGED, unjudged: true };
   if (step.at)
     return checkInsertion(trees, edit) ?? checkFollower(trees, edit) ?? checkAttributes(trees, edit);
-  if (deletes) return checkDeletion(trees, edit);
   const { opaque, embedded } = trees.old.facts;
-  if (opaque.has(around.type) || embedded.has(around.type)) return checkTokens(trees, edit);
+  if (opaque.has(around.type)) return byTokens(trees, edit);
+  if (deletes) return checkDeletion(trees, edit);
+  if (embedded.has(around.type)) return checkTokens(trees, edit);
   return checkReplacement(trees, edit);
 }
 

@@ -1,4 +1,5 @@
 // What a deletion must take along, or leave in its place, so that the code around it means the same.
+import { docStart } from '../../syntax/code/comments.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import { Blocks } from '../../syntax/lexer/blocks.ts';
 import {
@@ -15,6 +16,7 @@ import { sameSpan, type CodeNode, type CodeTree } from '../../syntax/shape/tree.
 import { insertion, ordered, replacement, type Change } from '../../text/changes.ts';
 import { blanksAfter, blanksBefore } from '../../text/indent.ts';
 import { contains, type Span } from '../../text/lines.ts';
+import { DOC_MARK } from '../code/heads.ts';
 import { coversLines, remove } from '../indent/placement.ts';
 import { lineOf, quoted, type Comparison } from './comparison.ts';
 import type { Fault, PlannedEdit } from './rule.ts';
@@ -69,9 +71,22 @@ function userOf(tree: CodeTree, span: Span): CodeNode | undefined {
     // A bare name may be an optional part, as the type of `except Error:` is.
     return holder?.isExpression || !facts.kinds.identifier.has(node.type) ? holder : undefined;
   }
+  if (isHeadOfChain(tree, span) || isBehindModifiers(tree, node, span)) return node;
   const isCall = reader.at(span.from)!.kind === 'word' && reader.previousCode(span.to)!.text === ')';
   const isLink = followsMember(tree, reader.nextCode(span.to)?.to ?? span.to);
   return isCall && !isLink && facts.kinds.call.has(node.type) && node.isExpression ? node : undefined;
+}
+
+/** Without its `if`, an `else` may join the statement above. */
+function isHeadOfChain(tree: CodeTree, span: Span): boolean {
+  const next = tree.reader.nextCode(span.to);
+  return !!next && isClause(tree, next) && startsStatement(tree, span.from) && tree.around(span).to > next.to;
+}
+
+/** Without `f() {}`, the `static` before it would go to the next member. */
+function isBehindModifiers({ facts, source }: CodeTree, node: CodeNode, span: Span): boolean {
+  const isTail = facts.kinds.function.has(node.type) && node.from < span.from && node.to === span.to;
+  return isTail && !source.text.slice(node.from, span.from).includes('(');
 }
 
 /** The block of which a span is whole statements. */
@@ -90,7 +105,7 @@ function isOnlyBody(tree: CodeTree, node: CodeNode): boolean {
 }
 
 /** The `;;` that ends a shell's case is none. */
-function semicolonAfter({ source: { text }, reader }: CodeTree, offset: number): number | undefined {
+export function semicolonAfter({ source: { text }, reader }: CodeTree, offset: number): number | undefined {
   const at = blanksAfter(text, offset);
   return text[at] === ';' && reader.at(at)!.text === ';' ? at + 1 : undefined;
 }
@@ -119,11 +134,24 @@ function wantedChanges(
     const replaced = isClosedOnItsLine(old, whole.to) ? span : whole;
     return { changes: [replacement(replaced, facts.emptyBlock)], note: emptied(facts.emptyBlock) };
   }
-  const from = attributesStart(old, span.from);
-  if (from < span.from)
-    return { changes: [withSpace(old, { ...whole, from })], note: 'Deleted its attributes too.' };
+  const from = headStart(old, span);
+  if (from < match.from)
+    return {
+      changes: [withSpace(old, { ...whole, from })],
+      note: 'Deleted its doc comment or attributes too.',
+    };
   if (whole.to === match.to) return undefined;
   return { changes: [withSpace(old, whole)], note: "Deleted the statement's semicolon too." };
+}
+
+/** What would else pass to the next statement. A plain comment may be about that one too, and stays. */
+function headStart(tree: CodeTree, { from }: Span): number {
+  const start = attributesStart(tree, from);
+  const doc =
+    opensLine(tree, start) && tree.reader.previous(start)?.kind === 'comment'
+      ? docStart(tree.source, start)
+      : start;
+  return DOC_MARK.test(tree.source.text.slice(doc, start)) ? doc : start;
 }
 
 /** In `then a; fi`, the semicolon must stay. */
@@ -158,7 +186,7 @@ function isClause({ source, reader }: CodeTree, { from }: Span): boolean {
 }
 
 /** Removes a span with its lines, or else with the blanks on one side. */
-function withSpace({ source }: CodeTree, span: Span): Change {
+export function withSpace({ source }: CodeTree, span: Span): Change {
   if (coversLines(source, span)) return remove(source, span);
   const to = blanksAfter(source.text, span.to);
   const isLast = /^[\n)\]]?$/.test(source.text[to] ?? '');

@@ -51,28 +51,37 @@ export class Precedence {
     return (this.fitOf(span) ?? 'fits') !== 'fits';
   }
 
-  /** The two operands of a listed operator, with the operator. Nothing for any other token. */
-  operationOf(token: Span): Span | undefined {
-    const chain = this.chainAround(token);
-    const operators = this.operatorsIn(chain).filter(({ rank }) => rank !== PREFIX);
-    const own = operators.find(({ from }) => from === token.from);
-    if (!own || own.rank === UNKNOWN) return undefined;
-    const isOutside = (other: Operator, side: 'left' | 'right'): boolean =>
-      other.rank < own.rank || (other.rank === own.rank && this.sideOf(own) !== side);
-    const before = operators.findLast((other) => other.from < own.from && isOutside(other, 'left'));
-    const after = operators.find((other) => other.from > own.from && isOutside(other, 'right'));
-    return this.tree.code({ from: before?.to ?? chain.from, to: after?.from ?? chain.to });
+  /** The operand before a listed operator. Nothing for any other token. */
+  operandBefore(token: Span): Span | undefined {
+    const { chain, operators, own } = this.chainAround(token);
+    if (!own || own.rank === PREFIX) return undefined;
+    const bound = operators.findLast((other) => other.from < own.from && this.isOutside(other, own, 'left'));
+    return this.tree.code({ from: bound?.to ?? chain.from, to: own.from });
+  }
+
+  /** The same after a listed operator or a prefix. An operand that opens with a keyword is left to the tree. */
+  operandAfter(token: Span): Span | undefined {
+    const { chain, operators, own } = this.chainAround(token);
+    if (!own) return undefined;
+    const bound = operators.find((other) => other.from > own.from && this.isOutside(other, own, 'right'));
+    return bound?.text === '' ? undefined : this.tree.code({ from: own.to, to: bound?.from ?? chain.to });
+  }
+
+  private isOutside(other: Operator, own: Operator, side: 'left' | 'right'): boolean {
+    return other.rank < own.rank || (other.rank === own.rank && this.sideOf(own) !== side);
   }
 
   /** All the operands and operators around a token, however the grammar has nested them. */
-  private chainAround(token: Span): Span {
+  private chainAround(token: Span): { chain: Span; operators: Operator[]; own: Operator | undefined } {
     const opener = this.blocks.brackets.opener(token.from) ?? -1;
     let chain = this.tree.around(token);
     for (let node = chain.holder; node?.isExpression || node?.isOperation; node = node.holder) {
       if (node.from <= opener) break;
       chain = node;
     }
-    return chain;
+    const operators = this.operatorsIn(chain);
+    const own = operators.find(({ from, rank }) => from === token.from && rank !== UNKNOWN);
+    return { chain, operators, own };
   }
 
   private fitBetweenNeighbours(span: Span, operators: readonly Operator[]): Fit {

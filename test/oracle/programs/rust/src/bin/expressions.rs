@@ -63,6 +63,17 @@ impl Visit<'_> for Sites<'_> {
 struct Plain;
 
 impl VisitMut for Plain {
+    /// rustc takes a block's last `name! { … }` for its value, and syn takes it for an item.
+    fn visit_block_mut(&mut self, node: &mut syn::Block) {
+        if let Some(Stmt::Item(syn::Item::Macro(item))) = node.stmts.last().cloned() {
+            if item.ident.is_none() && item.semi_token.is_none() {
+                node.stmts.pop();
+                node.stmts.push(Stmt::Expr(Expr::Macro(syn::ExprMacro { attrs: item.attrs, mac: item.mac })));
+            }
+        }
+        visit_mut::visit_block_mut(self, node);
+    }
+
     fn visit_expr_mut(&mut self, node: &mut Expr) {
         while let Expr::Paren(group) = node {
             *node = (*group.expr).clone();
