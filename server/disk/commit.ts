@@ -4,10 +4,12 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
 import { rename, syncFile, syncFolder, unlessForbidden, writeNew, type Permissions } from './durable.ts';
+import type { EarlyWrite } from './early-write.ts';
 import { bytesOf, errorCode, holds, inFolder, lstatOf, statOf } from './files.ts';
 import { inTurns, sideBySide } from './in-turns.ts';
 import {
-  clear,
+  clearJournal,
+  clearScratch,
   entryBytes,
   JOURNAL_FORMAT,
   putInPlace,
@@ -17,6 +19,7 @@ import {
   type JournalFile,
 } from './journal.ts';
 import { linkAlias, originOf } from './renamed-root.ts';
+import { keepAsSpare, writeInSpare } from './reuse.ts';
 import { noteApart, ScratchFolders } from './scratch.ts';
 import { isHeldOpen, isWindows } from './windows.ts';
 
@@ -39,6 +42,7 @@ export interface Write {
   readonly permissions?: Permissions;
   /** A file that is moving here unchanged, and so can stay the same file. */
   readonly sameAs?: string;
+  readonly early?: EarlyWrite;
 }
 
 /** Someone else wrote a file between the reading and the commit. Their write stands. */
@@ -118,15 +122,30 @@ export class Commit {
   async stage(): Promise<void> {
     const { files, folders, scratchFolders = [], origin } = this.journal;
     const { writes, isLarge } = this;
-    const text = Buffer.from(JSON.stringify(this.journal));
-    inFolder(this.folder, () => writeNew(this.path, text, { mode: 0o600 }, !!origin));
+    const text = JSON.stringify(this.journal);
+    inFolder(this.folder, () => {
+      if (origin) writeNew(this.path, Buffer.from(text), { mode: 0o600 });
+      else writeInSpare(this.folder, this.path, text);
+    });
     if (origin) linkAlias(origin);
     for (const folder of [...folders, ...scratchFolders]) fs.mkdirSync(folder, { recursive: true });
-    await inTurns(writes, (write, i) => stageNew(write, files[i]!, !isLarge));
-    const unsynced = isLarge ? files.filter((_, i) => writes[i]!.after && !writes[i]!.after.link) : [];
-    if (isLarge) await sideBySide(unsynced, ({ staged }) => syncFile(staged));
+    if (!(await this.stageEarlyWrite())) {
+      await inTurns(writes, (write, i) => stageNew(write, files[i]!, !isLarge));
+      const unsynced = isLarge ? files.filter((_, i) => writes[i]!.after && !writes[i]!.after.link) : [];
+      if (isLarge) await sideBySide(unsynced, ({ staged }) => syncFile(staged));
+    }
     await inTurns(writes, (write, i) => keepOld(write, files[i]!));
     if (origin) new Set([this.folder, ...files.map(({ staged }) => dirname(staged))]).forEach(syncFolder);
+  }
+
+  /** True if the commit rewrites one file, and an early write has become its staged file. */
+  private async stageEarlyWrite(): Promise<boolean> {
+    const [write, other] = this.writes;
+    if (!write?.early || other || !this.isRewrite(0)) return false;
+    const { staged } = this.journal.files[0]!;
+    return (
+      dirname(staged) === this.folder && write.early.moveTo(staged, write.after!.bytes, lstatOf(write.path))
+    );
   }
 
   /** Throws, with every file as it was, if one has changed since it was read or cannot be written. */
@@ -220,7 +239,10 @@ export class Commit {
     try {
       if (this.isLarge)
         await sideBySide(this.journal.files, ({ backup }) => fs.promises.unlink(backup).catch(() => {}));
-      clear(this.path, this.journal, this.state === 'new');
+      const isDone = this.state === 'new';
+      clearScratch(this.journal, isDone);
+      if (!isDone || this.journal.origin || !keepAsSpare(this.folder, this.path))
+        clearJournal(this.path, this.journal);
     } catch {
       // The journal is still there.
     }

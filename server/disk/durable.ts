@@ -30,15 +30,19 @@ function writeAll(fd: number, bytes: Buffer): void {
 export function writeNew(path: string, bytes: Buffer, like?: Permissions, sync = true): void {
   withFile(path, 'wx', like ? 0o600 : 0o666, (fd) => {
     writeAll(fd, bytes);
-    if (like?.uid !== undefined) {
-      unlessForbidden(
-        () => fs.fchownSync(fd, like.uid!, like.gid!),
-        () => unlessForbidden(() => fs.fchownSync(fd, -1, like.gid!)),
-      );
-    }
-    if (like) unlessForbidden(() => fs.fchmodSync(fd, like.mode & 0o7777));
+    if (like) givePermissions(fd, like);
     if (sync) fs.fsyncSync(fd);
   });
+}
+
+export function givePermissions(fd: number, { mode, uid, gid }: Permissions): void {
+  if (uid !== undefined) {
+    unlessForbidden(
+      () => fs.fchownSync(fd, uid, gid!),
+      () => unlessForbidden(() => fs.fchownSync(fd, -1, gid!)),
+    );
+  }
+  unlessForbidden(() => fs.fchmodSync(fd, mode & 0o7777));
 }
 
 /** As `fsync`, on another thread. Files that are synced side by side share the file system's flushes. */

@@ -119,13 +119,15 @@ export function removeEmpty(folders: readonly string[]): void {
   }
 }
 
-/** Removes a commit's scratch files, and last its journal. */
-export function clear(path: string, journal: Journal, committed: boolean): void {
-  const { files, folders, scratchFolders = [], origin } = journal;
+export function clearScratch({ files, folders, scratchFolders = [] }: Journal, committed: boolean): void {
   for (const file of files)
     for (const scratch of [file.backup, file.staged]) if (lstatOf(scratch)) unlink(scratch);
   removeEmpty(scratchFolders);
   if (!committed) removeEmpty(folders);
+}
+
+/** The journal goes last, since it is how scratch files are found. */
+export function clearJournal(path: string, { origin }: Journal): void {
   if (origin && lstatOf(origin.alias)) unlink(origin.alias);
   if (lstatOf(path)) unlink(path);
 }
@@ -139,7 +141,9 @@ export function recover(folder: string, records: Records): void {
     const path = join(folder, name);
     try {
       const journal = readJournal(path);
-      if (journal) clear(path, journal, records.has(journal.record) || finishOrRollBack(journal, records));
+      if (!journal) continue;
+      clearScratch(journal, records.has(journal.record) || finishOrRollBack(journal, records));
+      clearJournal(path, journal);
     } catch (error) {
       // A folder that has since been closed to us must not stop the edits of all the others.
       if (!['EACCES', 'EPERM', 'EROFS', 'ELOOP', 'EISDIR'].includes(errorCode(error) ?? '')) throw error;

@@ -22,6 +22,12 @@ export function takeSpare(folder: string, path: string): boolean {
   });
 }
 
+/** Makes `path` from a folder's spare file, with this text. The caller keeps other processes from that spare. */
+export function writeInSpare(folder: string, path: string, text: string): void {
+  overwrite(spareOf(folder), text);
+  fs.renameSync(spareOf(folder), path);
+}
+
 /** Takes a file out of its folder and keeps it as the spare. False if it is still there. */
 export function keepAsSpare(folder: string, path: string): boolean {
   return succeeds(() => fs.renameSync(path, spareOf(folder)));

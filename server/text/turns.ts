@@ -8,10 +8,10 @@ const TURNS_OF_A_REQUEST = 3;
 const LONG_STEP_MS = 12;
 
 /**
- * Yields after work that began at `since`. After a long step, such as a copy of a large file, a waiting request gets
- * all its turns, or it would wait out the next two steps as well.
+ * Yields after a step that began at `since`, or that is known to be long. After a long one, such as a copy of a large
+ * file, a waiting request gets all its turns, or it would wait out the next two steps as well.
  */
-export async function letOthersIn(since: number): Promise<void> {
+export async function letOthersIn(since = -Infinity): Promise<void> {
   const turns = performance.now() - since > LONG_STEP_MS ? TURNS_OF_A_REQUEST : 1;
   for (let turn = 0; turn < turns; turn++) await nextTurn();
 }

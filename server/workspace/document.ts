@@ -1,5 +1,4 @@
 // One version of a file: its bytes, and its parsed text. It never changes.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Entry } from '../disk/commit.ts';
 import { briefDiff } from '../operations/view.ts';
 import { literalsOf } from '../operations/kinds.ts';
@@ -13,6 +12,7 @@ import { codecNamed, type Codec } from '../text/codecs.ts';
 import { Content } from '../text/content.ts';
 import { differingLines, diffLines, tighten } from '../text/diff.ts';
 import { encodingThatHolds } from '../text/guess-encoding.ts';
+import { LARGE_BYTES, letOthersIn } from '../text/turns.ts';
 import type { Hunks } from '../text/unified.ts';
 
 export interface Document {
@@ -22,7 +22,6 @@ export interface Document {
   readonly link?: boolean;
 }
 
-const LARGE_BYTES = 4 * 1024 * 1024;
 const MAX_DIFFED = 1_000_000;
 
 export const binary = new Refusal('binary', 'The file is binary: it holds NUL bytes.', {
@@ -37,10 +36,10 @@ export function entryOf({ content, link }: Document): Entry {
 export async function indexInTurns({ content, source }: Document): Promise<void> {
   if (content.bytes.length < LARGE_BYTES) return;
   for (const step of [() => content.version, () => source.lines]) {
-    await nextTurn();
+    await letOthersIn();
     step();
   }
-  await nextTurn();
+  await letOthersIn();
 }
 
 /** A document with other content, re-parsed only where the text differs. */

@@ -17,6 +17,7 @@ import type { Root, Roots } from './roots.ts';
 
 export class WriteQueue {
   readonly journalFolder: string;
+  readonly earlyFolder: string;
   /** Settles once the commits that a dead process left are finished or rolled back. */
   readonly recovered: Promise<void>;
   private readonly locks = new Map<string, ProcessLock>();
@@ -30,6 +31,7 @@ export class WriteQueue {
     private readonly documents: Pick<Documents, 'sparingDrafts'>,
   ) {
     this.journalFolder = join(roots.own.stateFolder, 'journal');
+    this.earlyFolder = join(roots.own.stateFolder, 'early');
     this.recovered = adoptJournals(roots.own.path, this.journalFolder)
       .catch(console.error)
       .then(() => this.afterCommits());

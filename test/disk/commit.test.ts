@@ -117,6 +117,34 @@ test.each(['fsyncSync', 'renameSync'])(
   },
 );
 
+describe.runIf(process.platform === 'linux')('bytes that are written while their edit is checked', () => {
+  const early = (box) => join(stateFolder(box.root), 'early');
+
+  test('are gone after a refusal, and so are those that a dead process left', async () => {
+    const box = sandbox({ 'a.js': 'f(1);\n' });
+    fs.mkdirSync(early(box), { recursive: true, mode: 0o700 });
+    fs.writeFileSync(join(early(box), 'left'), 'f(2);\n');
+    await expect(box.stet.edit({ path: 'a.js', oldText: '1)', newText: '1' })).rejects.toThrow(
+      /syntax|Missing/,
+    );
+    expect([fs.readdirSync(early(box)), box.tree()]).toEqual([[], { 'a.js': 'f(1);\n' }]);
+  });
+
+  test('give way to a change of mode, and to a failure of their write', async () => {
+    const box = sandbox({ 'a.txt': 'one\n' });
+    const stet = box.client({ daemon: false });
+    const { write } = fs;
+    const spy = vi.spyOn(fs, 'write');
+    spy.mockImplementationOnce((...args) => (fs.chmodSync(box.path('a.txt'), 0o751), write(...args)));
+    await stet.edit({ path: 'a.txt', oldText: 'one', newText: 'two' });
+    spy.mockImplementationOnce((...args) => args.at(-1)(new Error('EIO')));
+    await stet.edit({ path: 'a.txt', oldText: 'two', newText: 'three' });
+    expect(spy).toHaveBeenCalledTimes(2);
+    expect([box.text('a.txt'), fs.statSync(box.path('a.txt')).mode & 0o777]).toEqual(['three\n', 0o751]);
+    expect(fs.readdirSync(early(box))).toEqual([]);
+  });
+});
+
 describe('after kill -9', () => {
   /** Runs the transaction in a process that kills itself at the nth call of one function. */
   async function dieAt(box, call, n) {

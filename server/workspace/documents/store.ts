@@ -258,11 +258,10 @@ export class Documents {
   }
 
   private async open(real: string, scanning: boolean): Promise<Slot | Refusal> {
-    const started = performance.now();
     const read = this.read(real, undefined, scanning);
     if (read instanceof Refusal) return read;
     const { stats, stamp, settings } = read;
-    if (stats && stats.size >= LARGE_BYTES) await letOthersIn(started);
+    if (stats && stats.size >= LARGE_BYTES) await letOthersIn();
     const content = read.decode();
     const source = await this.parts.grammars.open(shownPath(this.parts.root, real), content?.text ?? '');
     const disk = content && { content, source };

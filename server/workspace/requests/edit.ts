@@ -1,4 +1,5 @@
 // `stet/edit`. The work is done in `transaction/`: this file puts its stages in order.
+import { EarlyWrite } from '../../disk/early-write.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { EditResult } from '../../protocol/results.ts';
@@ -10,7 +11,7 @@ import { refuse, type Failure, type RefusalReport } from '../refusals/report.ts'
 import { checkUnsettled, requestOf } from '../transaction/accept.ts';
 import { noteBrokenLinks } from '../transaction/broken-links.ts';
 import { EditCheck, recheck } from '../transaction/checked.ts';
-import type { Drafts } from '../transaction/drafts.ts';
+import type { Draft, Drafts } from '../transaction/drafts.ts';
 import { explainFailures, type ExplainParts } from '../transaction/explain.ts';
 import { planTransaction } from '../transaction/plan.ts';
 import { Planning, type PlanningParts } from '../transaction/planning.ts';
@@ -54,10 +55,16 @@ export async function edit(
     { ...params, waitMs: given.waitMs, typecheck: given.typecheck ?? params.typecheck },
     steps,
   );
+  let early: EarlyWrite | undefined;
+  const writeEarly = (draft: Draft): void => {
+    early?.discard();
+    early = draft.early = earlyWriteOf(parts, draft);
+  };
+  const landsAsPlanned = !params.dryRun && !params.sequential;
   const plan = async (): Promise<Drafts | Failure[]> => {
     const settled = checkUnsettled(parts.history, request);
     if (settled) return [{ refusal: settled }];
-    const planning = new Planning(parts, client, params);
+    const planning = new Planning(parts, client, params, landsAsPlanned ? writeEarly : undefined);
     const failures = await planTransaction(planning, steps, job);
     tiers = planning.tiers;
     if (failures.length + unplaced.length > 0)
@@ -70,13 +77,24 @@ export async function edit(
     await noteBrokenLinks(parts, planning, job);
     return planning.drafts;
   };
-  let outcome = await transact(parts, client, intent, plan);
+  const attempt = (): ReturnType<typeof transact> =>
+    transact(parts, client, intent, plan).finally(() => early?.discard());
+  let outcome = await attempt();
   while (check.isHolding) {
     const refusal = await check.judge();
-    outcome = refusal ? [{ refusal }] : await transact(parts, client, intent, plan);
+    outcome = refusal ? [{ refusal }] : await attempt();
   }
   if (Array.isArray(outcome)) return refuse(parts, outcome, request);
   if (outcome.transaction) for (const tier of tiers) parts.counts.add('edits', tier);
   const hasGlob = steps.some(({ step }) => step.glob !== undefined);
   return check.report(hasGlob ? { ...outcome, total: outcome.total ?? 0 } : outcome);
+}
+
+/** An editor may save its own buffer's file, so that one is left to the commit. */
+function earlyWriteOf(
+  parts: Pick<Parts, 'writes'>,
+  { before, changes, document }: Draft,
+): EarlyWrite | undefined {
+  if (!EarlyWrite.isSupported || changes.length === 0 || !before.stats || before.owner) return undefined;
+  return new EarlyWrite(parts.writes.earlyFolder, document!.content.bytes, before.stats);
 }

@@ -188,7 +188,7 @@ function outcomeUnknown({ editor, drafts }: EditorBatch): Refusal {
   );
 }
 
-function writeOf({ place, before, document, permissions, movedFrom }: Draft): Write {
+function writeOf({ place, before, document, permissions, movedFrom, early }: Draft): Write {
   const unchanged =
     movedFrom &&
     document?.content.version === movedFrom.before.disk?.content.version &&
@@ -199,5 +199,6 @@ function writeOf({ place, before, document, permissions, movedFrom }: Draft): Wr
     after: document && entryOf(document),
     permissions,
     sameAs: unchanged ? movedFrom.place.real : undefined,
+    early,
   };
 }

@@ -1,6 +1,7 @@
 // The files of a transaction, as it has changed them so far. Nothing here is written yet.
 import { accessSync, constants, statSync } from 'node:fs';
 import type { Permissions } from '../../disk/durable.ts';
+import type { EarlyWrite } from '../../disk/early-write.ts';
 import { linkOf, lstatOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { aside, field, render, say, type Message } from '../../protocol/message.ts';
@@ -40,6 +41,7 @@ export class Draft {
   globMatches = 0;
   /** Whether the person is taking an agent's changes out of it. */
   isRevert = false;
+  early: EarlyWrite | undefined;
   private contents: Contents;
   /** By their text, so that each is given once. */
   private readonly noted = new Map<string, Message>();

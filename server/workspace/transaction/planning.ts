@@ -23,6 +23,8 @@ export class Planning {
     readonly parts: PlanningParts,
     readonly client: Client,
     readonly params: Params<'stet/edit'>,
+    /** Is given the draft of a transaction that changes one file's text, before the guards have judged it. */
+    readonly onOnlyDraft?: (draft: Draft) => void,
   ) {
     this.drafts = new Drafts(parts, client, params.dryRun ?? false);
     for (const [path, version] of Object.entries(params.seen ?? {})) {

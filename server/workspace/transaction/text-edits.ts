@@ -42,6 +42,7 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
       const { placed } = failure.owner;
       if (!failures.has(placed)) failures.set(placed, reported(failure));
     }
+    if (byDraft.size === 1 && failures.size === 0) planning.onOnlyDraft?.(draft);
     // Now, while its trees are at hand: among many files they are freed before the last is planned.
     if (!planning.params.sequential && failures.size === 0) await verdictOn(draft, planning.params.force);
   }
