@@ -15,6 +15,8 @@ import { stale } from './stale.ts';
 import { failureOf, type PlacedStep } from './steps.ts';
 import { verdictOn } from './verdict.ts';
 
+const MANY_FILES = 100;
+
 /** Gives the first failure of each step that has one. */
 export async function planTextEdits(planning: Planning, steps: readonly PlacedStep[]): Promise<Failure[]> {
   const failures = new Map<PlacedStep, Failure>();
@@ -43,8 +45,10 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
       if (!failures.has(placed)) failures.set(placed, reported(failure));
     }
     if (byDraft.size === 1 && failures.size === 0) planning.onOnlyDraft?.(draft);
-    // Now, while its trees are at hand: among many files they are freed before the last is planned.
-    if (!planning.params.sequential && failures.size === 0) await verdictOn(draft, planning.params.force);
+    if (planning.params.sequential) continue;
+    if (failures.size === 0) await verdictOn(draft, planning.params.force);
+    // The next file's trees then take the same memory. The few that a view needs are parsed again.
+    if (byDraft.size > MANY_FILES) for (const each of [draft.base, draft.document]) each?.source.release();
   }
   return [...failures.values()];
 }
