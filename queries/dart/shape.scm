@@ -9,3 +9,19 @@
 ; empty-body: {}
 ; number: decimal_*_literal hex_integer_literal
 ; function: function_expression
+; The grammar has no node for a call: its name and its arguments stand side by side.
+; opaque: initialized_* static_final_declaration argument named_argument function_body function_expression_body
+; opaque: return_statement if_statement while_statement pair
+; expressions: expression_statement
+; precedence: right ? :
+; precedence: left ??
+; precedence: left ||
+; precedence: left &&
+; precedence: none == !=
+; precedence: none < > <= >= is as
+; precedence: left |
+; precedence: left ^
+; precedence: left &
+; precedence: left << >>
+; precedence: left + -
+; precedence: left * / % ~/

@@ -10,3 +10,5 @@
 (formal_parameter name: (_) @declaration)
 (initialized_variable_definition name: (_) @declaration)
 (label (identifier) @member)
+
+(_ (identifier) @call . (selector (argument_part)))

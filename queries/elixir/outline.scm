@@ -1,7 +1,7 @@
 ; `@doc` and the attributes below it belong to the next definition. Each of the two stays unless a new text has its own.
-; attributes: unary_operator
+; attributes: unary_operator call
 ; header: @(type)?doc\s+(~[sS])?"""[^]*?\n[ \t]*"""|@(type)?doc\b.*
-; decorator: @(spec|impl|deprecated|tag)\b.*(\n(?![ \t]*(@|#|\n|def\w*\s|test\s|property\s)).+)*
+; decorator: (@(spec|impl|deprecated|tag|decorate)\b|(attr|slot)[ (]:).*(\n(?![ \t]*(@|#|\n|def\w*\s|test\s|property\s)).+)*
 ; directive: # *credo:disable-for-next-line
 
 (call target: (identifier) @keyword (arguments . (alias) @name) (do_block "do" @open "end" @close)
@@ -26,7 +26,7 @@
     (arguments . (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "::")))
   (#match? @keyword "^(macro)?callback$")) @definition.function
 (unary_operator operator: "@" operand: (call target: (identifier) @name (arguments))
-  (#not-match? @name "^((module|type)?doc|spec|impl|deprecated|(module|describe)?tag|typep?|opaque|(macro)?callback|optional_callbacks|behaviour|derive|compile|dialyzer|enforce_keys|(before|after)_compile|external_resource)$"))
+  (#not-match? @name "^((module|type)?doc|spec|impl|deprecated|decorate|(module|describe)?tag|typep?|opaque|(macro)?callback|optional_callbacks|behaviour|derive|compile|dialyzer|enforce_keys|(before|after)_compile|external_resource)$"))
   @definition.constant
 
 ; ExUnit's tests.

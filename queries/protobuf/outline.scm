@@ -1,6 +1,7 @@
 ; package: ^package\s+([\w.]+)
 
 (message (message_name) @name) @definition.message
+(extend (full_ident) @name) @definition.extension
 (enum (enum_name) @name) @definition.enum
 (service (service_name) @name) @definition.service
 (rpc (rpc_name) @name) @definition.method

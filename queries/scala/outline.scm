@@ -1,4 +1,5 @@
 ; decorator: @
+; end-marker: \s*\n[ \t]*end +(?:{{name}}|val|given)(?=[ \t]*(?:\n|//|$))
 ; statement: return throw
 ; declares-with-arguments: full_enum_case
 ; around-name: (?<= )extends .*
@@ -11,6 +12,10 @@
 ; parameter-modifiers: val var private protected override implicit using
 
 [(block) (indented_block) (case_block) (indented_cases) (lambda_expression)] @local
+
+; A self type stays first in its body.
+(class_definition name: (_) @name body: (template_body . ["{" ":"] @open . (self_type) @docstring "}"? @close)) @definition.class
+(trait_definition name: (_) @name body: (template_body . ["{" ":"] @open . (self_type) @docstring "}"? @close)) @definition.trait
 
 ; A body without braces starts after its colon.
 (class_definition name: (_) @name body: (template_body . ":" @open)) @definition.class

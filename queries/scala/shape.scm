@@ -8,7 +8,11 @@
 ; number: integer_literal floating_point_literal
 ; function: lambda_expression function_definition
 ; The grammar nests operators to the left, whatever their precedence.
-; grouped: + - in * / %
-; grouped: == != < > <= >= :: ++ in * / % + -
-; grouped: && || in * / % + - == != < > <= >= :: ++
-; grouped: || in &&
+; precedence: left || |
+; precedence: left ^
+; precedence: left && &
+; precedence: left == !=
+; precedence: left < > <= >= << >>
+; precedence: right ::
+; precedence: left + - ++
+; precedence: left * / %

@@ -40,12 +40,12 @@ const twins = new Grammars((path) => {
   return path in copies ? Buffer.from(JSON.stringify(copies[path](JSON.parse(String(bytes))))) : bytes;
 });
 
-/** Line endings, sequences, copies, whole files and malformed requests are the daemon's work in every language. */
+/** Line endings, sequences, copies, renames, whole files and malformed requests are the daemon's work in every language. */
 const needsDaemon = ({ before, sequential, edit, edits = [edit], expect: wanted }) =>
   before === undefined ||
   /[\r\ufeff]/.test(before) ||
   sequential ||
-  edits.some((one) => one?.from || /\*\*\* (?:Add|Delete) File/.test(one?.patch)) ||
+  edits.some((one) => one?.from || one?.rename || /\*\*\* (?:Add|Delete) File/.test(one?.patch)) ||
   [wanted.refuse].flat().includes('invalid-params');
 
 const shown = ({ text, notes, refusal }) => JSON.stringify({ text, notes, refusal });

@@ -2,6 +2,7 @@
 import type { HeadPart } from '../../syntax/code/head.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
+import { clip } from '../listing.ts';
 
 /** The marks that tell documentation from a plain comment, in languages that have both. */
 export const DOC_MARK = /(?:^|\n)\s*(?:\/\*\*|\/\/\/)/;
@@ -75,7 +76,7 @@ export function mergeHeads(old: Head, given: Head): { above: string; kept: strin
   const kept = {
     'doc comment': (keepsDoc && oldDoc) || (keepsLateDoc && old.lateDoc),
     directives: directives.length > 0,
-    [`"${old.header.replace(/\s+/g, ' ').trim()}"`]: !given.header && old.header,
+    [`"${clip(old.header.replace(/\s+/g, ' ').trim(), 60)}"`]: !given.header && old.header,
     decorators: !given.decorators && old.decorators,
   };
   const comments = mergeComments(old.comments, given.comments, directives, keepsDoc);

@@ -11,6 +11,7 @@ import type { Change } from '../../text/changes.ts';
 import { indentOf, isBlank, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { coversLines, insertLines, textFor } from '../indent/placement.ts';
+import { indentAt } from '../indent/reindent.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
 import { setAtDepth } from '../indent/depth.ts';
@@ -46,12 +47,20 @@ export function insertOutside(source: Source, declaration: Declaration, step: St
 function inLine(source: Source, declaration: Declaration, span: Span, step: Step): Change {
   const before = step.at === 'before';
   const at = before ? span.from : span.to;
-  const text = textFor(source, at, step);
+  const text = beforeCode(source, at, textFor(source, at, step));
   const seam = before ? text.slice(-1) + source.text[at] : source.text[at - 1] + text.slice(0, 1);
   const separator = isInCommaList(source, declaration) ? ', ' : ' ';
   const spaceAfterComma = /^,\w$/.test(seam) ? ' ' : '';
   const gap = /^\w\w$/.test(seam) ? separator : spaceAfterComma;
   return { from: at, to: at, insert: before ? text + gap : gap + text };
+}
+
+/** New text that shares a line. If it ends in a line comment, the code after it gets a line of its own. */
+function beforeCode(source: Source, at: number, text: string): string {
+  const { lines } = source;
+  const rest = source.text.slice(at, lines.end(lines.numberAt(at)));
+  const last = tokenize(`${text} _`, source.language).at(-1)!;
+  return last.kind === 'comment' && !isBlank(rest) ? `${text}\n${indentAt(source, at)}` : text;
 }
 
 /** New text at a depth, without its final newline. */
@@ -75,7 +84,7 @@ export function insertInside(
   step: Step,
   opens: boolean,
 ): Plan | Refusal {
-  const { text, lines } = source;
+  const { lines } = source;
   const { body } = declaration;
   if (!body) {
     return new Refusal('invalid-params', `${declaration.name} has no body to insert into.`, {
@@ -92,7 +101,7 @@ export function insertInside(
   const opening = trailingCommentEnd(source, pastDocstring ? body.docstringEnd! : body.from);
   const at = atStart || empty ? opening : content.to;
   if (sameLine(body.from, body.to) && !coversLines(source, withComments(source, declaration)))
-    return { changes: [{ from: at, to: at, insert: textFor(source, at, step) }] };
+    return { changes: [{ from: at, to: at, insert: beforeCode(source, at, textFor(source, at, step)) }] };
 
   const outer = depthOf(source, declaration);
   const indent = ownIndent(source, body, content) ?? outer + (source.indentUnit ?? DEFAULT_UNIT);
@@ -107,12 +116,18 @@ export function insertInside(
     indent,
     outer,
   );
-  const line = lines.numberAt(at);
-  const added =
-    spread.length === 0 && isBlank(text.slice(at, lines.end(line)))
-      ? insertLines(source, lines.start(line + 1), `${spaced}\n`)
-      : { from: at, to: at, insert: `\n${spaced}` };
+  const added = linesBelow(source, at, spaced, spread);
   return { changes: [added, ...(opens ? spread : [])].sort((a, b) => a.from - b.from || a.to - b.to) };
+}
+
+/** Puts lines below an offset in a body that `spread` may take apart. */
+function linesBelow(source: Source, at: number, block: string, spread: readonly Change[]): Change {
+  const { text, lines } = source;
+  const line = lines.numberAt(at);
+  if (spread.length === 0 && isBlank(text.slice(at, lines.end(line))))
+    return insertLines(source, lines.start(line + 1), `${block}\n`);
+  const endsLine = spread.some(({ from }) => from >= at);
+  return { from: at, to: at, insert: `\n${endsLine ? block : beforeCode(source, at, block)}` };
 }
 
 /** The last member, if what follows it must stay below the new text too, as a table's constraints stay below its columns. */
@@ -167,14 +182,14 @@ function ownIndent(source: Source, body: Body, content: Span): string | undefine
   return memberIndent(source, content);
 }
 
-/** The indent of a body's first line that is no label, directive or comment in the margin. */
+/** The indent of a body's first line that is no label, directive, conflict marker or comment in the margin. */
 function memberIndent(source: Source, content: Span): string | undefined {
   const { lines } = source;
   const { label } = outlineRulesOf(source)!;
   const [first, last] = lines.covering(content);
   for (let number = first; number <= last; number++) {
     const line = lines.line(number);
-    if (!/^\s*(?:$|#(?!\[))|^\/\//.test(line) && !label?.test(line)) return indentOf(line);
+    if (!/^\s*(?:$|#(?!\[))|^\/\/|^([<|=>])\1{6}/.test(line) && !label?.test(line)) return indentOf(line);
   }
   return undefined;
 }

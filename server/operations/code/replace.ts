@@ -58,9 +58,7 @@ export function replaceDeclaration(
 
   const merged = mergeHeads(old, given);
   const kept = [...merged.kept, ...words.kept];
-  // In C, the semicolon after a type's braces is not optional.
-  const unclosed =
-    NEEDS_SEMICOLON.test(declaration.kind) && present.endsWith('};') && words.code.endsWith('}');
+  const unclosed = lacksSemicolon(source, declaration, words.code, tokens.at(-1)!);
   const whole = placed.slice(0, tokens[first]?.from ?? 0) + merged.above + words.code + (unclosed ? ';' : '');
   // The old text may have opened with an `#if` in the margin.
   const insert =
@@ -70,6 +68,14 @@ export function replaceDeclaration(
   // An unchanged doc comment stays out of the change, so that another edit of it does not overlap.
   const skipped = change.insert.startsWith(text.slice(start, from)) ? from - start : 0;
   return { changes: [{ from: start + skipped, to: change.to, insert: change.insert.slice(skipped) }], notes };
+}
+
+/** The semicolon is not optional after a type's braces in C, nor after a statement that is read from its tokens. */
+function lacksSemicolon(source: Source, { kind, to }: Declaration, code: string, last: Token): boolean {
+  const { text } = source;
+  if (text[to - 1] !== ';' || last.text === ';' || last.kind === 'comment') return false;
+  if (outlineRulesOf(source)!.rests.some(({ kinds }) => kinds?.includes(kind))) return last.text !== '}';
+  return NEEDS_SEMICOLON.test(kind) && text[to - 2] === '}' && code.endsWith('}');
 }
 
 /** The words that the new text opens with, after those of the old that it lacks: `export`, `declare`. */

@@ -9,6 +9,7 @@ import { mapOffset, type ChangeSet } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { indentAt } from '../indent/reindent.ts';
+import { listCommas } from './commas.ts';
 import type { Fault, PlannedEdit, ShapeRule, Trial } from './rule.ts';
 import { DOC_MARK } from '../code/heads.ts';
 import { withComments } from '../code/spacing.ts';
@@ -19,6 +20,9 @@ export const otherDeclarations: ShapeRule = (trial) => {
     ({ step, changes }) => (step.symbol ?? step.from?.symbol) && changes.length > 0,
   );
   if (edits.length === 0 || !before.tree || !after.tree || !outlineRulesOf(before)) return [];
+  // A member with no comma after it takes in the next, so commas are mended first.
+  const commas = listCommas(trial);
+  if (commas.length > 0) return commas;
   // Around a new syntax error the tree shows nothing for sure, and the syntax guard speaks.
   const broken = after.tree.rootNode.hasError && !before.tree.rootNode.hasError;
   return edits.flatMap((edit) => emptiedBlock(trial, edit) ?? (broken ? [] : harmedNeighbours(trial, edit)));
@@ -86,7 +90,7 @@ function harm(
   edit: PlannedEdit,
   was: Declaration,
 ): Fault | undefined {
-  const nameAt = mapOffset(changes, was.nameAt + 1) - 1;
+  const nameAt = mapOffset(changes, was.nameAt);
   const shift = nameAt - was.nameAt;
   const now = declarationsAt(after, nameAt).find((one) => one.nameAt === nameAt);
   const fault = (what: string): Fault => ({

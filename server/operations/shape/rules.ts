@@ -1,13 +1,12 @@
 // The table of the shape check: what must hold in each format. A new format fails to compile until it has a row.
 import type { Format } from '../../syntax/language.ts';
-import { listCommas } from './commas.ts';
 import { otherDeclarations } from './declarations.ts';
 import { keepsCodeShape } from './code.ts';
 import { otherBlocks, usedDefinitions } from './markdown.ts';
 import type { ShapeRule } from './rule.ts';
 
 export const shapeRules: Record<Format, readonly ShapeRule[]> = {
-  code: [listCommas, otherDeclarations, keepsCodeShape],
+  code: [otherDeclarations, keepsCodeShape],
 
   markdown: [usedDefinitions, otherBlocks],
 

@@ -2,6 +2,7 @@
 import { indentOf, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
+import { readSource } from '../tokens.ts';
 import { spanOf } from './captures.ts';
 import { outlineRulesOf } from './rules.ts';
 
@@ -12,8 +13,15 @@ const COMMENT_DEPTH = 3;
 /** The comment that holds the character at an offset. */
 function commentAt(source: Source, offset: number): Span | undefined {
   const { tree, text } = source;
-  const comments = tree && outlineRulesOf(source)?.comments;
-  if (!comments) return undefined;
+  const rules = tree && outlineRulesOf(source);
+  if (!rules) return undefined;
+  if (rules.openings.length > 0) {
+    const lexeme = readSource(source).at(offset);
+    return lexeme?.kind === 'comment' && lexeme.from <= offset
+      ? { from: lexeme.from, to: lexeme.to }
+      : undefined;
+  }
+  const { comments } = rules;
   let found: Span | undefined;
   let node = tree.rootNode.descendantForIndex(offset, offset + 1);
   if (node && comments.has(node.type) && text[node.endIndex - 1] !== '\n') return spanOf(node);

@@ -11,6 +11,7 @@ import { isAttribute } from './extent.ts';
 import { masksOf } from './masks.ts';
 import { recoverDeclarations } from './recovery.ts';
 import { outlineRulesOf, type OutlineRules } from './rules.ts';
+import { declaringStatements } from './statements.ts';
 
 export type { Declaration };
 
@@ -26,7 +27,11 @@ const masks: Analysis<readonly Change[]> = {
 
 /** Whether the source's own tree shows its declarations as they are. */
 function isReadRight(source: Source): boolean {
-  return !source.tree!.rootNode.hasError && source.get(masks).length === 0;
+  return (
+    outlineRulesOf(source)!.openings.length === 0 &&
+    !source.tree!.rootNode.hasError &&
+    source.get(masks).length === 0
+  );
 }
 
 const everything: Analysis<readonly Declaration[]> = {
@@ -34,6 +39,7 @@ const everything: Analysis<readonly Declaration[]> = {
     const { text, tree } = source;
     const rules = tree && outlineRulesOf(source);
     if (!rules) return [];
+    if (rules.openings.length > 0) return declaringStatements(source, rules);
     if (!isReadRight(source)) return recoverDeclarations(source, rules, source.get(masks));
     const sliced =
       text.length > LONG_TEXT

@@ -1,13 +1,13 @@
 // How far a declaration reaches: its wrappers, attributes and body.
 import type { Node } from 'web-tree-sitter';
-import { blanksBefore, withoutBlanks } from '../../text/indent.ts';
+import { blanksBefore, indentOf, withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { bodyAfter, spanOf, type Captured } from './captures.ts';
 import { matchEnd } from './head.ts';
 import type { OutlineRules } from './rules.ts';
 
 /** The whole statement: the declaration's node with its wrappers, attributes and semicolon. */
-export function statementOf(text: string, rules: OutlineRules, { node, kind }: Captured): Span {
+export function statementOf(text: string, rules: OutlineRules, { node, kind, name }: Captured): Span {
   let outer = node;
   for (let up = outer.parent; up && rules.wrappers.has(up.type) && !isGroup(up); up = up.parent) outer = up;
   let { from, to } = spanOf(outer);
@@ -25,12 +25,35 @@ export function statementOf(text: string, rules: OutlineRules, { node, kind }: C
     }
   }
   ({ from, to } = withoutBlanks(text, { from, to: withoutGuard(text, rules, outer, to) }));
+  to = markerEnd(text, rules, name, { from, to }) ?? to;
   // The semicolon is not the declaration's when code follows it on the line, or when it ends an enum's variants.
   const closed =
     kind !== 'variant' &&
     text[to - 1] !== ';' &&
     /^ ?;[ \t]*(?:\n|$|\/[/*]|(?:#|--) )/.exec(text.slice(to, to + 80));
   return { from, to: closed ? text.indexOf(';', to) + 1 : to };
+}
+
+/** Where the marker ends that closes a declaration. It stands as deep as the declaration does. */
+function markerEnd(
+  text: string,
+  { endMarker }: OutlineRules,
+  name: string,
+  { from, to }: Span,
+): number | undefined {
+  if (!endMarker) return undefined;
+  const literal = name.replace(/\W/g, '\\$&');
+  const end = matchEnd(
+    new RegExp(
+      endMarker.replace('{{name}}', () => literal),
+      'y',
+    ),
+    text,
+    to,
+  );
+  if (end === undefined) return undefined;
+  const lastLine = text.slice(text.lastIndexOf('\n', end - 1) + 1, end);
+  return indentOf(lastLine).length === from - blanksBefore(text, from) ? end : undefined;
 }
 
 /** Go's `const ( … )` holds declarations, and is no part of any. */

@@ -59,6 +59,8 @@ export interface OutlineRules {
   readonly invalid?: RegExp;
   /** A regular expression for a statement that exports `{{name}}` apart from its declaration. */
   readonly exportStatement?: string;
+  /** A regular expression for the text that may close the declaration `{{name}}`, and has no node: `end total`. */
+  readonly endMarker?: string;
   /** A regular expression for how a comment starts that documents the file or a region, and no declaration. */
   readonly notDoc?: RegExp;
   /** A regular expression for how a comment starts that is meant for a tool, and applies to the next declaration. */
@@ -75,6 +77,12 @@ export interface OutlineRules {
   readonly epilogue?: RegExp;
   /** The kinds of declaration that have a comma between each two members, and none after the last. */
   readonly commaLists: ReadonlySet<string>;
+  /**
+   * In place of patterns: regular expressions for how a declaring statement starts, and for each kind those for the
+   * rest of it, of which the first to match counts. They see the code as `statements.ts` shows it, in any case.
+   */
+  readonly openings: readonly { readonly regex: RegExp; readonly kind: string }[];
+  readonly rests: readonly { readonly regex: RegExp; readonly kinds?: readonly string[] }[];
   /** Regular expressions for what the grammar misreads. Each match, or else each of its groups, is parsed as `fill`. */
   readonly masks: readonly { readonly regex: RegExp; readonly fill: string }[];
   /** Regular expressions for a masked line that belongs to the declaration below it, and for one that does not. */
@@ -166,6 +174,7 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     decorator: regex('decorator', 'y'),
     export: regex('export', 'y'),
     exportStatement: values('export-statement').join('|') || undefined,
+    endMarker: values('end-marker').at(-1),
     notDoc: regex('not-doc', '', '^'),
     directive: regex('directive', '', '^'),
     boundDoc: regex('bound-doc', '', '^'),
@@ -179,6 +188,11 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     prologue: values('prologue').map((statement) => new RegExp(statement, 'y')),
     epilogue: regex('epilogue', 'iy'),
     commaLists: new Set(words('comma-lists')),
+    openings: pairs('opening').map(([match, kind]) => ({ regex: new RegExp(match, 'dgim'), kind })),
+    rests: pairs('rest').map(([match, kinds]) => ({
+      regex: new RegExp(match, 'imy'),
+      kinds: kinds ? kinds.split(' ') : undefined,
+    })),
     masks: pairs('mask').map(([match, fill]) => ({ regex: new RegExp(match, 'dgm'), fill })),
     attached: regex('attached', '', '^'),
     standalone: regex('standalone', '', '^'),

@@ -132,12 +132,21 @@ function kindOfWord(
     // Recovering from an error, the parser may read the inside of a string as code.
     if (isCode || !isInError(leaf)) return 'identifier';
   }
-  if (isCaptured('identifier') || isDirected(text, word, around)) return 'identifier';
+  if (isDirected(text, word, around)) return 'identifier';
+  if (isCaptured('identifier') || (isCaptured('format') && matchesAt(rules.formatted, text, word.from)))
+    return isInLongerName(source, word) ? 'other' : 'identifier';
   if (isCaptured('mention')) return 'mention';
-  if (isCaptured('format') && matchesAt(rules.formatted, text, word.from)) return 'identifier';
   if (!isCode) return 'mention';
   if (!spellsName(lexeme.text)) return 'other';
   return leaf && isKeyword(leaf, rules.tokenLists) ? 'other' : 'identifier';
+}
+
+/** Where a name may hold hyphens, `save-all` is no use of `save`. */
+function isInLongerName(source: Source, { from, to }: Span): boolean {
+  const { text } = source;
+  const { name } = useRulesOf(source);
+  const startsOne = text[to] === '-' && name.test(text.slice(from, to + 2));
+  return startsOne || (text[from - 1] === '-' && name.test(text.slice(from - 2, to)));
 }
 
 function isInError({ parent }: Node): boolean {

@@ -56,7 +56,35 @@ func save·d(a: Int) { a.save·c { "save·m \\(save·r)" } }`,
   'a.lua': `function M.save·d(save·d) a:save·c "save·m"; return save·r end -- save·m`,
   'a.el': `(require 'save·i)
 (defun save·d (a) "save·m" (save·c #'save·r) (save·--all))`,
+  'a.dart': `import 'save·m.dart' show save·i;
+int save·d(int save·d) { a.save·c(save·r: 'save·m $save·r \${save·r}'); return save·c<int>(); } // save·m`,
+  'a.ex': `import A, only: [save·i: 1]
+def save·d(a), do: A.save·c(a) |> save·c() |> save·-?("save·m #{save·r}", &save·r/1) # save·m`,
+  'a.scala': `import a.save·i
+def save·d(save·d: Int) = a.save·c[Int](s"save·m $save·r \${save·r}") + save·c { save·r } // save·m`,
+  'a.zig': `const save·i = @import("save·m");
+fn save·d(save·d: u8) void { const save·d = a.save·c(.{ .save·r = "save·m" }); } // save·m`,
+  'a.scss': `$save·d: 1; // save·m
+@mixin save·d($a) { b: $save·r "save·m #{$save·r}"; } .save·--all { @include save·c(1); }`,
+  'a.tf': `variable "save·d" { default = "save·m \${var.save·r}" } # save·m
+output "save·--all" { value = save·c(local.save·--all, var.save·r) }`,
+  'a.proto': `message save·d { a.save·r save·d = 1 [json_name = "save·m"]; } // save·m`,
+  'a.sql': `CREATE TABLE save·d (save·d INT); -- save·m
+SELECT a.save·r, "save·r", save·c(1), 'save·m' FROM save·r;`,
+  'a.mk': `save·d = 1
+save·d: save·--all $(save·r) # save·m
+\techo save·m $(save·r) && $(MAKE) save·r
+.PHONY: save·r\n`,
+  Dockerfile: `ARG save·d=1
+FROM a:\${save·r} AS save·d
+RUN npm run save·m "$save·r"
+FROM save·r AS b
+COPY --from=save·r /save·m $save·r
+COPY --from=save·--all a b\n`,
   'a.css': `@keyframes save·d {} .save·r, .save·--all { animation: save·r 1s; content: "save·m" } /* save·m */`,
+  'a.vue': `<p id="save·d" title="save·m">save·m</p>`,
+  'a.svelte': `<p id="save·d" title="save·m">save·m</p>`,
+  'a.astro': `<p id="save·d" title="save·m">save·m</p>`,
   'a.html': `<p id="save·d" class="a save·r" title="save·m">save·m</p>`,
 };
 
