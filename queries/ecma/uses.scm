@@ -3,6 +3,8 @@
 ; reserved: await break case catch class const continue debugger default delete do else enum export extends false
 ; reserved: finally for function if import in instanceof let new null return static super switch this throw true try
 ; reserved: typeof var void while with yield
+; reserved-members: yes
+; alias: (?:\s+as\s|\s*:)\s*([\p{L}\p{N}_$]+)
 ; longhand: {{key}}: {{value}}
 ; folder-files: index
 ; bare-packages: yes

@@ -16,7 +16,10 @@ import type { ServerRow } from './rows.ts';
 /** Why a server gave no answer, as a sentence. */
 export class ServerFailure extends Error {}
 
-/** A server floods when it sends more than one of these within the window. */
+/** The server still runs, and has answered a request with an error. */
+export class ErrorAnswer extends ServerFailure {}
+
+/** A server floods when it sends more than one of these within the window, or so many bytes in place of an answer. */
 const FLOOD = { windowMs: 5000, bytes: 64_000_000, messages: 25_000 };
 /** A server that keeps talking gets this many times its patience for one answer. */
 const BUSY_PATIENCE = 12;
@@ -59,6 +62,7 @@ export class Connection {
   private readonly waiting = new Set<(failure: ServerFailure) => void>();
   private hasSignalled: boolean;
   private heardAt = Date.now();
+  private answeredAt = 0;
   private received = { since: Date.now(), bytes: 0, messages: 0 };
   private stderr = '';
 
@@ -170,7 +174,7 @@ export class Connection {
         if (this.failure) throw this.failure;
         if (error instanceof ResponseError && RETRY_CODES.includes(error.code) && Date.now() < until)
           continue;
-        throw new ServerFailure(`${this.row.id} answered: ${firstLine((error as Error).message)}`);
+        throw new ErrorAnswer(`${this.row.id} answered: ${oneLine((error as Error).message)}`);
       }
     }
   }
@@ -192,6 +196,7 @@ export class Connection {
     } finally {
       clearInterval(watch);
       this.waiting.delete(fail);
+      this.answeredAt = Date.now();
     }
   }
 
@@ -222,8 +227,11 @@ export class Connection {
   }
 
   private count(bytes: number, messages: number): void {
-    if (Date.now() - this.received.since > FLOOD.windowMs)
-      this.received = { since: Date.now(), bytes: 0, messages: 0 };
+    if (Date.now() - this.received.since > FLOOD.windowMs) {
+      // On a busy machine a flood is slow, and would never fill one window.
+      const isOwing = this.waiting.size > 0 && this.answeredAt < this.received.since;
+      this.received = { since: Date.now(), bytes: isOwing ? this.received.bytes : 0, messages: 0 };
+    }
     this.received.bytes += bytes;
     this.received.messages += messages;
     if (this.received.bytes > FLOOD.bytes || this.received.messages > FLOOD.messages)
@@ -232,10 +240,10 @@ export class Connection {
 
   private lastWords(): string {
     const last = this.stderr.trim().split('\n').at(-1);
-    return last ? ` (${firstLine(last)})` : '';
+    return last ? ` (${oneLine(last)})` : '';
   }
 }
 
-function firstLine(text: string): string {
-  return text.trim().split('\n')[0]!.slice(0, 300);
+function oneLine(text: string): string {
+  return text.trim().replace(/\s+/g, ' ').slice(0, 500);
 }

@@ -4,17 +4,18 @@ import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { createTools } from '../../server/client/index.ts';
 import { isRunning, refusal, sandbox, until } from '../support/sandbox.ts';
+import { waitMs } from './installed.ts';
 import { writeSettings } from './projects.ts';
 
 function withServer(mode, more = {}) {
   const box = sandbox({ 'a.rb': 'def save\nend\n', 'b.rb': 'save\n', 'notes.md': 'a\n' });
   const log = join(box.base, 'pids');
   const command = [process.execPath, resolve('test/servers/faulty-server.js'), mode, log];
-  writeSettings(box, [{ id: 'faulty', command, extensions: { '.rb': 'ruby' }, ...more }]);
+  writeSettings(box, [{ id: 'faulty', command, extensions: { '.rb': 'ruby' }, patienceMs: waitMs, ...more }]);
   return Object.assign(box, {
     pids: () => (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n').map(Number) : []),
     append: (newText, more = {}) =>
-      box.stet.edit({ edits: [{ path: 'b.rb', at: 'end', newText }], typecheck: 'report', ...more }),
+      box.stet.edit({ edits: [{ path: 'b.rb', at: 'end', newText }], typecheck: 'report', waitMs, ...more }),
   });
 }
 
@@ -91,13 +92,19 @@ test('a hung server holds up no writer, and does not outlive a killed daemon', a
   await allEnded(box);
 });
 
-test('clients share one server, which stops when idle and starts again', async () => {
+test('clients share one server', async () => {
+  const box = withServer('fine');
+  await box.run(['trust']);
+  const answers = await Promise.all([box.client(), box.client()].map((each) => each.diagnostics({ waitMs })));
+  expect(answers.map(({ state }) => state)).toEqual(['checked', 'checked']);
+  expect(box.pids()).toHaveLength(2);
+});
+
+test('a server stops when idle, and starts again', async () => {
   const box = withServer('fine', { idleMs: 1 });
   await box.run(['trust']);
-  const answers = await Promise.all([box.client().diagnostics(), box.client().diagnostics()]);
-  expect(answers.map(({ state }) => state)).toEqual(['checked', 'checked']);
+  expect((await box.stet.diagnostics({ waitMs })).state).toBe('checked');
   await allEnded(box);
-  expect(box.pids()).toHaveLength(2);
   expect((await box.stet.status()).servers).toEqual([{ id: 'faulty', state: 'stopped' }]);
   expect((await box.append('wrong\n')).typecheck!.added).toHaveLength(1);
 });

@@ -2,20 +2,8 @@
 import { describe, expect, test } from 'vitest';
 import { createTools } from '../../server/client/index.ts';
 import { refusal, sandbox } from '../support/sandbox.ts';
-import { serverRow } from './installed.ts';
+import { serverRow, trusted, waitMs } from './installed.ts';
 import { projects, writeSettings } from './projects.ts';
-
-const waitMs = 120_000;
-
-async function trusted(id, context, files) {
-  const row = serverRow(id, context);
-  const box = sandbox(files);
-  writeSettings(box, [row]);
-  expect((await box.run(['trust'])).status).toBe(0);
-  // A request with no `waitMs` would give up on a server that starts slowly.
-  expect(await box.stet.diagnostics({ waitMs })).toMatchObject({ state: 'checked' });
-  return box;
-}
 
 describe.for([
   ['tsc', projects.typescript],
@@ -110,7 +98,7 @@ describe.for([
   );
 });
 
-describe('TypeScript', () => {
+describe('TypeScript', { timeout: 240_000 }, () => {
   const { files, breaks } = projects.typescript;
 
   test('a rename goes through re-exports, shorthands and keys, and keeps each file’s bytes', async (context) => {
@@ -197,15 +185,19 @@ describe('TypeScript', () => {
   });
 });
 
-test('ty does not follow overrides, so a method that may be one makes a rename uncertain', async (context) => {
-  const { files } = projects.python;
-  const box = await trusted('ty', context, {
-    ...files,
-    'big.py':
-      'from cart import Cart\n\n\nclass Big(Cart):\n    def put(self, n: int) -> None:\n        pass\n',
-  });
-  const unsure = await refusal(box.stet.edit({ path: 'cart.py', symbol: 'Cart.put', rename: 'add' }));
-  expect(unsure).toMatchObject({ reason: 'ambiguous', message: expect.stringContaining('big.py: 5') });
-  const unmoved = await refusal(box.stet.edit({ path: 'cart.py', moveTo: 'lib/cart.py', imports: true }));
-  expect(unmoved.message).toContain('ty does not update imports');
-});
+test(
+  'ty does not follow overrides, so a method that may be one makes a rename uncertain',
+  { timeout: 240_000 },
+  async (context) => {
+    const { files } = projects.python;
+    const box = await trusted('ty', context, {
+      ...files,
+      'big.py':
+        'from cart import Cart\n\n\nclass Big(Cart):\n    def put(self, n: int) -> None:\n        pass\n',
+    });
+    const unsure = await refusal(box.stet.edit({ path: 'cart.py', symbol: 'Cart.put', rename: 'add' }));
+    expect(unsure).toMatchObject({ reason: 'ambiguous', message: expect.stringContaining('big.py: 5') });
+    const unmoved = await refusal(box.stet.edit({ path: 'cart.py', moveTo: 'lib/cart.py', imports: true }));
+    expect(unmoved.message).toContain('ty does not update imports');
+  },
+);

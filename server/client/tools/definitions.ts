@@ -37,6 +37,7 @@ const edit: JsonSchema = {
     flags: string,
     symbol: string,
     uses: string,
+    declaredIn: string,
     document: object,
     existing: boolean,
     section: string,
@@ -79,13 +80,13 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'outline',
     description:
-      "Use first, instead of reading whole files: maps a folder, or a file's symbols, headings, tables and keys with their lines.",
+      "Use before reading whole files: maps a folder, or a file's symbols, headings, tables and keys with their lines.",
     inputSchema: { type: 'object', properties: { path: string, depth: integer, budget: integer } },
   },
   {
     name: 'read',
     description:
-      "Shows a file, or one symbol (Class.method, or a JSON/YAML/TOML key path), Markdown section, table or lines [first,last]. changes:true alone tells what others changed since you looked; editor:true, the user's selection; diagnostics:true, type errors.",
+      "Shows a file, or one symbol (Class.method, or a data key path), Markdown section, table or lines [first,last]. changes:true tells what others changed; editor:true, the user's selection; diagnostics:true, type errors.",
     inputSchema: {
       type: 'object',
       properties: {
@@ -96,6 +97,9 @@ export const toolDefinitions: ToolDefinition[] = [
         cell: string,
         lines,
         range: object,
+        occurrence: integer,
+        within: object,
+        all: boolean,
         since: string,
         encoding: string,
         budget: integer,
@@ -108,7 +112,7 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'locate',
     description:
-      'Searches a path, a glob or everything, by one of: oldText (plain text), regex, symbol, uses (every identifier of a name), pattern (code where … is any balanced run: log(…)). files:true counts by file; a glob alone lists files.',
+      'Searches a path, glob or everything by oldText (plain text), regex, symbol, uses (every identifier of a name), pattern (code where … is any balanced run: log(…)). files:true counts by file; a glob alone lists files.',
     inputSchema: {
       type: 'object',
       properties: {
@@ -118,6 +122,7 @@ export const toolDefinitions: ToolDefinition[] = [
         regex: string,
         symbol: string,
         uses: string,
+        declaredIn: string,
         pattern: string,
         ignoreCase: boolean,
         context: integer,
@@ -131,10 +136,10 @@ export const toolDefinitions: ToolDefinition[] = [
   {
     name: 'edit',
     description: [
-      'Use for every file change. All edits land or none; the answer shows the new lines, so do not re-read. An edit is a path, one target and one action.',
-      'Targets: oldText (short unique quote); symbol or section (no need to quote it); pattern (each … in newText puts back its match; add uses:name to reach x.name(…) in every file); lines (needs the version they came from). all:true for every match, also over a glob.',
-      'Actions: newText replaces, or inserts with at; delete; value sets a key (a[name=x], a[*]); rename renames a symbol in every file, a section or a column; from:{path,symbol} with at copies or moves without retyping.',
-      'within is a wider target to search in, outside one to skip. where:{"1":{regex}} limits a …. Cells: {table:"Heading" ("" in CSV),row:{"ID":"7"},set:{"Result":"ok"}}.',
+      'Use for every file change. All edits land or none; the answer shows the new lines: do not re-read. An edit is a path, one target and one action.',
+      'Targets: oldText (short unique quote); symbol or section (by name); pattern (each … in newText puts back its match; add uses:name to reach x.name(…) in every file); lines (with their version). all:true for every match, also over a glob.',
+      'Actions: newText replaces, or inserts with at; delete; value sets a key (a[name=x], a[*]); rename a symbol in every file, a section or column; from:{path,symbol} with at copies or moves without retyping.',
+      'within is a target to search in, outside one to skip. where:{"1":{regex}} limits a …. Cells: {table:"Heading" ("" in CSV),row:{"ID":"7"},set:{"Result":"ok"}}.',
       'Files: create (its text), moveTo (imports:true updates them), patch (any diff).',
       'undo:true alone reverts your last edit.',
     ].join('\n'),

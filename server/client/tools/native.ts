@@ -10,9 +10,9 @@ import { fitting } from './fit.ts';
 import { renderEditors } from '../render-editors.ts';
 import { checkKnown, fieldsOf, required, type Fields } from './input/fields.ts';
 import type { Conversation } from './session/conversation.ts';
-import { withoutEchoes } from './shorten.ts';
+import { withFewViews, withoutEchoes } from './shorten.ts';
 import { OutsideChanges } from './session/changes.ts';
-import { editParams, readParams } from './input/params.ts';
+import { editParams, readParams, withGrepsGlob } from './input/params.ts';
 import { malformed, paragraphs } from './result.ts';
 
 /** In tokens, unless the call gives a `budget`. */
@@ -20,6 +20,7 @@ const BUDGET = 3000;
 /** In characters, for the differences of a dry run. */
 const DIFF_BUDGET = 10_000;
 const MATCHES = 60;
+const OPENING_LINES = 4;
 const DIAGNOSTICS = 40;
 const FILES = 200;
 /** A search reports outside changes in this many files. For the others, the version last seen stays as it was. */
@@ -74,7 +75,7 @@ export class NativeTools {
 
   async locate(given: Fields): Promise<string> {
     const { stet, versions } = this.conversation;
-    const fields = filled(fieldsOf(given));
+    const fields = withGrepsGlob(filled(fieldsOf(given)));
     const listsFiles = fields.files === true || !Object.keys(fields).some((name) => name in targetFields);
     const limit = listsFiles ? FILES : MATCHES;
     const search = (asked: Fields): Promise<LocateResult> =>
@@ -86,8 +87,11 @@ export class NativeTools {
       const changed = await this.conversation.catchUp(path, version);
       if (changed) outsideChanges.push(changed);
     }
+    const matches = result.matches.filter(isOnNewLines);
+    const listsSymbols =
+      fields.symbol !== undefined && (fields.budget ?? fields.context) === undefined && matches.length > 1;
     return paragraphs([
-      renderMatches({ ...result, matches: result.matches.filter(isOnNewLines) }),
+      renderMatches({ ...result, matches: listsSymbols ? matches.map(openingOf) : matches }),
       ...outsideChanges,
     ]);
   }
@@ -124,7 +128,8 @@ export class NativeTools {
       throw malformed('"undo" must be true, or the id of a transaction.');
     let transaction = undo === true ? undefined : undo;
     if (undo === true && path) transaction = await this.conversation.lastEditOf(required(path, 'path'));
-    return renderEdit(withShortDiffs(await this.conversation.undo({ ...fields, transaction })));
+    const result = await this.conversation.undo({ ...fields, transaction });
+    return renderEdit(withShortDiffs(withFewViews(result)));
   }
 }
 
@@ -132,6 +137,13 @@ export class NativeTools {
 function isOnNewLines({ path, lines, text }: LocatedMatch, i: number, all: readonly LocatedMatch[]): boolean {
   const previous = all[i - 1];
   return previous?.path !== path || previous.lines[0] !== lines[0] || previous.text !== text;
+}
+
+/** Among several declarations, the first lines of each tell which one to read. */
+function openingOf(match: LocatedMatch): LocatedMatch {
+  const lines = match.text.trimEnd().split('\n');
+  if (lines.length <= 2 * OPENING_LINES) return match;
+  return { ...match, text: lines.slice(0, OPENING_LINES).join('\n'), clipped: true };
 }
 
 function withShortDiffs(result: EditResult): EditResult {

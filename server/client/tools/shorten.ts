@@ -4,6 +4,7 @@ import type { Edit } from '../../protocol/targets.ts';
 
 /** Lines kept at each end of a run. A run under four times as long is kept whole. */
 const KEPT = 3;
+const MANY_FILES = 3;
 
 /** Whether a line, and the one before it, are just what was sent. */
 type IsEcho = (previous: string, line: string) => boolean;
@@ -17,6 +18,17 @@ export function withoutEchoes(result: EditResult, edits: readonly Edit[]): EditR
     ...document,
     view: shortened(document.view, isEcho),
   }));
+  return { ...result, documents };
+}
+
+/** An undo brings back text that the model knows. Of many files, the first is shown and the others are named. */
+export function withFewViews(result: EditResult): EditResult {
+  if (result.documents.length < MANY_FILES || !result.transaction) return result;
+  const documents = result.documents.map((document, i) => {
+    const { path, version, previousVersion } = document;
+    const isShown = i === 0 || version === null || previousVersion === null;
+    return isShown ? document : { ...document, view: `${path} version ${version}: reverted` };
+  });
   return { ...result, documents };
 }
 

@@ -1,11 +1,16 @@
 // The words by which other files may use what an edit changed.
+import { isTest } from '../../syntax/code/captures.ts';
 import { allDeclarations, declarationsIn, pathOf, type Declaration } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
+import { occurrencesOf } from '../../syntax/uses/identifiers.ts';
 import { moduleNameOf } from '../../syntax/uses/modules.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { overlaps } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
+/** Kinds, as the captures `@definition.KIND` name them in every language. */
+const FUNCTIONS = new Set(['function', 'method', 'constructor']);
 
 /**
  * The names of the declarations that the spans touch, and of those that hold them. Code outside any declaration,
@@ -21,6 +26,47 @@ export function affectedWords(source: Source, spans: readonly Span[], unnamed: R
     if (isUnnamed || hasCodeOutside(source, span, tops)) words.add(moduleName(source));
   }
   return [...words];
+}
+
+/**
+ * The names whose type the spans may change: those of the declarations that they touch outside a function's body.
+ * A method is used by its own name, but a type is affected by its fields: `make({size: 1})` lacks a new one.
+ */
+export function retypedWords(source: Source, spans: readonly Span[]): string[] {
+  return spans.flatMap((span) => {
+    const written = withoutMargins(source, span);
+    if (written.from >= written.to) return [];
+    const touched = declarationsIn(source, written).filter(
+      (each) => overlaps(each, written) && isVisible(each),
+    );
+    const functions = touched.filter(isFunction);
+    const holders = hasCodeOutside(source, written, functions)
+      ? touched.filter((each) => !isFunction(each))
+      : [];
+    const retyped = [...holders, ...functions.filter(({ body }) => !contains(body!, written))];
+    // A method that is declared apart from its type has the type in its own name: `Cart.add`.
+    return retyped.flatMap(({ name }) => name.match(WORD)?.slice(-1) ?? []);
+  });
+}
+
+function isFunction({ kind, body }: Declaration): boolean {
+  return FUNCTIONS.has(kind) && body !== undefined;
+}
+
+/** Whether other files may name it. */
+function isVisible(declaration: Declaration): boolean {
+  const { parent } = declaration;
+  return !isTest(declaration) && (!parent || (!isFunction(parent) && isVisible(parent)));
+}
+
+function withoutMargins({ text }: Source, { from, to }: Span): Span {
+  const written = text.slice(from, to);
+  return { from: to - written.trimStart().length, to: from + written.trimEnd().length };
+}
+
+/** The names that pass these on to other files: `make` passes on `Options` in `function make(o: Options)`. */
+export function wordsPassingOn(source: Source, words: Iterable<string>): string[] {
+  return [...words].flatMap((word) => retypedWords(source, occurrencesOf(source, word).identifiers));
 }
 
 /** For a file that is created, moved or deleted. */

@@ -3,6 +3,7 @@ import { allDeclarations } from '../../syntax/code/declarations.ts';
 import { regionsOf } from '../../syntax/embedded/regions.ts';
 import { hasSymbols } from '../../syntax/embedded/structure.ts';
 import type { Source } from '../../syntax/source.ts';
+import { readSource } from '../../syntax/tokens.ts';
 import {
   declarationNamedAt,
   hasIdentifier,
@@ -22,6 +23,8 @@ export interface Removal {
   readonly title: string;
   /** A file that uses it holds one of these. */
   readonly words: readonly string[];
+  /** Whether a file may use it, told without a parse. */
+  mayBeIn(source: Source): boolean;
   usesIn(source: Source): readonly Span[];
 }
 
@@ -59,6 +62,7 @@ function removedFrom(origin: Source, symbol: string, destination?: string): Remo
   return {
     title: name,
     words: [name],
+    mayBeIn: ({ text }) => wholeWords(text, name).length > 0,
     usesIn(source) {
       if (source.path === destination || !isKin(source, origin)) return [];
       const uses = usesOfName(source, name);
@@ -74,9 +78,13 @@ export function removedFile(origin: Source, destination?: string): Removal {
   const isSeenByName = rules.folderScope && !(destination !== undefined && staysInScope(origin, destination));
   const declared = isSeenByName ? allDeclarations(origin).filter(({ parent }) => !parent) : [];
   const names = [...new Set(declared.map(({ name }) => identifierOf(origin, name)))].slice(0, MAX_NAMES);
+  const module = moduleNameOf(origin.path, rules);
   return {
     title: origin.path,
-    words: [moduleNameOf(origin.path, rules), ...names].filter(Boolean),
+    words: [module, ...names].filter(Boolean),
+    mayBeIn: (source) =>
+      names.some((name) => source.text.includes(name)) ||
+      wholeWords(source.text, module).some((word) => mayLeadTo(source, word, origin.path, module)),
     usesIn(source) {
       if (source.path === destination || !isKin(source, origin)) return [];
       return [
@@ -110,15 +118,28 @@ function usesOfName(source: Source, name: string): readonly Span[] {
 function importsOf(source: Source, path: string, like: Source): Span[] {
   const module = moduleNameOf(path, useRulesOf(like));
   return wholeWords(source.text, module).filter(
-    (word) => mayLeadTo(source, word, path, module) && isInImport(source, word),
+    (word) => mayLeadTo(source, word, path, module) && (isRelative(source, word) || isInImport(source, word)),
   );
+}
+
+/** A relative path names its file outside an import too, as in `mock('./cart.js')`. */
+function isRelative(source: Source, word: Span): boolean {
+  return (
+    /^\.\.?\//.test(quotedBefore(source, word) ?? '') && readSource(source).at(word.from)?.kind === 'string'
+  );
+}
+
+/** The part of a quoted path that stands before a word. */
+function quotedBefore({ text }: Source, { from }: Span): string | undefined {
+  return /["']([\w@./-]*)$/.exec(text.slice(Math.max(0, from - 200), from))?.[1];
 }
 
 /** In a quoted path, the module must come last. A relative one must also lead to the file. */
 function mayLeadTo(source: Source, { from, to }: Span, path: string, module: string): boolean {
   const { text, path: own } = source;
-  const before = /["']([\w@./-]*)$/.exec(text.slice(Math.max(0, from - 200), from))?.[1];
-  if (before === undefined) return true;
+  const before = quotedBefore(source, { from, to });
+  // Where a bare name means a package, every import is a quoted path.
+  if (before === undefined) return !useRulesOf(source).barePackages || text[from - 1] === '/';
   const endsPath = /^(?:\/\w+(?=[."']))?(?:\.\w+)*\/?["']/.test(text.slice(to, to + 40));
   if (!endsPath || !/(?:^|[/.])$/.test(before)) return false;
   if (!before.startsWith('.')) return before !== '' || !useRulesOf(source).barePackages;

@@ -12,8 +12,7 @@ import { counted } from '../../text/plural.ts';
 import { innermost } from '../innermost.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
-import type { Step } from '../target.ts';
-import type { UsesStep } from './resolution.ts';
+import { isOutdated, OUTDATED, type UsesStep } from './resolution.ts';
 import { refuseTakenName } from './taken.ts';
 import type { UseMatch } from './target.ts';
 
@@ -29,11 +28,11 @@ const LISTED_LINES = 12;
 export function selectRenames(
   files: readonly FileUses[],
   neighbours: readonly Source[],
-  step: Step,
+  step: UsesStep,
 ): UseMatch[][] | Refusal {
   const parts = files.flatMap(byLanguage);
-  for (const { source } of parts) {
-    const invalid = checkNewName(source, step.rename!);
+  for (const part of parts) {
+    const invalid = checkNewName(part, step);
     if (invalid) return invalid;
   }
   const taken = step.force
@@ -43,7 +42,8 @@ export function selectRenames(
         [...neighbours, ...files.flatMap(({ source }) => scriptsOf(source, step.rename!))],
         step,
       );
-  const refusal = taken ?? refuseUncertain(files, step);
+  const objection = step.force ? undefined : step.resolution?.objection;
+  const refusal = taken ?? objection ?? refuseUncertain(files, step);
   if (refusal) return refusal;
   // If any `.save` is renamed, the key in `{save}` may be what it reads, and must follow.
   const keysChange = parts.some(({ source, uses }) => uses.some((use) => isKey(source, use)));
@@ -89,11 +89,15 @@ export function refuseUnnamed(
   );
 }
 
-function checkNewName(source: Source, newName: string): Refusal | undefined {
-  const { name, reserved, sigil } = useRulesOf(source);
+function checkNewName({ source, uses }: FileUses, step: UsesStep): Refusal | undefined {
+  const { name, reserved, reservedMembers, sigil } = useRulesOf(source);
+  const newName = step.rename!;
   const bare = newName.replace(sigil, '');
-  if (name.test(bare) && !reserved.has(bare)) return undefined;
-  const why = reserved.has(bare) ? 'a reserved word' : 'no identifier';
+  if (bare === identifierOf(source, step.uses!))
+    return new Refusal('invalid-params', say`${field('rename', clip(newName, 60))} is the name that it has.`);
+  const isReserved = reserved.has(bare) && !(reservedMembers && uses.every(({ member }) => member));
+  if (name.test(bare) && !isReserved) return undefined;
+  const why = isReserved ? 'a reserved word' : 'no identifier';
   return new Refusal(
     'invalid-params',
     say`${field('rename', clip(newName, 60))} is ${why} in ${source.language.id}.`,
@@ -128,7 +132,8 @@ function refuseUncertain(files: readonly FileUses[], step: UsesStep): Refusal | 
   const problem = uses.some(({ certain }) => certain)
     ? say`${subject}. These may or may not mean this symbol:\n${byFile(unsure)}`
     : say`${subject}, and syntax alone cannot tell if all mean this symbol:\n${byFile(files)}`;
-  return new Refusal('ambiguous', joined([problem, step.resolution?.doubt], '\n'), {
+  const outdated = files.some(({ source }) => isOutdated(source, step.resolution)) && OUTDATED;
+  return new Refusal('ambiguous', joined([problem, step.resolution?.doubt, outdated], '\n'), {
     advice: say`To rename every one, add ${field('all', true)}. ${field('glob')} limits the files.`,
   });
 }

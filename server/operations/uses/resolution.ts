@@ -1,6 +1,8 @@
 // What a language server has said of the identifiers that spell a symbol's name.
+import type { Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Change } from '../../text/changes.ts';
+import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
 
 export interface Meaning {
@@ -19,7 +21,9 @@ export interface Resolution {
     { readonly text: string; readonly meanings: ReadonlyMap<number, Meaning> }
   >;
   /** Why some identifiers have no meaning, as a sentence. */
-  readonly doubt?: string;
+  readonly doubt?: Message;
+  /** What the server has against a rename. */
+  readonly objection?: Refusal;
   /** There is no server to ask. That is so for every request, and only a refusal says it. */
   readonly isUsual?: boolean;
 }
@@ -33,3 +37,20 @@ export function meaningsIn(source: Source, resolution: Resolution | undefined): 
   const file = resolution?.files.get(source.path);
   return file?.text === source.text ? file.meanings : new Map();
 }
+
+/** Whether the server saw another text of this file. */
+export function isOutdated(source: Source, resolution: Resolution | undefined): boolean {
+  const file = resolution?.files.get(source.path);
+  return file !== undefined && file.meanings.size > 0 && file.text !== source.text;
+}
+
+/** In a changed text every identifier is uncertain, so `all` would take those that were known to be namesakes. */
+export function refuseOutdated(source: Source, resolution: Resolution | undefined): Refusal | undefined {
+  if (!isOutdated(source, resolution)) return undefined;
+  const { meanings } = resolution!.files.get(source.path)!;
+  if ([...meanings.values()].every(({ isUse }) => isUse)) return undefined;
+  return new Refusal('stale', `The file has another symbol of that name. ${OUTDATED}`);
+}
+
+export const OUTDATED =
+  'The language server saw the text as it was before an earlier edit or a write. Send this edit first, or alone.';

@@ -90,7 +90,7 @@ function bindingsAmong(source: Source, identifiers: readonly Identifier[]): Bind
 }
 
 /** In an import, a name that is followed by more of its path, or by an alias, binds nothing: `a` in `a.b`, `a as b`. */
-function binds({ text }: Source, { role, to }: Identifier): boolean {
+export function binds({ text }: Source, { role, to }: Identifier): boolean {
   if (role !== 'import') return role === 'declaration';
   return !/^(?:[.:\\]| +(?:as|import) )/.test(text.slice(to, to + 12));
 }

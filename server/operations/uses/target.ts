@@ -1,7 +1,6 @@
 // The `uses` target: every identifier of a symbol's name, or with `pattern` the code that starts at one.
-import { field, filePath, say, type Message } from '../../protocol/message.ts';
+import { field, say } from '../../protocol/message.ts';
 import type { Role } from '../../protocol/results.ts';
-import { isFileKind } from '../../syntax/language.ts';
 import type { Source } from '../../syntax/source.ts';
 import { kebabCase, occurrencesOf, type Identifier } from '../../syntax/uses/identifiers.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
@@ -13,7 +12,8 @@ import { lastWord } from '../code/lookup.ts';
 import { clip, lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import { splice } from '../splice.ts';
-import { meaningsIn, type Meaning, type Resolution, type UsesStep } from './resolution.ts';
+import { noteOnUses } from './notes.ts';
+import { meaningsIn, refuseOutdated, type Meaning, type Resolution, type UsesStep } from './resolution.ts';
 import { each, type Match, type Plan, type Search, type Step, type TargetKind } from '../target.ts';
 
 export interface UseMatch extends Match, Identifier {
@@ -48,41 +48,19 @@ function checkUses({ uses = '' }: Step): Refusal | undefined {
   });
 }
 
-function find(source: Source, step: UsesStep, { scope, passedOver }: Search): UseMatch[] | Refusal {
-  const wrong = checkUses(step);
+function find(source: Source, step: UsesStep, search: Search): UseMatch[] | Refusal {
+  const wrong = checkUses(step) ?? refuseOutdated(source, step.resolution);
   if (wrong) return wrong;
-  const name = identifierOf(source, step.uses!);
-  const uses = findUses(source, step.uses!, scope, step.resolution);
-  const isUnread =
-    !source.language.wasm &&
-    ['code', 'text'].includes(source.language.format) &&
-    !isFileKind(source, 'prose');
-  for (const mention of occurrencesOf(source, name).mentions.filter(
-    (each) => contains(scope, each) && !uses.some(({ from }) => from === each.from),
-  )) {
-    const sentence =
-      (where: string) =>
-      (count: number): Message => {
-        const place = say`${filePath(source.path)}:${source.lines.numberAt(mention.from)}`;
-        return say`Passed over ${counted(count, 'mention')} ${where}, such as ${place}.`;
-      };
-    if (isUnread) passedOver?.add('unread', sentence('in files with no grammar, which may be code'));
-    else passedOver?.add('mention', sentence('in strings, comments or prose'));
-  }
-  const { doubt, isUsual, files } = step.resolution ?? {};
-  if (uses.every(({ certain }) => certain)) return uses;
-  if (doubt && !isUsual) passedOver?.add('doubt', () => doubt);
-  if (!files?.size && name !== step.uses!.trim())
-    passedOver?.add(
-      'namesakes',
-      () => `By syntax alone, these are all the identifiers named ${name}, whatever they belong to.`,
-    );
+  const uses = findUses(source, step.uses!, search.scope, step.resolution);
+  noteOnUses(source, step, uses, search);
   return uses;
 }
 
 function explain(source: Source, { uses }: Step): Refusal {
   const name = identifierOf(source, uses!);
-  const { length } = occurrencesOf(source, name).mentions;
+  const { identifiers, mentions } = occurrencesOf(source, name);
+  if (identifiers.length > 0) return new Refusal('not-found', `No identifier here means ${clip(uses!, 60)}.`);
+  const { length } = mentions;
   const where = source.language.wasm ? 'in strings or comments' : 'in a file that stet has no grammar for';
   return new Refusal('not-found', `No identifier is named ${name}.`, {
     advice:

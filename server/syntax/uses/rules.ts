@@ -10,6 +10,10 @@ export interface UseRules {
   /** Matches a whole valid name. */
   readonly name: RegExp;
   readonly reserved: ReadonlySet<string>;
+  /** A member may have a reserved word for its name, as in `map.delete(key)`. */
+  readonly reservedMembers: boolean;
+  /** Matches right after an imported name that is given another, which is the group that matched. Sticky. */
+  readonly alias: RegExp;
   /** Matches the mark at the start of a word that is no part of its name: the `$` of `$total`. */
   readonly sigil: RegExp;
   /** Matches the type of a node that is an identifier even inside a string. */
@@ -75,6 +79,8 @@ function readRules(grammars: LanguageServices, language: Language): UseRules {
     },
     name: new RegExp(`^${either('name')}$`, 'u'),
     reserved: words('reserved'),
+    reservedMembers: values('reserved-members').includes('yes'),
+    alias: new RegExp(either('alias'), 'uy'),
     sigil: new RegExp(`^${either('sigil')}`),
     identifiers: types('identifiers'),
     tokenLists: types('token-lists'),

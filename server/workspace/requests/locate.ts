@@ -7,15 +7,17 @@ import { locateAll } from '../../operations/locate.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
 import { wildcardHint } from '../../operations/pattern/target.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import { dialectHint } from '../../operations/regex-dialects.ts';
 import type { Step } from '../../operations/target.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
 import { merged, withCatalog } from '../../protocol/catalog.ts';
-import { field, say } from '../../protocol/message.ts';
+import { field, say, type Message } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { LocatedFile, LocateResult } from '../../protocol/results.ts';
 import type { Client } from '../access.ts';
 import { runRegex } from '../documents/regex-runner.ts';
 import type { Job } from '../jobs.ts';
+import { noteDeeper } from '../search/deeper.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
 import { noteUnlisted } from '../search/scan.ts';
 import { NO_FILE, search, type Found } from '../search/search.ts';
@@ -63,12 +65,15 @@ export class Findings {
   };
 
   /** `unsearched` are notes on files that may hold more matches, so `omitted` has them too. */
-  result(unsearched: readonly string[] = []): LocateResult {
+  result(unsearched: readonly string[] = [], deeper: readonly Message[] = []): LocateResult {
     const listed = this.params.files
       ? fileList(this.counts, listOptions(this.params))
       : this.list.result(say`narrow the search, or count them by file with ${field('files', true)}`);
-    const hint = this.list.total === 0 ? wildcardHint(this.params.pattern ?? '') : undefined;
-    const notes = [...(hint ? [hint] : []), ...this.passedOver.notes, ...unsearched];
+    const hint =
+      this.list.total === 0
+        ? (wildcardHint(this.params.pattern ?? '') ?? dialectHint(this.params))
+        : undefined;
+    const notes = [...(hint ? [hint] : []), ...this.passedOver.notes, ...unsearched, ...deeper];
     const summary = withCatalog((text) => ({
       total: this.list.total,
       notes: notes.map((note) => text(note)),
@@ -108,7 +113,12 @@ async function listGlob(
   await noteUnlisted(client, { survey, unsearched }, job);
   const paths = survey.reals.map((real) => ({ path: client.placeOf(real).path }));
   const notes = paths.length === 0 && unsearched.isEmpty ? [NO_FILE] : unsearched.notes();
-  return { ...fileList(paths, listOptions(params)), total: paths.length, notes };
+  const deeper = await noteDeeper(parts, client, params.glob, job);
+  const summary = withCatalog((text) => ({
+    total: paths.length,
+    notes: [...notes, ...deeper].map((note) => text(note)),
+  }));
+  return merged(fileList(paths, listOptions(params)), summary);
 }
 
 function namesPath({ path, uri }: LocateParams): boolean {
@@ -179,5 +189,6 @@ async function locateInFiles(
     job,
     take,
   );
-  return outcome instanceof Refusal ? outcome : findings.result(outcome.notes);
+  if (outcome instanceof Refusal) return outcome;
+  return findings.result(outcome.notes, await noteDeeper(parts, client, step.glob, job));
 }

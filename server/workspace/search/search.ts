@@ -123,6 +123,7 @@ async function searchFile(
 /** The latest refusal, if the search cannot go on after it. */
 function endsSearch(refusals: readonly Refusal[], editing: boolean): Refusal | undefined {
   const latest = refusals.at(-1)!;
+  if (latest.reason === 'stale') return editing ? latest : undefined;
   if (latest.reason !== 'timeout' && latest.reason !== 'too-large') return undefined;
   const slow = refusals.filter(({ reason }) => reason === 'timeout').length;
   return editing || slow >= MAX_SLOW_FILES ? latest : undefined;

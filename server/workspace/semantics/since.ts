@@ -3,9 +3,9 @@
 import type { Typecheck } from '../../protocol/results.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Client } from '../access.ts';
-import type { ServerParts } from './parts.ts';
+import type { FileChange, ServerParts } from './parts.ts';
 import { trueDocument } from '../servers/session.ts';
-import { typecheck, type FileChange } from './typecheck.ts';
+import { typecheck } from './typecheck.ts';
 
 /** `transactions` are in the order that they were committed. */
 export async function checkSince(

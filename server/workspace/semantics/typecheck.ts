@@ -1,33 +1,21 @@
 // Asks language servers which errors some changes add: in the changed files, and in those that use what changed.
 import { compareErrors, type CheckedError, type ErrorsOfFile } from '../../operations/new-errors.ts';
-import { affectedWords, wordsOfFile } from '../../operations/uses/affected.ts';
 import type { Diagnostic, Typecheck, Unchecked } from '../../protocol/results.ts';
 import { ServerFailure } from '../../servers/connection.ts';
 import type { ServerDiagnostic } from '../../servers/language-server.ts';
 import type { Source } from '../../syntax/source.ts';
-import { wholeWords } from '../../syntax/uses/words.ts';
-import { yielding } from '../../syntax/yielding.ts';
-import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import { diffLines } from '../../text/diff.ts';
 import type { Lines } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
 import type { Client } from '../access.ts';
 import { withTimeout } from '../jobs.ts';
-import { filesBelow } from '../search/globs.ts';
-import { scan } from '../search/scan.ts';
+import { dependentsOf, MAX_DEPENDENTS } from './dependents.ts';
 import { diagnosticOf, MAX_DIAGNOSTICS } from './diagnostic.ts';
 import type { ManagedServer } from '../servers/managed.ts';
 import { isUnchecked, orUnchecked } from '../servers/pool.ts';
-import { type ServerParts } from './parts.ts';
+import type { FileChange, ServerParts } from './parts.ts';
 import type { Session } from '../servers/session.ts';
-
-/** A side is missing where there is no file. A move is two of these. */
-export interface FileChange {
-  readonly real: string;
-  readonly before: Source | undefined;
-  readonly after: Source | undefined;
-}
 
 interface Outcome {
   readonly added: Diagnostic[];
@@ -36,9 +24,6 @@ interface Outcome {
 }
 
 type FileError = CheckedError & { readonly diagnostic: Diagnostic };
-
-/** At most so many of the files that use what changed are checked, those with the most of its words first. */
-const MAX_DEPENDENTS = 200;
 
 const NO_CODE: Unchecked = { cause: 'no-code', why: 'No file of code was changed.' };
 
@@ -145,7 +130,7 @@ async function checkWith(
   const diffs = new Map(
     files.map(({ real, before, after }) => [real, diffLines(before?.text ?? '', after?.text ?? '')]),
   );
-  const dependents = await dependentsOf(parts, client, session, files, diffs);
+  const { served: dependents, embedded } = await dependentsOf(parts, client, session, files, diffs);
   const unchanged: FileChange[] = [];
   for (const real of dependents.slice(0, MAX_DEPENDENTS)) {
     const source = (await session.open(real))?.source;
@@ -171,7 +156,7 @@ async function checkWith(
     uncovered.has(real) ? [] : [{ before: before[i]!, after: after[i]!, changes: diffs.get(real) ?? [] }],
   );
   const { added, fixed } = compareErrors(compared);
-  const skipped = uncovered.size + Math.max(0, dependents.length - MAX_DEPENDENTS);
+  const skipped = embedded + uncovered.size + Math.max(0, dependents.length - MAX_DEPENDENTS);
   const notes = [
     session.row.caveat,
     skipped > 0 && `Not checked: ${counted(skipped, 'file')} that may use what changed.`,
@@ -199,40 +184,4 @@ function fileError(path: string, lines: Lines, error: ServerDiagnostic): FileErr
   const from = lines.offsetAt(range.start);
   const line = lines.line(lines.numberAt(from));
   return { from, to: lines.offsetAt(range.end), code, message, line, diagnostic: diagnosticOf(path, error) };
-}
-
-/** The other files that hold a word for something that changed. */
-async function dependentsOf(
-  parts: ServerParts,
-  client: Client,
-  session: Session,
-  files: readonly FileChange[],
-  diffs: ReadonlyMap<string, ChangeSet>,
-): Promise<string[]> {
-  const words = new Set<string>();
-  for (const file of files)
-    for (const word of await yielding(() => wordsOf(file, diffs.get(file.real)!, session.row.unnamedExport)))
-      words.add(word);
-  words.delete('');
-  if (words.size === 0) return [];
-  const { starts } = filesBelow(parts.root);
-  const others = { starts, includes: (real: string) => session.serves(real) && !diffs.has(real) };
-  const counts: [string, number][] = [];
-  for await (const { place, document } of scan(parts, client, others, {}, { words: [[...words]] }))
-    counts.push([
-      place.real,
-      [...words].filter((word) => wholeWords(document.source.text, word).length > 0).length,
-    ]);
-  return counts
-    .filter(([, count]) => count > 0)
-    .sort((a, b) => b[1] - a[1])
-    .map(([real]) => real);
-}
-
-function wordsOf({ before, after }: FileChange, changes: ChangeSet, unnamed: RegExp | undefined): string[] {
-  if (!before || !after) return wordsOfFile((before ?? after)!);
-  return [
-    ...affectedWords(before, changes, unnamed),
-    ...affectedWords(after, insertedSpans(changes), unnamed),
-  ];
 }

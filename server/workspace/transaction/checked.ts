@@ -6,9 +6,9 @@ import type { Params } from '../../protocol/requests.ts';
 import type { EditResult, Typecheck } from '../../protocol/results.ts';
 import { counted } from '../../text/plural.ts';
 import type { Client } from '../access.ts';
-import { DEFAULT_WAIT_MS, type ServerParts } from '../semantics/parts.ts';
+import { DEFAULT_WAIT_MS, type FileChange, type ServerParts } from '../semantics/parts.ts';
 import { checkSince } from '../semantics/since.ts';
-import { isSameChange, typecheck, type FileChange } from '../semantics/typecheck.ts';
+import { isSameChange, typecheck } from '../semantics/typecheck.ts';
 import type { Draft } from './drafts.ts';
 import type { PlacedStep } from './steps.ts';
 

@@ -13,6 +13,7 @@ import type { Client, FileRef } from '../access.ts';
 import type { Offered } from '../history/shown.ts';
 import type { Job } from '../jobs.ts';
 import type { Failure } from '../refusals/report.ts';
+import { noteDeeper } from '../search/deeper.ts';
 import { filesOfGlob } from '../search/globs.ts';
 import type { SearchParts } from '../search/scan.ts';
 import { importSteps } from '../semantics/imports.ts';
@@ -238,5 +239,6 @@ async function globPlaces(
   // With `sequential`, a file may match only once an earlier edit has changed it.
   for (const place of earlier.flatMap(allPlaces))
     if (files.includes(place.real) && !places.has(place.real)) places.set(place.real, place);
-  return { places: [...places.values()], other, notes: [...passedOver.notes, ...outcome.notes] };
+  const deeper = await noteDeeper(parts, client, step.glob, job);
+  return { places: [...places.values()], other, notes: [...passedOver.notes, ...outcome.notes, ...deeper] };
 }

@@ -38,9 +38,7 @@ export async function noteRemainingUses(
   let unparsed = PARSED_CHARACTERS;
   const isEnough = ({ places }: Sought): boolean => places.length > LISTED_FILES;
   const lookIn = async (source: Source): Promise<void> => {
-    const wanted = sought.filter(
-      (each) => !isEnough(each) && each.removal.words.some((word) => source.text.includes(word)),
-    );
+    const wanted = sought.filter((each) => !isEnough(each) && each.removal.mayBeIn(source));
     if (wanted.length > 0 && source.language.wasm) unparsed -= source.text.length;
     for (const { removal, places } of wanted) {
       const place = await yielding(() => placeIn(source, removal));

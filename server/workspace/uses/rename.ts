@@ -10,20 +10,23 @@ import { field, filePath, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { stemOf } from '../../syntax/uses/modules.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import { counted } from '../../text/plural.ts';
 import type { Client, FileRef } from '../access.ts';
 import { runRegex } from '../documents/regex-runner.ts';
 import type { Job } from '../jobs.ts';
 import { filesBelow, filesOfGlob, type Files } from '../search/globs.ts';
 import { scan, type SearchParts } from '../search/scan.ts';
-import { search } from '../search/search.ts';
+import { search, type Found } from '../search/search.ts';
 import type { ServerParts } from '../semantics/parts.ts';
 import { withResolution } from '../semantics/resolve.ts';
+import type { Anchor } from '../semantics/start.ts';
+import { membersAt, refuseInherited, type Member } from './inherited.ts';
 import { EVERY_FILE, withReach } from './reach.ts';
 
 export interface Rename {
   /** The file that the edit names, with the target that must match in it, at the version that the edit gives. */
-  readonly anchor?: { readonly step: Step; readonly place: FileRef };
+  readonly anchor?: Anchor;
   /** The files that share a scope with one that has a use, and hold the new name. */
   readonly neighbours: readonly Source[];
 }
@@ -53,35 +56,17 @@ export async function placeRename(
       : undefined;
   }
   const file = named && !statOf(named.real)?.isDirectory() ? named : undefined;
-  const step = await withResolution(
-    parts,
-    client,
-    stepOfUses(client, given, file),
-    job,
-    file && anchorOf(given),
-  );
+  const anchor = file && { step: anchorOf(given), place: file };
+  const step = await withResolution(parts, client, stepOfUses(client, given, file), job, anchor);
   if (step instanceof Refusal) return step;
   const reach = filesOfGlob(client, step.glob!);
   if (reach instanceof Refusal) return reach;
 
-  const places = new Map(file ? [[file.real, file]] : []);
-  const sharedFolders = new Set<string>();
-  const outside: string[] = [];
-  const passedOver = new PassedOver();
-  const query = { files: filesBelow(parts.root), step, passedOver, editing: true };
-  const outcome = await search(
-    parts,
-    client,
-    withStarts(query, reach),
-    job,
-    ({ place, document, matches }) => {
-      if (matches.length === 0) return;
-      if (place.real !== file?.real && !reach.includes(place.real)) return void outside.push(place.path);
-      places.set(place.real, places.get(place.real) ?? place);
-      if (useRulesOf(document.source).folderScope) sharedFolders.add(dirname(place.real));
-    },
-  );
-  if (outcome instanceof Refusal) return outcome;
+  const found = await findFiles(parts, client, { step, file, reach }, job);
+  if (found instanceof Refusal) return found;
+  const { places, sharedFolders, members, outside, notes } = found;
+  const inherited = !given.force && (await refuseInherited(parts, client, members, given.rename!, job));
+  if (inherited) return inherited;
   // With `sequential`, a file may gain a use from an earlier edit.
   for (const place of earlier)
     if (reach.includes(place.real) && !places.has(place.real)) places.set(place.real, place);
@@ -89,12 +74,46 @@ export async function placeRename(
   return {
     step,
     places: [...places.values()],
-    notes: [...leftAlone(given, file, outside), ...passedOver.notes, ...outcome.notes],
+    notes: [...leftAlone(given, file, outside), ...notes],
     rename: {
-      anchor: file && { step: anchorOf(given), place: file },
+      anchor,
       neighbours: await neighboursIn(parts, client, sharedFolders, given.rename!, job),
     },
   };
+}
+
+interface FoundFiles {
+  readonly places: Map<string, FileRef>;
+  /** The folders of those that see their neighbours' names. */
+  readonly sharedFolders: Set<string>;
+  readonly members: Member[];
+  /** The paths of the files that have the name, and lie beyond the reach. */
+  readonly outside: string[];
+  readonly notes: Message[];
+}
+
+async function findFiles(
+  parts: SearchParts,
+  client: Client,
+  { step, file, reach }: { step: Step; file: FileRef | undefined; reach: Files },
+  job: Job,
+): Promise<FoundFiles | Refusal> {
+  const places = new Map(file ? [[file.real, file]] : []);
+  const sharedFolders = new Set<string>();
+  const members: Member[] = [];
+  const outside: string[] = [];
+  const take = async ({ place, document: { source }, matches }: Found): Promise<undefined> => {
+    if (matches.length === 0) return;
+    if (place.real !== file?.real && !reach.includes(place.real)) return void outside.push(place.path);
+    places.set(place.real, places.get(place.real) ?? place);
+    if (useRulesOf(source).folderScope) sharedFolders.add(dirname(place.real));
+    members.push(...(await yielding(() => membersAt(source, matches))));
+  };
+  const passedOver = new PassedOver();
+  const query = { files: filesBelow(parts.root), step, passedOver, editing: true };
+  const outcome = await search(parts, client, withStarts(query, reach), job, take);
+  if (outcome instanceof Refusal) return outcome;
+  return { places, sharedFolders, members, outside, notes: [...passedOver.notes, ...outcome.notes] };
 }
 
 /** Notes on what keeps the old name: the files at `outside`, and a file that is named after the symbol. */

@@ -48,7 +48,7 @@ describe('an answer', () => {
       total: 2,
       omitted: expect.stringContaining('of 2'),
     });
-    expect((await stet.locate({ glob: '*.py' })).notes).toEqual([expect.stringContaining('**/')]);
+    expect((await stet.locate({ glob: '*.rb' })).notes).toEqual([expect.stringContaining('**/')]);
     expect(
       await box.run(['locate', '--old', 'LOG', '--ignore-case', '--files'], { cwd: box.path('lib') }),
     ).toMatchObject({

@@ -217,3 +217,50 @@ test('a model finds and renames through the tools', async () => {
   expect(await call('edit', { edits: [{ ...RENAME, all: true }] })).toMatchObject({ isError: false });
   expect(box.tree()).toEqual(RENAMED);
 });
+
+test.each([
+  ['py', (name, base, method) => `class ${name}(${base}):\n    def ${method}(self):\n        pass\n`],
+  ['ts', (name, base, method) => `export class ${name} extends ${base}<Other> {\n  ${method}() {}\n}\n`],
+  ['java', (name, base, method) => `class ${name} extends ${base}<Other> {\n  void ${method}() {}\n}\n`],
+])('in %s, a name is taken in the types above and below a member’s own', async (extension, type) => {
+  const box = sandbox({
+    [`base.${extension}`]: type('Base', 'Library', 'run'),
+    [`middle.${extension}`]: type('Middle', 'Base', 'rest'),
+    [`kid.${extension}`]: type('Kid', 'Middle', 'walk'),
+    [`other.${extension}`]: type('Other', 'Library', 'swim'),
+  });
+  const rename = (file, symbol, rename) =>
+    box.stet.edit({ path: `${file}.${extension}`, symbol, rename, all: true });
+  expect(await refusal(rename('kid', 'Kid.walk', 'run'))).toMatchObject({
+    reason: 'exists',
+    message: expect.stringContaining(`Base.run is already declared on line 2 of base.${extension}`),
+  });
+  expect((await refusal(rename('base', 'Base.run', 'walk'))).reason).toBe('exists');
+  await rename('kid', 'Kid.walk', 'swim');
+  expect(box.text(`kid.${extension}`)).toBe(type('Kid', 'Middle', 'swim'));
+});
+
+test('a rename to the same name is refused, and spells out no shorthand', async () => {
+  const box = sandbox({ 'a.js': 'function save() {}\nconst api = { save };\n' });
+  const same = await refusal(box.stet.edit({ path: 'a.js', symbol: 'save', rename: 'save', all: true }));
+  expect(same.message).toContain('is the name that it has');
+});
+
+test('a member may take a reserved word where its language allows that', async () => {
+  const text = 'class Bag {\n  drop() {}\n}\nnew Bag().drop();\n';
+  const box = sandbox({ 'a.js': text, 'b.js': 'function drop() {}\n' });
+  const rename = { path: 'a.js', symbol: 'Bag.drop', rename: 'delete', all: true };
+  expect((await refusal(box.stet.edit(rename))).message).toContain('reserved word');
+  await box.stet.edit({ ...rename, glob: 'a.js' });
+  expect(box.text('a.js')).toBe(text.replaceAll('drop', 'delete'));
+});
+
+test('the tools show the undo of a rename in its first file alone', async () => {
+  const box = sandbox(FILES);
+  const tools = createTools(box.stet);
+  await tools.call('edit', { ...RENAME, all: true });
+  const { text } = await tools.call('edit', { undo: true });
+  expect(text).toContain('export function merge');
+  expect(text).toMatch(/src\/app.ts version \w+: reverted\ntest\/url.ts version \w+: reverted$/);
+  expect(box.tree()).toEqual(FILES);
+});

@@ -152,3 +152,15 @@ test('a use that the same transaction removes is not noted', async () => {
   ]);
   expect(documents.flatMap(({ notes }) => notes)).toEqual([]);
 });
+
+test.each([
+  ['a.ts', "import { save as keep } from './b';\nkeep(1);\n"],
+  ['a.js', "const { save: keep } = require('./b');\nkeep(1);\n"],
+  ['a.py', 'from b import save as keep\nkeep(1)\n'],
+  ['a.rs', 'use b::save as keep;\nfn f() { keep(1); }\n'],
+])('the calls under an alias in %s are said to be left out', async (path, text) => {
+  const { stet } = sandbox({ [path]: text });
+  expect((await stet.locate({ uses: 'save', pattern: 'save(…)' })).notes).toEqual([
+    expect.stringContaining(`as keep at ${path}:1`),
+  ]);
+});

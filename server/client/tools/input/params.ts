@@ -1,4 +1,5 @@
 // From the arguments of stet's own tools to the protocol's params. The daemon judges what comes out.
+import { isAbsolute } from 'node:path';
 import type { Params } from '../../../protocol/requests.ts';
 import type { Edit, Target } from '../../../protocol/targets.ts';
 import { booleanOf, checkKnown, fieldsOf, objectOf, type Fields } from './fields.ts';
@@ -84,4 +85,18 @@ export function readParams({ offset, limit, ...fields }: Fields): Params<'stet/r
   }
   const { lines } = fields;
   return Array.isArray(lines) && lines[1] === -1 ? { ...fields, lines: [lines[0], LAST_LINE] } : fields;
+}
+
+/** Takes a folder with a glob, and a lone `!*.test.ts`, as the grep tools that models know do. */
+export function withGrepsGlob(fields: Fields): Fields {
+  const { path, glob, ...rest } = fields;
+  if (typeof glob !== 'string') return fields;
+  const excludes = /^!(?!\()/.test(glob);
+  if (typeof path !== 'string') return excludes ? { ...fields, glob: [glob] } : fields;
+  // The daemon reads a folder's name as itself, whatever marks it holds.
+  const folder = path.replace(/[\\/]+$/, '');
+  if (excludes) return { ...rest, glob: [folder, glob] };
+  if (glob.startsWith(`${folder}/`)) return { ...rest, glob };
+  if (isAbsolute(glob)) return fields;
+  return { ...rest, glob: `${folder}/${glob.includes('/') ? '' : '**/'}${glob}` };
 }
