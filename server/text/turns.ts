@@ -3,8 +3,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 
 /** Reading, hashing or copying this much is a long step. */
 export const LARGE_BYTES = 4 * 1024 * 1024;
-/** A small request is read, run and answered in this many turns of the event loop. */
-const TURNS_OF_A_REQUEST = 3;
+/** A small request is read, run and answered within this many turns of the event loop. */
+const TURNS_OF_A_REQUEST = 5;
 const LONG_STEP_MS = 12;
 
 /**
