@@ -4,7 +4,7 @@
 // Two that reach one file therefore meet at a lock, and two roots side by side in a third do not.
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, pathBelow } from '../disk/files.ts';
+import { namesIn, pathBelow, statOf } from '../disk/files.ts';
 import { guestFolder, guestPlace } from '../disk/guest-lock.ts';
 import { recover } from '../disk/journal.ts';
 import { lock, ProcessLock, type LockMode } from '../disk/lock.ts';
@@ -97,7 +97,8 @@ export class WriteQueue {
   private guestLock(): ProcessLock[] {
     const { own } = this.roots;
     const usual = this.roots.at(own.path);
-    if (usual.stateFolder === own.stateFolder) return [];
+    // Its file lies in the root, and must not make a deleted one again.
+    if (usual.stateFolder === own.stateFolder || !statOf(own.path)) return [];
     const place = !this.locks.has('guest') && guestPlace(own.path, join(usual.stateFolder, 'lock'));
     if (place) this.locks.set('guest', new ProcessLock(place, 'exclusive', async () => {}));
     return this.locks.has('guest') ? [this.locks.get('guest')!] : [];
