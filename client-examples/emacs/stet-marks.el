@@ -108,11 +108,15 @@
                                      'face 'stet-edit 'before-string (stet--old-text (plist-get hunk :old))))
                 stet--marks))))))
 
-(defun stet--hunk-line (hunk)
-  "Return the first line of HUNK in this buffer.
+(defun stet--counted-now-p (file)
+  "Return non-nil if the lines of FILE were counted in this buffer's present text."
+  (and (stet--current-p) (eql stet--version (plist-get file :version))))
+
+(defun stet--hunk-line (file hunk)
+  "Return the first line in this buffer of HUNK, which is one of FILE.
 Its mark has moved with what was typed since the daemon counted."
   (if-let* ((overlay (alist-get (plist-get hunk :id) stet--marks))
-            (start (and (not (stet--current-p)) (overlay-start overlay))))
+            (start (and (not (stet--counted-now-p file)) (overlay-start overlay))))
       (line-number-at-pos start t)
     (plist-get hunk :line)))
 

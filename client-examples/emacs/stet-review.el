@@ -38,7 +38,7 @@
                    (seq-doseq (hunk (plist-get file :hunks))
                      (push (stet--make-change :link link :file file :hunk hunk :buffer buffer
                                               :line (if buffer
-                                                        (with-current-buffer buffer (stet--hunk-line hunk))
+                                                        (with-current-buffer buffer (stet--hunk-line file hunk))
                                                       (plist-get hunk :line)))
                            all))))
                (stet--link-unreviewed link)))
@@ -62,7 +62,7 @@
         (when-let* ((buffer (stet--buffer-of (plist-get file :uri))))
           (with-current-buffer buffer
             ;; Lines that were counted before the latest typing are passed over.  The daemon sends them again.
-            (if (or (null hunks) (and (stet--current-p) (eql stet--version (plist-get file :version))))
+            (if (or (null hunks) (stet--counted-now-p file))
                 (stet--draw (and stet-review-marks hunks))
               (stet--sync))))))
     (setf (stet--link-count link)
@@ -76,6 +76,13 @@
   (let ((result (stet--request link :stet/review (or params (make-hash-table)))))
     (stet--update link (plist-get result :files) t)
     (plist-get result :message)))
+
+(defun stet--visit (change)
+  "Return a buffer that visits the file of CHANGE."
+  (let* ((file (stet--change-file-name change))
+         ;; Emacs 30's `vc-mode-line' fails on a tracked file that is missing.
+         (vc-handled-backends (and (file-exists-p file) vc-handled-backends)))
+    (find-file-noselect file)))
 
 (defun stet--go-to-line (line)
   "Move to the start of the text of LINE."
@@ -99,7 +106,7 @@
          (ordered (if (> direction 0) changes (reverse changes)))
          (change (or (seq-find (lambda (change) (> (* direction (stet--side-of change)) 0)) ordered)
                      (car ordered))))
-    (find-file (stet--change-file-name change))
+    (pop-to-buffer-same-window (stet--visit change))
     (stet--go-to-line (stet--change-line change))
     (message "Change %d of %d: %s" (1+ (seq-position changes change #'eq)) (length changes)
              (plist-get (stet--change-hunk change) :summary))))
@@ -220,7 +227,7 @@
   "Go to the change on this line."
   (interactive)
   (let ((change (stet--listed-change)))
-    (find-file-other-window (stet--change-file-name change))
+    (switch-to-buffer-other-window (stet--visit change))
     (stet--go-to-line (stet--change-line change))))
 
 (defun stet-review-show ()

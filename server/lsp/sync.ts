@@ -41,8 +41,9 @@ export function serveSync(session: Session, host: Host, parts: Parts): void {
 
   const check = async (overlay: Overlay): Promise<void> => {
     const state = await documents.load(overlay.real);
-    if (state instanceof Refusal || !state.document || overlay.closed) return;
+    if (state instanceof Refusal || overlay.closed) return;
     resendHunks?.(overlay.real);
+    if (!state.document) return;
     const { source } = state.document;
     const shown = source.text === overlay.text ? source : source.withText(overlay.text);
     // A weak grammar's errors are mostly its own.

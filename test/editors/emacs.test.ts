@@ -1,5 +1,6 @@
-import { describe, expect, test } from 'vitest';
-import { until } from '../support/sandbox.ts';
+import { execSync } from 'node:child_process';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { sandbox, until } from '../support/sandbox.ts';
 import { emacs } from './real.ts';
 import { reviewsChanges } from './reviewing.ts';
 import { sharesBuffers } from './sharing.ts';
@@ -21,6 +22,14 @@ describe.skipIf(!emacs.isInstalled())('Emacs with the package', () => {
     until(() =>
       the.editor.run(`(when (get-buffer "${name}") (with-current-buffer "${name}" (buffer-string)))`),
     );
+
+  test('a revert takes the change at point, before the daemon has counted the lines again', async () => {
+    const path = await the.open('one\n-\ntwo\n');
+    await the.agent.edit(['one', 'two'].map((word) => ({ path, oldText: word, newText: `${word}!` })));
+    await expect.poll(the.editor.oldLines, { timeout: 20_000 }).toBe('one two');
+    await the.editor.act(`(goto-char 6) (insert "a\\nb\\n") (stet--sync) (forward-line) (stet-revert)`);
+    expect(the.box.text(path)).toBe('one!\n-\ntwo\n');
+  });
 
   test('point, the mark, hidden text and narrowing stay with their text', async () => {
     const { editor, agent, open } = the;
@@ -147,4 +156,18 @@ describe.skipIf(!emacs.isInstalled())('Emacs with the package', () => {
     await the.editor.act(`(setq stet-command '("no-such-stet")) (stet-restart) (stet-health)`);
     expect(await textOf('*stet health*')).toContain('no-such-stet is not on the PATH');
   });
+});
+
+test.skipIf(!emacs.isInstalled())('Emacs goes to a deleted file that git tracks', async () => {
+  const box = sandbox({ 'a.txt': '', 'gone.txt': 'held\n' });
+  const author = '-c user.name=test -c user.email=test@example.com';
+  execSync(`git init -q && git add . && git ${author} commit -qm first`, { cwd: box.root });
+  const editor = await emacs.start(box);
+  onTestFinished(editor.quit);
+  await editor.open('a.txt');
+  await editor.roundTrip();
+  await box.stet.edit({ path: 'gone.txt', delete: true });
+  await until(async () => (await editor.status()).includes('1'));
+  await editor.act('(stet-next)');
+  await expect.poll(editor.oldLines, { timeout: 20_000 }).toBe('held');
 });

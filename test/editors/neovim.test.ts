@@ -83,6 +83,16 @@ describe.skipIf(!neovim.isInstalled())('Neovim with the plugin', () => {
     expect(the.box.text(path)).toBe('new\none\ntwo\nthree\n');
   });
 
+  test(':Stet revert in the list takes the change on that line', async () => {
+    const path = await the.open('one\n-\ntwo\n');
+    await the.agent.edit(['one', 'two'].map((word) => ({ path, oldText: word, newText: `${word}!` })));
+    await the.editor.review('review');
+    await until(() => the.editor.run(`vim.bo.buftype == 'quickfix'`));
+    await the.editor.keys('/two!<CR>:Stet revert<CR>');
+    await until(() => the.box.text(path) === 'one!\n-\ntwo\n');
+    await the.editor.command('cclose');
+  });
+
   test(':Stet outline jumps to the item that is picked', async () => {
     await the.open('class A {\n  first() {}\n  second() {}\n}\n', 'outline.js');
     await willPick('second');

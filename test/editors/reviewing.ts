@@ -113,6 +113,18 @@ export function reviewsChanges(the) {
       expect(statSync(box.path('all/gone.sh')).mode & 0o777).toBe(0o755);
     });
 
+    test('going to a deleted file shows what it held', async () => {
+      await start('');
+      the.box.write('deleted.txt', 'held\n');
+      await the.agent.edit({ path: 'deleted.txt', delete: true });
+      await awaits(1);
+      await the.editor.review('next');
+      await eventually(the.editor.oldLines).toBe('held');
+      await the.editor.review('revert');
+      await the.shows('held\n');
+      expect(the.box.text('deleted.txt')).toBe('held\n');
+    });
+
     test('marks outlast the daemon', async () => {
       const path = await start('one\ntwo\n');
       await the.agent.edit({ path, oldText: 'two', newText: '2' });

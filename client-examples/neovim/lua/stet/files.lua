@@ -102,7 +102,7 @@ end
 function M.follow_move(buffer, path)
   local buf, old_path = buffer.buf, buffer.path
   local ok, err = pcall(api.nvim_buf_call, buf, function()
-    vim.cmd('silent keepalt file ' .. vim.fn.fnameescape(path))
+    vim.cmd('silent keepalt file ' .. vim.fn.fnameescape(vim.fn.fnamemodify(path, ':.')))
     if not vim.bo[buf].modified then
       vim.cmd('silent edit!')
     end

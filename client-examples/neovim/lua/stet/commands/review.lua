@@ -79,6 +79,11 @@ local function chosen(call)
     return all
   end
   local buf, from, to = api.nvim_get_current_buf(), call.line1, call.line2
+  if review.is_in_list() then
+    return not call.argument and vim.list_slice(all, from, to) or vim.tbl_filter(function(change)
+      return change.file == all[from].file
+    end, all)
+  end
   local here = vim.tbl_filter(function(change)
     return change.buf == buf and (call.argument == 'file' or (change.first <= to and from <= change.last))
   end, all)

@@ -59,6 +59,11 @@ function M.list()
   end
 end
 
+--- Whether the current window shows the list, whose lines are then those of `changes`.
+function M.is_in_list()
+  return vim.fn.win_gettype() == 'quickfix' and vim.fn.getqflist({ id = 0 }).id == list_id
+end
+
 local function refresh_list()
   if is_listed() then
     local items = list_items()
