@@ -25,3 +25,7 @@
     "finally" "for" "function" "if" "import" "in" "instanceof" "new" "null" "return" "super" "switch" "this" "throw" "true" "try"
     "typeof" "var" "void" "while" "with"))
   (#set! message "A keyword cannot be a name"))
+(([(if_statement consequence: (lexical_declaration) @invalid) (else_clause (lexical_declaration) @invalid)])
+  (#set! message "A declaration here needs braces around it"))
+(((binary_expression right: (assignment_expression) @invalid))
+  (#set! message "The result of an operator cannot be assigned"))

@@ -1,6 +1,12 @@
 // Rows of data as CSV or JSON, for `stet table`. Every cell is text: nothing is taken for a number or a date.
 import { parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { hasTitle, layoutOf, looksLikeFormula } from '../syntax/delimited/layout.ts';
+import {
+  hasMixedEndings,
+  hasTitle,
+  layoutOf,
+  looksLikeFormula,
+  MIXED_ENDINGS,
+} from '../syntax/delimited/layout.ts';
 import { inQuotes, isEmpty, readRecords, valueOf } from '../syntax/delimited/records.ts';
 import { Lines } from '../text/lines.ts';
 
@@ -38,6 +44,7 @@ export function readRows(raw: string): Data | Fault {
 
 function fromCsv(lines: Lines): Data | Fault {
   const { text } = lines;
+  if (hasMixedEndings(text)) return { problem: `${MIXED_ENDINGS}.` };
   const layout = layoutOf(text, ',');
   const span = { from: layout.from, to: text.length };
   let dialect = layout;

@@ -19,7 +19,8 @@ export const delimitedTarget: TargetKind<TableMatch> = {
   find(source, step, search) {
     const why = whyNoTable(source);
     if (!why) return tableTarget.find(source, step, search);
-    const reason = delimitedTable(source).fault === 'open-quote' ? 'syntax-error' : 'too-large';
+    const { fault } = delimitedTable(source);
+    const reason = fault === 'too-large' || fault === 'long-row' ? 'too-large' : 'syntax-error';
     return new Refusal(reason, `${why}, so its table cannot be addressed.`, {
       advice: say`Edit it by ${field('oldText')}.`,
     });

@@ -1,6 +1,6 @@
 // Code that a grammar accepts and the language does not, such as `export default const`.
 import { matchEnd } from '../../syntax/code/head.ts';
-import { invalidCode } from '../../syntax/code/invalid.ts';
+import { hasInvalidRules, invalidCode } from '../../syntax/code/invalid.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Problem } from '../../syntax/items.ts';
 import type { Source } from '../../syntax/source.ts';
@@ -9,20 +9,43 @@ import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { changedLines } from './regions.ts';
 
-/** More places than this are one rewrite made over and over, and an even sample of them is checked. */
+/** More places than this are one rewrite made over and over. One query takes in all of them, or an even sample is checked. */
 const MAX_REGIONS = 50;
+/** A query of this many characters takes some 20 ms. */
+const MAX_QUERIED = 100_000;
 
-export function addedInvalidStatements(before: Source, after: Source, changes: ChangeSet): Problem[] {
+/** The spans of the new text to query, and what to say if they leave places out. */
+export function queriedSpans(before: Source, changes: ChangeSet): { spans: Span[]; notes: string[] } {
+  if (!hasInvalidRules(before)) return { spans: [], notes: [] };
+  const regions = changedLines(before, changes).map((region) => region.new);
+  if (regions.length <= MAX_REGIONS) return { spans: regions, notes: [] };
+  const whole = { from: regions[0]!.from, to: regions.at(-1)!.to };
+  if (whole.to - whole.from <= MAX_QUERIED) return { spans: [whole], notes: [] };
+  const stride = Math.ceil(regions.length / MAX_REGIONS);
+  const spans = regions.filter((_, i) => i % stride === 0);
+  const note = `All was parsed, but only ${spans.length} of ${regions.length} places were checked for errors that the grammar accepts.`;
+  return { spans, notes: [note] };
+}
+
+export function addedInvalidStatements(
+  before: Source,
+  after: Source,
+  changes: ChangeSet,
+  spans: readonly Span[],
+): Problem[] {
   const starts = addedInvalidStarts(before, after, changes);
-  return starts.length > 0 ? starts : addedInvalidCode(before, after, changes);
+  return starts.length > 0 ? starts : addedInvalidCode(before, after, changes, spans);
 }
 
 /** A file that already has a fault of some kind is in another dialect, such as Python 2, and may have more. */
-function addedInvalidCode(before: Source, after: Source, changes: ChangeSet): Problem[] {
+function addedInvalidCode(
+  before: Source,
+  after: Source,
+  changes: ChangeSet,
+  spans: readonly Span[],
+): Problem[] {
   if (after.tree?.rootNode.hasError !== false) return [];
-  const regions = changedLines(before, changes).map((region) => region.new);
-  const stride = Math.ceil(regions.length / MAX_REGIONS);
-  const found = regions.flatMap((span, i) => (i % stride === 0 ? invalidCode(after, span) : []));
+  const found = spans.flatMap((span) => invalidCode(after, span));
   if (found.length === 0) return [];
   // What a broken file hid, the edit that mends it has not added.
   if (before.tree?.rootNode.hasError !== false) return notInOldText(found, changes);

@@ -10,7 +10,7 @@ import { clip, listing } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import { addedImbalance } from './balance.ts';
 import { addedIndentFaults } from './indentation.ts';
-import { addedInvalidStatements } from './invalid.ts';
+import { addedInvalidStatements, queriedSpans } from './invalid.ts';
 import { changedLines, notCarriedOver } from './regions.ts';
 import { rendered, type Rendering } from './templates.ts';
 
@@ -29,12 +29,13 @@ function checkCode(before: Source, after: Source, changes: ChangeSet): Refusal |
   if (!after.tree) return uncheckedNotes(after);
   const fences = addedFences(before, after, changes);
   if (fences.length > 0) return refuse(after, changes, fences);
-  const invalid = addedInvalidStatements(before, after, changes);
+  const sample = queriedSpans(before, changes);
+  const invalid = addedInvalidStatements(before, after, changes, sample.spans);
   if (invalid.length > 0) return refuse(after, changes, invalid);
   const misindented = addedIndentFaults(before, after, changes);
   if (!after.tree.rootNode.hasError && misindented.length === 0) {
     const strays = strayClosers(before, after, changes);
-    return strays.length > 0 ? refuse(after, changes, strays) : [];
+    return strays.length > 0 ? refuse(after, changes, strays) : sample.notes;
   }
 
   const certain = [...addedImbalance(before, after, changes), ...misindented];

@@ -19,6 +19,10 @@ function queryOf({ grammars, language }: Source): Query | undefined {
   return queries.get(language);
 }
 
+export function hasInvalidRules(source: Source): boolean {
+  return queryOf(source) !== undefined;
+}
+
 /** The invalid code in and around some lines, in order. */
 export function invalidCode(source: Source, { from, to }: Span): Problem[] {
   const query = queryOf(source);

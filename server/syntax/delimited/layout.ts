@@ -25,6 +25,13 @@ export function hasTitle(above: string): boolean {
   return /[^\s,;|]/.test(above.replace(/^"?sep=.*/i, ''));
 }
 
+export const MIXED_ENDINGS = 'Its lines end partly in CR alone and partly in LF';
+
+/** Whether a text with LF endings has a first line that goes on past a CR, outside quotes. Its rows would read as one. */
+export function hasMixedEndings(text: string): boolean {
+  return /^[^\n]*\r[^\r\n]/.test(text.slice(0, 4 * SAMPLE_CHARACTERS).replace(/"[^"]*"/g, '_'));
+}
+
 interface Trial {
   readonly dialect: Dialect;
   /** Empty ones too. */

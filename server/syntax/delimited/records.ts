@@ -75,6 +75,11 @@ export function readRecords(text: string, { from, to }: Span, dialect: Dialect):
   }
 }
 
+/** A stray byte is a lone surrogate in the text, and comes back from csv-parse as U+FFFD. */
+function spells(text: string, at: number, written: string): boolean {
+  return text.startsWith(written, at) || text.slice(at, at + written.length).toWellFormed() === written;
+}
+
 /** Finds a record's values in the text. Nothing, if they are not spelt there in one of the two plain ways. */
 function locate(
   text: string,
@@ -88,13 +93,13 @@ function locate(
     const start = to + 1;
     const content = dialect.padded ? blanksAfter(text, start) : start;
     const quoted = dialect.quotes && text[content] === '"' ? inQuotes(value) : undefined;
-    const written = quoted !== undefined && text.startsWith(quoted, content) ? quoted : value;
+    const written = quoted !== undefined && spells(text, content, quoted) ? quoted : value;
     to = content + written.length;
     const ends = to === text.length || text[to] === '\n' || text[to] === dialect.separator;
     // `"a,b" c` is one cell to some readers, and two to others.
     const disputed = written === value && (value.includes('\n') || value.includes(dialect.separator));
-    if (!ends || disputed || !text.startsWith(written, content)) return undefined;
-    cells.push(start === content ? written : text.slice(start, to));
+    if (!ends || disputed || !spells(text, content, written)) return undefined;
+    cells.push(text.slice(start, to));
   }
   return { from, to, cells };
 }

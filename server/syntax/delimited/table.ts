@@ -6,7 +6,7 @@ import type { Structure } from '../items.ts';
 import { isFileKind } from '../language.ts';
 import type { Analysis, Source } from '../source.ts';
 import { inSlices } from '../yielding.ts';
-import { layoutOf, type Layout } from './layout.ts';
+import { hasMixedEndings, layoutOf, MIXED_ENDINGS, type Layout } from './layout.ts';
 import { isEmpty, readRecords, valueOf, type DelimitedRecord } from './records.ts';
 
 /** How much is parsed between two turns of the event loop. */
@@ -46,11 +46,12 @@ export type DelimitedTable =
   /** `at` is where reading stopped. */
   | {
       readonly grid?: undefined;
-      readonly fault: 'empty' | 'too-large' | 'long-row' | 'open-quote';
+      readonly fault: 'empty' | 'too-large' | 'long-row' | 'open-quote' | 'mixed-endings';
       readonly at?: number;
     };
 
 function* read(text: string, layout: Layout): Generator<void, DelimitedTable> {
+  if (hasMixedEndings(text)) return { fault: 'mixed-endings' };
   const records: DelimitedRecord[] = [];
   let cells = 0;
   let size = CHUNK_CHARACTERS;
@@ -92,6 +93,7 @@ export function whyNoTable(source: Source): string | undefined {
   if (table.fault === 'too-large') return `The file has over ${limits.dataValues} cells`;
   if (table.fault === 'long-row')
     return `The file has a line of over ${4 * MAX_RECORD_CHARACTERS} characters`;
+  if (table.fault === 'mixed-endings') return MIXED_ENDINGS;
   if (table.fault !== 'open-quote') return undefined;
   return `A quote in the row at line ${source.lines.numberAt(table.at!)} is not closed, or is out of place`;
 }

@@ -64,9 +64,9 @@ function marksAmong(source: Source, { verbatim }: Extensions): Mark[] {
 
 /** To CommonMark, a heading right below `</Tabs>` is more HTML. */
 const BELOW_COMPONENT = /^<\/?[A-Z][a-z].*\n(?:[^#\n].*\n){0,20}(#{1,6} .*)/gm;
-/** A container's closer, a list of attributes, a template tag, a block id, a caption or a definition, which GFM would take for a row. */
+/** A container's closer, a list of attributes, a template tag, a block id or a caption, which GFM would take for a row. */
 const NO_ROW =
-  /\n[ \t>]*(?:::|\/\/\/|(?:Table)?: |\[[^\]\n]+\](?=:|\n|$)|\{[:.#%{/]|\^[\w-]+[ \t]*(?=\n|$)|\$\$|%%|<\/)[^|\n]*(?=\n|$)/g;
+  /\n[ \t>]*(?:::|\/\/\/|(?:Table)?: |\[[^\]\n]+\](?=\n|$)|\{[:.#%{/]|\^[\w-]+[ \t]*(?=\n|$)|\$\$|%%|<\/)[^|\n]*(?=\n|$)/g;
 
 function withoutTrailer(text: string, table: Mark): Mark {
   const body = lineEnd(text, lineEnd(text, table.from) + 1);
