@@ -29,7 +29,7 @@ function filled(shown, actual, names) {
   );
 }
 
-test.each(['docs/protocol.md', 'docs/targets.md', 'docs/uses.md'])(
+test.each(['docs/protocol.md', 'docs/targets.md', 'docs/uses.md', 'docs/guarantees.md'])(
   'the requests in %s get the answers that it shows',
   async (page) => {
     const { stet } = shellSandbox();
@@ -47,7 +47,7 @@ test.each(['docs/protocol.md', 'docs/targets.md', 'docs/uses.md'])(
   },
 );
 
-test.each(['patterns', 'languages', 'markdown', 'data'])(
+test.each(['targets', 'matching', 'patterns', 'languages', 'markdown', 'data'])(
   'each edit in docs/%s.md makes the change that follows it',
   async (name) => {
     const box = sandbox();
