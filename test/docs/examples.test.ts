@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
+import { createTools } from '../../server/client/index.ts';
 import { requests } from '../../server/protocol/requests.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { shellSandbox } from '../support/shell.ts';
@@ -68,6 +69,17 @@ test.each(['targets', 'matching', 'patterns', 'languages', 'markdown', 'data'])(
     }
   },
 );
+
+test('the tool calls in docs/agents.md get the answers that it shows', async () => {
+  const tools = createTools(shellSandbox().stet);
+  const plain = (text) => text.replace(/\s+$/gm, '');
+  const calls = blocks('docs/agents.md', 'text')[0].split(/^--> /m).slice(1);
+  expect(calls).toHaveLength(2);
+  for (const call of calls) {
+    const [, name, input, answer] = /^(\S+) (.*?)\n(.*)/s.exec(call)!;
+    expect(plain((await tools.call(name, input)).text)).toBe(plain(answer));
+  }
+});
 
 test('the protocol page has an example of every request, and the manual names every param and reason', () => {
   const page = readFileSync('docs/protocol.md', 'utf8');
