@@ -23,8 +23,16 @@ const layers = {
   cli: ['client', 'protocol', 'install', 'hooks', 'setup', 'doctor', 'rows'],
   mcp: ['client', 'protocol', 'install'],
 };
-/** Files that every layer may import. */
-const openFiles = ['protocol/message.ts', 'protocol/catalog.ts', 'protocol/fields.ts', 'protocol/budget.ts'];
+/** Files that every layer may import. They are small, and load no library. */
+const openFiles = [
+  'protocol/message.ts',
+  'protocol/catalog.ts',
+  'protocol/fields.ts',
+  'protocol/budget.ts',
+  'protocol/globs.ts',
+  'text/bounded-map.ts',
+  'text/plural.ts',
+];
 const pureLayers = ['text', 'syntax', 'operations'];
 const pureBuiltIns = ['node:buffer', 'node:crypto', 'node:timers/promises', 'node:vm'];
 

@@ -1,6 +1,7 @@
 // The command line's paths start at the working folder, and the protocol's at the root.
 import { realpathSync } from 'node:fs';
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
+import { isExclusion, literalGlob } from '../protocol/globs.ts';
 import { isFields, type Fields } from './fields.ts';
 
 export class Folder {
@@ -69,16 +70,6 @@ export class Folder {
     // As in .gitignore, an exclusion with no slash inside holds at any depth.
     return /\/./.test(glob) ? `!${posix.join(literalGlob(this.prefix), glob.slice(1))}` : glob;
   }
-}
-
-/** A glob for just this path. Windows has no escape in a glob, and there a name that exists means itself. */
-export function literalGlob(path: string): string {
-  return sep === '/' ? path.replace(/[\\*?[\]{}()!+@|]/g, '\\$&') : slashed(path).replace(/^!/, './!');
-}
-
-/** `!(a|b).ts` is an extglob, and no exclusion. */
-export function isExclusion(glob: string): boolean {
-  return glob.startsWith('!') && !glob.startsWith('!(');
 }
 
 function isText(value: unknown): value is string {

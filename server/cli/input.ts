@@ -1,5 +1,4 @@
 // Text from a file or from standard input, as any shell may have written it.
-import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { UsageError } from './usage.ts';
 
@@ -44,24 +43,23 @@ export async function readStdin(): Promise<Buffer> {
 
 /** A legacy encoding is never guessed here: a wrong guess would be written into the file. */
 function decode(bytes: Buffer): string | undefined {
-  const order = utf16Order(bytes);
-  if (!order) return isUtf8(bytes) ? withoutBom(bytes.toString()) : undefined;
-  if (bytes.length % 2 !== 0) return undefined;
-  const text = (order === 'big' ? bytes.swap16() : bytes).toString('utf16le');
-  return /[\0\p{Surrogate}]/u.test(text) ? undefined : withoutBom(text);
+  const encoding = encodingOf(bytes);
+  try {
+    const text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    // UTF-32 reads as UTF-16 with a NUL after each character.
+    return encoding !== 'utf-8' && text.includes('\0') ? undefined : text;
+  } catch {
+    return undefined;
+  }
 }
 
-function utf16Order(bytes: Buffer): 'big' | 'little' | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'little';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'big';
+function encodingOf(bytes: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' {
+  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
+  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
   // With no BOM, the zero half of each ASCII character gives it away.
   const zeros = [0, 0];
   const sample = bytes.subarray(0, 1000);
   sample.forEach((byte, i) => byte === 0 && zeros[i % 2]!++);
-  if (zeros[0]! > sample.length / 4) return 'big';
-  return zeros[1]! > sample.length / 4 ? 'little' : undefined;
-}
-
-function withoutBom(text: string): string {
-  return text.startsWith('\ufeff') ? text.slice(1) : text;
+  if (zeros[0]! > sample.length / 4) return 'utf-16be';
+  return zeros[1]! > sample.length / 4 ? 'utf-16le' : 'utf-8';
 }

@@ -5,7 +5,7 @@ import { createRequire } from 'node:module';
 import { bridge } from '../client/connection/bridge.ts';
 import type { ConnectOptions } from '../client/connection/options.ts';
 import { Stet } from '../client/stet.ts';
-import { packageFile, packageVersion } from '../install/address.ts';
+import { packageFile, packageVersion } from '../install/package.ts';
 import { commandWord, parse, type Invocation } from './arguments.ts';
 import { isCommand } from './commands.ts';
 import { completions } from './completions.ts';

@@ -1,8 +1,9 @@
 // Files as a shell names them: several paths, folders and globs become the one `path` or `glob` of a request.
 import { statSync } from 'node:fs';
 import { targetFields } from '../protocol/fields.ts';
+import { isExclusion, literalGlob } from '../protocol/globs.ts';
 import type { Fields } from './fields.ts';
-import { literalGlob, isExclusion, type Folder } from './folder.ts';
+import type { Folder } from './folder.ts';
 import { UsageError } from './usage.ts';
 
 /** A search starts at the working folder, except one for `uses`, which is worth little unless it is whole. */

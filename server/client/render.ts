@@ -15,6 +15,7 @@ import type {
   Repeat,
   TransactionSummary,
 } from '../protocol/results.ts';
+import { counted } from '../text/plural.ts';
 import { renderTypecheck } from './render-checks.ts';
 
 /** Fewer matches than this are counted at a glance. */
@@ -233,10 +234,6 @@ function inside({ enclosing }: { enclosing?: string }): string {
 
 function span([first, last]: readonly [number, number]): string {
   return first === last ? `${first}` : `${first}-${last}`;
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 function withoutEnding(text: string): string {

@@ -1,6 +1,6 @@
 // The typed client. It holds no editing logic: each method is one request.
 import { resolve } from 'node:path';
-import { findRoot } from '../install/address.ts';
+import { findRoot } from '../install/roots.ts';
 import { isMethod, methods } from '../protocol/methods.ts';
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { FeedChange } from '../protocol/results.ts';

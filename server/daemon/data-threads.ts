@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { deserialize } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { errorCode } from '../disk/files.ts';
-import { packageFile } from '../install/address.ts';
+import { packageFile } from '../install/package.ts';
 import type { DataFormat, Parsed } from '../syntax/data/node.ts';
 import { unpack, type Batch, type Summary } from '../syntax/data/packed.ts';
 import { unparsed } from '../syntax/data/tree.ts';

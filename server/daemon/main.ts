@@ -1,8 +1,8 @@
 // The daemon's process: `node daemon.cjs ROOT`. Clients start it.
 import { writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
-import { DENIED_STATUS, isDenial } from '../install/address.ts';
 import { compiledCodeFile, loadBundle, scriptOf } from '../install/bundle.ts';
+import { DENIED_STATUS, isDenial } from '../install/sandbox.ts';
 import type * as Server from './index.ts';
 
 const { exports: server, script } = loadBundle<typeof Server>('server');

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { parentPort, Worker, workerData } from 'node:worker_threads';
 import { bytesOf } from '../disk/files.ts';
-import { packageFile } from '../install/address.ts';
+import { packageFile } from '../install/package.ts';
 import { Grammars } from '../syntax/grammars.ts';
 import { mergeVersions, type Merged, type MergeInput } from '../workspace/merge-bytes.ts';
 import { withoutOptimising } from './engine.ts';

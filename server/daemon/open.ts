@@ -1,13 +1,9 @@
 import { join } from 'node:path';
 import { bytesOf } from '../disk/files.ts';
-import {
-  addressOf,
-  buildId,
-  packageFile,
-  settingsFolder,
-  stateFolder,
-  usableStateFolder,
-} from '../install/address.ts';
+import { addressOf } from '../install/address.ts';
+import { settingsFolder, stateFolder } from '../install/folders.ts';
+import { buildId, packageFile } from '../install/package.ts';
+import { usableStateFolder } from '../install/sandbox.ts';
 import { isTrusted } from '../install/trust.ts';
 import { borrowBuffers } from '../lsp/borrow.ts';
 import { parseLongDataWith } from '../syntax/data/tree.ts';

@@ -2,7 +2,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { renderServer } from '../client/render-checks.ts';
-import { packageFile, settingsFolder } from '../install/address.ts';
+import { settingsFolder } from '../install/folders.ts';
+import { packageFile } from '../install/package.ts';
 import { isTrusted } from '../install/trust.ts';
 import type { StatusResult } from '../protocol/results.ts';
 import { installed } from '../servers/program.ts';
@@ -20,7 +21,7 @@ export async function serverChecks(root: string, status: StatusResult | undefine
 
 async function availability(root: string): Promise<Omit<Check, 'name'>> {
   const userFile = join(settingsFolder(), 'settings.json');
-  const userRows = existsSync(userFile) ? readFileSync(userFile, 'utf8') : undefined;
+  const userRows = existsSync(userFile) ? new TextDecoder().decode(readFileSync(userFile)) : undefined;
   const rows = rowsOf(readFileSync(packageFile('grammars/servers.json'), 'utf8'), userRows);
   if ('fault' in rows) return { state: 'broken', text: `${userFile}: ${rows.fault}` };
   const found: string[] = [];

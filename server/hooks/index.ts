@@ -4,8 +4,7 @@ import type { ConnectOptions } from '../client/connection/options.ts';
 import { Stet } from '../client/stet.ts';
 import { fieldsOf, objectOf, type Fields } from '../client/tools/input/fields.ts';
 import { repairEdit, type Repair } from '../client/tools/repair/index.ts';
-import { findRoot } from '../install/address.ts';
-import { hostRoot } from '../install/roots.ts';
+import { findRoot, hostRoot } from '../install/roots.ts';
 import { hookHosts, type HookHost } from './hosts.ts';
 import { folderOf, recall, remember } from './memory.ts';
 

@@ -1,7 +1,8 @@
 // What one run of a hook leaves for the next, since each is a process of its own.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { addressOf, shortHash } from '../install/address.ts';
+import { addressOf } from '../install/address.ts';
+import { shortHash } from '../install/folders.ts';
 
 const KEPT_MS = 3_600_000;
 

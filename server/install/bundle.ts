@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
-import { packageFile } from './address.ts';
+import { packageFile } from './package.ts';
 
 /**
  * Runs one of the package's CommonJS bundles, from the compiled code that the build stored beside it. That

@@ -1,7 +1,7 @@
 // The roots in which a person has let language servers run. Each is a file in the user's settings folder.
 import { existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
-import { settingsFolder, shortHash } from './address.ts';
+import { settingsFolder, shortHash } from './folders.ts';
 
 const TRUST_VERSION = 1;
 

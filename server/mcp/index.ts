@@ -14,7 +14,7 @@ import {
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import type { ConnectOptions } from '../client/connection/options.ts';
 import { toolDefinitions } from '../client/tools/definitions.ts';
-import { packageVersion } from '../install/address.ts';
+import { packageVersion } from '../install/package.ts';
 import { answeringMalformed } from './malformed.ts';
 import { Workspaces, type Call } from './workspaces.ts';
 

@@ -1,10 +1,11 @@
 // Which workspace a call goes to, and which file each of its relative paths means. A model may count from
 // the host's folder or from the root that answers count from. Where those give two files, stet does not guess.
 import { existsSync } from 'node:fs';
-import { dirname, isAbsolute, join, posix, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, posix, relative, resolve } from 'node:path';
 import type { Fields } from '../client/tools/input/fields.ts';
 import { withPaths, type NamedPath } from '../client/tools/input/paths.ts';
 import { hostRoot, isWithin } from '../install/roots.ts';
+import { literalGlob } from '../protocol/globs.ts';
 
 export interface Places {
   /** The workspaces that the host works in, its main one first. */
@@ -87,6 +88,5 @@ function stemOf({ text, kind }: NamedPath): string {
 function startingAt(base: string, { text, kind }: NamedPath, root: string): string {
   if (base === root || isAbsolute(text) || text.startsWith('!')) return text;
   if (kind !== 'glob' || !isWithin(root, base)) return resolve(base, text);
-  const folder = relative(root, base).replaceAll(sep, '/');
-  return posix.join(sep === '/' ? folder.replace(/[\\*?[\]{}()!+@|]/g, '\\$&') : folder, text);
+  return posix.join(literalGlob(relative(root, base)), text);
 }

@@ -6,7 +6,7 @@ import { Stet } from '../client/stet.ts';
 import { createTools, type Tools } from '../client/tools/index.ts';
 import { objectOf } from '../client/tools/input/fields.ts';
 import type { ToolResult } from '../client/tools/result.ts';
-import { findRoot } from '../install/address.ts';
+import { findRoot } from '../install/roots.ts';
 import { placesOf, route, type Places } from './routing.ts';
 
 /** Pi cuts the middle out of an answer over 20 KB. Codex and Gemini CLI do so at about twice that. */

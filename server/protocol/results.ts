@@ -31,7 +31,7 @@ export interface FileOutline extends Partly {
   version: string;
   lineCount: number;
   items: OutlineItem[];
-  /** For YAML, unless `depth` was given: the file's length in characters, which a rendering stays within. */
+  /** For YAML and Markdown, unless `depth` was given: the file's length in characters, which a rendering stays within. */
   length?: number;
 }
 

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packageFile } from '../install/address.ts';
+import { packageFile } from '../install/package.ts';
 import { hookCommand, hookCommandsAround, type Launch } from './launch.ts';
 
 /** An object in a settings file. Keys that a person adds to it stay. */

@@ -3,7 +3,7 @@
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import type { ConnectOptions } from '../client/connection/options.ts';
-import { packageFile } from '../install/address.ts';
+import { packageFile } from '../install/package.ts';
 import { nodeProgram } from '../install/programs.ts';
 
 /** The limits that setup passes on to the server, the hook and the plugin. */

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { guestFolder } from '../../server/disk/guest-lock.ts';
 import { lock } from '../../server/disk/lock.ts';
-import { stateFolder } from '../../server/install/address.ts';
+import { stateFolder } from '../../server/install/folders.ts';
 import { bin, outputOf, sandbox, until } from '../support/sandbox.ts';
 
 const library = JSON.stringify(pathToFileURL(resolve('dist/index.js')).href);

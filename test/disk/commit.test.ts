@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { stateFolder } from '../../server/install/address.ts';
+import { stateFolder } from '../../server/install/folders.ts';
 import { seeded } from '../support/random.ts';
 import { bin, isRunning, sandbox, until } from '../support/sandbox.ts';
 

@@ -6,7 +6,7 @@ import { basename, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Stet } from '../../server/client/index.ts';
-import { stateFolder } from '../../server/install/address.ts';
+import { stateFolder } from '../../server/install/folders.ts';
 import { bin, sandbox } from '../support/sandbox.ts';
 
 const names = ['a/1.txt', 'a/2.txt', 'b/3.txt', 'b/4.txt'];

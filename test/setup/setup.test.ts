@@ -145,6 +145,7 @@ test.skipIf(process.platform === 'win32')(
       /^off +Type checks: Found typescript-language-server.*stet trust$/m,
     );
     await box.command('trust');
+    box.write('../home/config/settings.json', '\ufeff{"version": 1}');
     expect((await box.command('doctor')).stdout).toMatch(/^ok +Type checks: Trusted/m);
     box.write('../home/config/settings.json', '{');
     expect((await box.command('doctor')).stdout).toMatch(/^broken +Type checks: .*settings\.json/m);

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { stateFolder } from '../../server/install/address.ts';
+import { stateFolder } from '../../server/install/folders.ts';
 import { scripted } from '../editors/scripted.ts';
 import { outputOf, refusal, sandbox, until } from '../support/sandbox.ts';
 

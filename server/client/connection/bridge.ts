@@ -2,7 +2,7 @@
 // ids of requests from the daemons of further folders.
 import { resolve } from 'node:path';
 import { PassThrough, type Duplex, type Readable, type Writable } from 'node:stream';
-import { findRoot } from '../../install/address.ts';
+import { findRoot } from '../../install/roots.ts';
 import { frame, readFrames } from '../../protocol/framing.ts';
 import type { ClientOptions } from '../../protocol/requests.ts';
 import { dialDaemon, dialInProcess } from './dial.ts';

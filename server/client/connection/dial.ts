@@ -3,17 +3,12 @@ import { closeSync, openSync, readFileSync, statSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join, resolve } from 'node:path';
 import type { Duplex } from 'node:stream';
-import {
-  addressOf,
-  canWrite,
-  DENIED_STATUS,
-  isDenial,
-  packageFile,
-  stateFolder,
-  type Address,
-} from '../../install/address.ts';
+import { addressOf, type Address } from '../../install/address.ts';
+import { stateFolder } from '../../install/folders.ts';
+import { packageFile } from '../../install/package.ts';
 import { nodeProgram } from '../../install/programs.ts';
 import { loadBundle } from '../../install/bundle.ts';
+import { canWrite, DENIED_STATUS, isDenial } from '../../install/sandbox.ts';
 
 const START_MS = 30_000;
 const MAX_LOG_BYTES = 1_000_000;

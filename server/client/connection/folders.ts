@@ -1,9 +1,8 @@
 // An editor's workspace may have several folders, and each root has a daemon of its own. Only that daemon's clients
 // see a buffer that it is told of, so a message about a document goes to the root that holds it.
 import { statSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { findRoot } from '../../install/address.ts';
+import { findRoot, isWithin } from '../../install/roots.ts';
 
 export interface FolderParams {
   rootUri?: string;
@@ -42,12 +41,7 @@ export function laterRoots(folders: readonly string[]): (uri: unknown) => string
   return (uri) => {
     const path = rooted.length > 1 ? pathOf(uri) : undefined;
     if (path === undefined) return undefined;
-    const holder = rooted.find(({ folder, root }) => holds(folder, path) || holds(root, path));
+    const holder = rooted.find(({ folder, root }) => isWithin(folder, path) || isWithin(root, path));
     return holder?.root === rooted[0]!.root ? undefined : holder?.root;
   };
-}
-
-function holds(folder: string, path: string): boolean {
-  const below = relative(folder, path);
-  return below.split(sep)[0] !== '..' && !isAbsolute(below);
 }

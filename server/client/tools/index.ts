@@ -2,7 +2,7 @@
 // They rename arguments, remember versions and word answers. The daemon matches, indents and guards every edit.
 // The policy that they hold, as adapters:
 // - Line numbers turn on `rebase`, and a list of `old_string` edits turns on `sequential` (input/params.ts).
-// - A resent call is refused, forced, or sent under its first `requestId` (session/repeats.ts).
+// - A resent call is refused, forced, or sent under its first `requestId` (session/resends.ts).
 // - A drop-in `insert` goes in unindented, and is refused if others have moved the lines (drop-in/text-editor.ts).
 // - The diff of `create_file` is read here, and becomes `create` (drop-in/apply-patch.ts).
 import { methods } from '../../protocol/methods.ts';

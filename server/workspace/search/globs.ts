@@ -3,6 +3,7 @@ import { isAbsolute, posix, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { pathBelow, statOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
+import { isExclusion } from '../../protocol/globs.ts';
 import { field, say } from '../../protocol/message.ts';
 import type { Client } from '../access.ts';
 import { checkGlobs, covering, GLOB_OPTIONS } from '../path-rules.ts';
@@ -48,11 +49,6 @@ export function filesOfGlob(client: Client, glob: string | readonly string[]): F
     starts: [...starts.values()],
     includes: (real) => sets.some((set) => set.includes(real)) && !excluded(client.placeOf(real).path),
   };
-}
-
-/** `!(a|b).ts` is an extglob, and no exclusion. */
-function isExclusion(glob: string): boolean {
-  return glob.startsWith('!') && !glob.startsWith('!(');
 }
 
 function filesOfOne(client: Client, glob: string): Files | Refusal {

@@ -22,6 +22,13 @@ test.each([
   });
 });
 
+test('arguments that come as JSON text are answered as an object', async () => {
+  const { stet } = sandbox({ 'a.js': code });
+  const sent = { file_path: 'a.js', old_string: 'log( 2 );', new_string: 'log(3);' };
+  const { input } = await repairEdit(stet, JSON.stringify(sent));
+  expect(input).toEqual({ file_path: 'a.js', old_string: '\tlog(2);\n', new_string: '\tlog(3);\n' });
+});
+
 test('a misquote of every place becomes one replacement', async () => {
   const { stet } = sandbox({ 'a.js': code });
   const sent = { file_path: 'a.js', old_string: 'log( 1 );', new_string: 'log(3);', replace_all: true };

@@ -14,7 +14,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { lock } from '../../../server/disk/lock.ts';
 import { Log } from '../../../server/disk/log.ts';
-import { stateFolder } from '../../../server/install/address.ts';
+import { stateFolder } from '../../../server/install/folders.ts';
 import { seeded } from '../../support/random.ts';
 import { refusal, sandbox } from '../../support/sandbox.ts';
 

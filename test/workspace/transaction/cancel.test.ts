@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createTools } from '../../../server/client/index.ts';
-import { stateFolder } from '../../../server/install/address.ts';
+import { stateFolder } from '../../../server/install/folders.ts';
 import { mcpClient } from '../../support/mcp.ts';
 import { bin, refusal, sandbox, until } from '../../support/sandbox.ts';
 

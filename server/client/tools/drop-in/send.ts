@@ -6,7 +6,7 @@ import type { Edit } from '../../../protocol/targets.ts';
 import { StetError } from '../../error.ts';
 import { failuresOf, rewording } from '../../wording.ts';
 import type { Conversation } from '../session/conversation.ts';
-import { callKey } from '../session/repeats.ts';
+import { callKey } from '../session/resends.ts';
 import { plainAnswer, vocabularyOf, wordRefusal, type Shape } from './vocabulary.ts';
 
 /** What the guards said, if nothing but guards that may be overridden stood in the way. */

@@ -9,7 +9,7 @@ import { failuresOf, rewordedDocuments, type Failure } from '../../wording.ts';
 import { patchShape } from '../drop-in/apply-patch.ts';
 import { namesOf, shapeOf } from '../drop-in/replace.ts';
 import { vocabularyOf, wordRefusal, type Shape } from '../drop-in/vocabulary.ts';
-import { argumentsOf, fieldsOf, type Fields } from '../input/fields.ts';
+import { argumentsOf, fieldsOf, objectOf, type Fields } from '../input/fields.ts';
 import { exactPatch, exactReplacement } from './exact.ts';
 import { changesOf, diskText, type Convention, type FileChange } from './files.ts';
 
@@ -49,7 +49,7 @@ const LISTED_ERRORS = 10;
 const TYPECHECK_MS = 2000;
 const PATCH_FIELDS = ['command', 'patchText', 'patch', 'input'];
 /** What is wrong with the edit itself. Anything else, such as a path outside the root, is for the host to judge. */
-const REFUSED = [
+const FAULTS = [
   'not-found',
   'ambiguous',
   'overlap',
@@ -67,8 +67,8 @@ const DAMAGE: Record<Convention, string> = {
 /** Takes `old_string` and `new_string` in any host's spelling, or an apply_patch text. */
 export async function repairEdit(stet: Stet, given: unknown, options: RepairOptions = {}): Promise<Repair> {
   const { cwd = stet.root, force, damages = [], waitMs = TYPECHECK_MS } = options;
-  const input = given as Fields;
-  const edit = patchOf(argumentsOf(given), cwd) ?? replacementOf(argumentsOf(given), cwd);
+  const input = objectOf(given);
+  const edit = patchOf(argumentsOf(input), cwd) ?? replacementOf(argumentsOf(input), cwd);
   if (!edit) return {};
   let result: EditResult;
   try {
@@ -146,7 +146,7 @@ async function refusalOf(
   shape: Shape,
   damages: readonly Convention[],
 ): Promise<Repair> {
-  const faults = failures.filter(({ reason }) => REFUSED.includes(reason));
+  const faults = failures.filter(({ reason }) => FAULTS.includes(reason));
   const paths = [
     ...new Set(failures.flatMap(({ path, reason }) => (reason === 'outside-root' ? [] : (path ?? [])))),
   ];

@@ -12,7 +12,7 @@ import type { Stet } from '../../stet.ts';
 import { failuresOf, withMessage } from '../../wording.ts';
 import { fitting } from '../fit.ts';
 import { TypeChecks } from './checks.ts';
-import { callKey, Resends } from './repeats.ts';
+import { callKey, Resends } from './resends.ts';
 import { SeenVersions, NOT_SHOWN } from './seen.ts';
 import { Declined, malformed } from '../result.ts';
 

@@ -4,6 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { REFUSED } from '../../../protocol/refusals.ts';
 import type { Params } from '../../../protocol/requests.ts';
 import type { Edit } from '../../../protocol/targets.ts';
+import { BoundedMap } from '../../../text/bounded-map.ts';
 import { StetError } from '../../error.ts';
 import { failuresOf } from '../../wording.ts';
 import { isObject } from '../input/fields.ts';
@@ -16,7 +17,7 @@ const REMEMBERED = 200;
 
 /** What came of the latest calls. Two calls are the same when their keys hold the same JSON, in any order of fields. */
 class Outcomes<T> {
-  private readonly byDigest = new Map<string, T>();
+  private readonly byDigest = new BoundedMap<string, T>(REMEMBERED);
 
   get(key: unknown): T | undefined {
     return this.byDigest.size > 0 ? this.byDigest.get(digestOf(key)) : undefined;
@@ -24,7 +25,6 @@ class Outcomes<T> {
 
   set(key: unknown, outcome: T): void {
     this.byDigest.set(digestOf(key), outcome);
-    if (this.byDigest.size > REMEMBERED) this.byDigest.delete(this.byDigest.keys().next().value!);
   }
 
   take(key: unknown): T | undefined {
