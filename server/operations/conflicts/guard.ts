@@ -4,7 +4,7 @@ import { conflictsOf, showingOnly, theirSideOf } from '../../syntax/conflicts/ma
 import type { Source } from '../../syntax/source.ts';
 import { overlaps, type ChangeSet } from '../../text/changes.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
-import { contains } from '../../text/lines.ts';
+import { contains, type Span } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
@@ -78,19 +78,28 @@ function oneSide(source: Source, side: 'ours' | 'theirs'): string {
   return showingOnly(source.text, conflictsOf(source).real, side).replace(/^ +$/gm, '');
 }
 
+function startLines({ lines }: Source, places: readonly Span[]): string {
+  const numbers = places.slice(0, LISTED_LINES).map(({ from }) => lines.numberAt(from));
+  return `${places.length > 1 ? 'lines' : 'line'} ${numbers.join(', ')}${places.length > LISTED_LINES ? ', …' : ''}`;
+}
+
+/** Git may have put them there, as in a docstring, so an answer that counts or lists conflicts names them. */
+export function quotedConflictsNote(source: Source): string | undefined {
+  const { quoted } = conflictsOf(source);
+  if (quoted.length === 0) return undefined;
+  return `Conflict markers stand in a string or a fence, at ${startLines(source, quoted)}, and are not counted.`;
+}
+
 /** What an edit's answer says of the conflicts and markers that are left. */
 export function conflictNotes(before: Source, after: Source): string[] {
-  const { real, quoted, leftovers } = conflictsOf(after);
+  const { real, leftovers } = conflictsOf(after);
   const hadSome = conflictsOf(before).real.length > 0;
-  const at = (places: readonly { from: number }[]): string => {
-    const lines = places.slice(0, LISTED_LINES).map(({ from }) => after.lines.numberAt(from));
-    return `${places.length > 1 ? 'lines' : 'line'} ${lines.join(', ')}${places.length > LISTED_LINES ? ', …' : ''}`;
-  };
+  const at = (places: readonly Span[]): string => startLines(after, places);
   const notes: string[] = [];
   if (real.length > 0) notes.push(`${counted(real.length, 'merge conflict')} left, at ${at(real)}.`);
   if (leftovers.length > 0)
     notes.push(`${counted(leftovers.length, 'conflict marker')} left over, at ${at(leftovers)}.`);
-  if (hadSome && quoted.length > 0)
-    notes.push(`Conflict markers stand in a string or a fence, at ${at(quoted)}, and are not counted.`);
+  const uncounted = hadSome ? quotedConflictsNote(after) : undefined;
+  if (uncounted) notes.push(uncounted);
   return hadSome && notes.length === 0 ? ['No merge conflict is left.'] : notes;
 }

@@ -8,7 +8,7 @@ import { contains, type Span } from '../../text/lines.ts';
 import { findSymbols, symbolTarget, type SymbolMatch } from '../code/symbol.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
-import type { TargetKind } from '../target.ts';
+import type { Plan, Selection, TargetKind } from '../target.ts';
 
 interface MergedSymbol extends SymbolMatch {
   /** A conflict that holds both a part of it and other code. */
@@ -56,12 +56,35 @@ function refuseShared(source: Source, { label, shares }: MergedSymbol): Refusal 
   );
 }
 
+/** Where a body starts or ends in a conflict, a new member would belong to our side alone. */
+function refuseOneSided(
+  source: Source,
+  { match, step }: Selection,
+  plan: Plan | Refusal,
+): Refusal | undefined {
+  if (plan instanceof Refusal || (step.at !== 'start' && step.at !== 'end')) return undefined;
+  const entered = conflictsOf(source).real.find(
+    (conflict) =>
+      !contains(conflict.ours, match) &&
+      !contains(conflict.theirs, match) &&
+      plan.changes.some(({ from }) => from > conflict.from && from < conflict.to - 1),
+  );
+  if (!entered) return undefined;
+  return new Refusal(
+    'changes-meaning',
+    `The ${step.at} of ${match.label} lies in the merge conflict in ${lineRange(source.lines.covering(entered))}, so only one side would get the new text.`,
+    { advice: say`Resolve that first, with ${field('conflict', true)}.` },
+  );
+}
+
 export const mergedSymbolTarget: TargetKind<MergedSymbol> = {
   ...symbolTarget,
   find: (source, step, { scope }) => find(source, step.symbol!, scope),
   change(source, picks) {
     const plans = symbolTarget.change(source, picks);
-    return picks.map(({ match }, i) => refuseShared(source, match) ?? plans[i]!);
+    return picks.map(
+      (pick, i) => refuseShared(source, pick.match) ?? refuseOneSided(source, pick, plans[i]!) ?? plans[i]!,
+    );
   },
   carry: (source, match, destination) =>
     refuseShared(source, match) ?? symbolTarget.carry!(source, match, destination),

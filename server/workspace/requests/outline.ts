@@ -1,4 +1,5 @@
 // `stet/outline`.
+import { quotedConflictsNote } from '../../operations/conflicts/guard.ts';
 import { namesIn, statOf } from '../../disk/files.ts';
 import { boundedOutline } from '../../operations/outline.ts';
 import { Refusal } from '../../operations/refusal.ts';
@@ -44,7 +45,7 @@ export async function outline(
     lineCount: source.lines.count,
     items,
     length: isTerse && params.depth === undefined ? source.text.length : undefined,
-    omitted: text(omitted ?? why),
+    omitted: text(omitted ?? quotedConflictsNote(source) ?? why),
   }));
 }
 
