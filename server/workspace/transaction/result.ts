@@ -84,7 +84,9 @@ function resultOf(
     diff: dryRun ? documents.map(({ diff }) => diff).join('') : undefined,
     omitted:
       brief > 0
-        ? text(say`The lines of the last ${brief} views: read those files with ${field('since')}.`)
+        ? text(
+            say`The changed lines of the last ${counted(brief, 'file')}. To see them, read each file with its old version as ${field('since')}.`,
+          )
         : undefined,
   };
 }
