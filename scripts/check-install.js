@@ -26,7 +26,12 @@ const env = {
   npm_config_audit: 'false',
   npm_config_fund: 'false',
 };
-const run = async (command, cwd = '.') => (await promisify(exec)(command, { cwd, env })).stdout;
+
+async function run(command, cwd = '.') {
+  const running = promisify(exec)(command, { cwd, env });
+  running.child.stdin.end();
+  return (await running).stdout;
+}
 
 const program = `import { connect } from 'stet-lsp';
 const stet = await connect();

@@ -1,14 +1,10 @@
-; wrappers: export_directive override_directive private_directive
+; The grammar takes much that follows a rule for its recipe, and shows no error, so rules are read from their tokens.
 ; separator: >
-; The grammar takes any conditional below a rule for a part of its recipe.
-; mask: ^ *(?:ifn?(?:def|eq)|else|endif)(?![^\s(#])(?![ \t]*[:+?]?=)(?:.*\\\n)*.*
-; standalone: if|else|endif
 ; conditional: (?<!\t *)ifn?(def|eq)\b
 ; conditional-end: (?<!\t *)endif\b
 
-(rule (targets (_) @name) (prerequisites) @open . (recipe)) @definition.target
-(rule (targets (_) @name) ":" @open . (recipe)) @definition.target
-(rule (targets (_) @name)) @definition.target
-(variable_assignment name: (_) @name !target_or_pattern) @definition.variable
-(shell_assignment name: (_) @name) @definition.variable
-(define_directive name: (_) @name) @definition.variable
+; opening: ^ *(?:(?:export|override|private) +)*define +(?<name>[^\s=:+?]+).*\n(?: *define\s(?:.*\n)+? *endef\b.*\n|(?! *define\s).*\n)*?[ \t]*endef\b => variable
+; opening: ^(?<!\\\n)[ \t]*(?:(?:export|override|private)[ \t]+)*(?<name>(?:\$[({][^)}\n]*[)}]|[^\s:#=+?!$])+)[ \t]*(?:[+?!]|:{1,3})?=(?:.*\\\n)*.* => variable
+; opening: ^(?<!\\\n) *(?![\s#]|(?:ifn?(?:def|eq)|else|[-s]?include|export|vpath|define)\s)(?<names>(?:\$\((?:[^()\n]|\([^()\n]*\))*\)|\$\{[^}\n]*\}|\$(?![({])|\\[^]|[^:=\n$\\&])+)&?::?(?![:=]|[^;=\n(]*=)(?:.*\\\n)*.* => target
+; rest: (?:) => variable
+; rest: (?<body>(?:(?:\n *(?:$|(?:ifn?(?:def|eq)|else|endif)\b.*))*\n\t(?:.*\\\n)*.*)*) => target

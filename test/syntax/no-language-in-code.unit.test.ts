@@ -22,6 +22,14 @@ const HOMONYMS: Record<string, string[]> = {
   'operations/code/replace.ts': ['struct class enum'],
   'syntax/code/captures.ts': ['type'],
   'syntax/code/assemble.ts': ['class struct interface trait impl extension enum object'],
+  'operations/uses/affected.ts': ['function method constructor'],
+  // The kinds of `where`, which are too.
+  'protocol/targets.ts': ['identifier string number call function'],
+  'syntax/shape/facts.ts': ['identifier string number call function'],
+  // The labels of a path in a model's patch.
+  'operations/patch/blocks.ts': ['file path filename'],
+  // The tags of templates in Markdown.
+  'syntax/markdown/extensions.ts': ['else elif elsif', 'end if each unless with await'],
   // Values of `typeof`, and YAML's own scalars.
   'syntax/data/yaml.ts': ['string number boolean', 'true false null'],
   // Markdown's own node for raw HTML.

@@ -37,13 +37,21 @@ const copies = {
 
 const twins = new Grammars((path) => {
   const bytes = readAsset(path.replace(SUFFIX, ''));
+  if (bytes && path.endsWith('injections.scm'))
+    return Buffer.from(String(bytes).replace(/(?<=^; magics: )\S+/gm, twin));
   return path in copies ? Buffer.from(JSON.stringify(copies[path](JSON.parse(String(bytes))))) : bytes;
 });
+
+// A file names the language of a script or a fence by its usual name.
+twins.languageNamed = (name) => {
+  const named = grammars.languageNamed(name);
+  return named && twins.languages.find(({ id }) => id === twin(named.id));
+};
 
 /** Line endings, sequences, copies, renames, whole files and malformed requests are the daemon's work in every language. */
 const needsDaemon = ({ before, sequential, edit, edits = [edit], expect: wanted }) =>
   before === undefined ||
-  /[\r\ufeff]/.test(before) ||
+  /[\r\ufeff]/.test(before + wanted.after) ||
   sequential ||
   edits.some((one) => one?.from || one?.rename || /\*\*\* (?:Add|Delete) File/.test(one?.patch)) ||
   [wanted.refuse].flat().includes('invalid-params');

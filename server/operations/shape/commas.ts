@@ -5,7 +5,7 @@ import { treeProblems } from '../../syntax/code/problems.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readSource, tokenize, tokensIn, type Token } from '../../syntax/tokens.ts';
-import { applyChanges, ordered, type Change } from '../../text/changes.ts';
+import { applyChanges, mapOffset, ordered, type Change } from '../../text/changes.ts';
 import { addTo } from '../../text/lists.ts';
 import { isInCommaList } from '../code/commas.ts';
 import type { SymbolMatch } from '../code/symbol.ts';
@@ -43,7 +43,10 @@ export const listCommas: ShapeRule = (trial) => {
       addTo(byList, (listOf(edit) ?? declarationOf(edit)!).nameAt, edit);
   }
   return [...byList.values()].flatMap((own) => {
-    const fixes = fixesOf(resultAround(trial, own), own, isStrict(before, own[0]!));
+    const strict = isStrict(before, own[0]!);
+    const emptied = strict && emptiedList(trial, own[0]!);
+    if (emptied) return [emptied];
+    const fixes = fixesOf(resultAround(trial, own), own, strict);
     return own.flatMap((edit) => faultOf(edit, fixes) ?? []);
   });
 };
@@ -63,6 +66,18 @@ function listOf(edit: PlannedEdit): Declaration | undefined {
 /** Whether the edit is in a list with a comma between each two members, and none after the last. */
 function isStrict(source: Source, edit: PlannedEdit): boolean {
   return outlineRulesOf(source)!.commaLists.has(listOf(edit)?.kind ?? '');
+}
+
+function emptiedList({ after, changes }: Trial, edit: PlannedEdit): Fault | undefined {
+  if (!edit.step.delete) return undefined;
+  const list = listOf(edit)!;
+  const nameAt = mapOffset(changes, list.nameAt);
+  if (allDeclarations(after).some(({ parent }) => parent?.nameAt === nameAt)) return undefined;
+  return {
+    edit,
+    problem: `The ${list.kind} ${list.name} would have no member left.`,
+    advice: `Delete ${list.name} itself.`,
+  };
 }
 
 function addsMember(source: Source, edit: PlannedEdit): boolean {

@@ -21,14 +21,10 @@ export function confirmed(
   const ends = new Set(declarations.map((one) => (one.statement ?? one).to));
   for (const declaration of declarations) {
     const parsed = declaration.statement ?? declaration;
-    const from = widenedStart(source, masked, parsed);
-    const whole = { from, to: widenedEnd(source, masked, { from, to: parsed.to }) };
+    const whole = { from: widenedStart(source, masked, parsed), to: parsed.to };
     const doubt = doubtOfMasks(source, masked, whole) ?? doubtOfErrors(masked, declaration, problems, ends);
     const span = declaration.statement ? { statement: whole } : whole;
-    // A body that no bracket closes ends where its declaration does.
-    const body =
-      declaration.body?.closed === false ? { ...declaration.body, to: whole.to } : declaration.body;
-    copies.set(declaration, { ...declaration, ...span, body, parent: copies.get(declaration.parent), doubt });
+    copies.set(declaration, { ...declaration, ...span, parent: copies.get(declaration.parent), doubt });
   }
   return [...copies.values()];
 }
@@ -55,19 +51,6 @@ function widenedStart(source: Source, masked: Source, { from, to }: Span): numbe
     start = firstOf(line - 1);
   }
   return start;
-}
-
-/** An `#endif` right below a declaration belongs to it, if it holds the `#if`. */
-function widenedEnd(source: Source, masked: Source, { from, to }: Span): number {
-  const { text, lines } = source;
-  let end = to;
-  for (let line = lines.numberAt(to) + 1; line <= lines.count; line++) {
-    const below = maskedLine(source, masked, line);
-    if (below === undefined || conditionalBalance(source, below) >= 0) break;
-    if (conditionalBalance(source, text.slice(from, end)) <= 0) break;
-    end = lines.end(line);
-  }
-  return end;
 }
 
 function doubtOfMasks(source: Source, masked: Source, { from, to }: Span): string | undefined {

@@ -7,22 +7,27 @@ import { kindAt, Piece, STRIDE } from '../lexer/pieces.ts';
 import type { Source } from '../source.ts';
 import { readSource } from '../tokens.ts';
 import type { Declaration } from './assemble.ts';
-import { matchEnd } from './head.ts';
+import { conditionalBalance, matchEnd } from './head.ts';
 import { masksOf } from './masks.ts';
-import type { OutlineRules } from './rules.ts';
+import { outlineRulesOf, type OutlineRules } from './rules.ts';
 
 const NAME = /"_*"|\[[^\]\n]+\]|[^\s(]+/y;
+/** One of several names, which may have spaces in its brackets: `$(call a, b)`. */
+const WORD = /(?:\((?:[^()]|\([^()]*\))*\)|\\.|[^\s\\])+/g;
 const OPENING_WIDTH = 200;
 
 /** A match of an `opening`. */
 interface Head extends Span {
   readonly kind: string;
   readonly global: boolean;
-  readonly name: Span;
+  readonly names: readonly Span[];
   readonly qualifier?: Span;
 }
 
+type Extent = Pick<Declaration, 'from' | 'to' | 'body' | 'doubt'>;
+
 export function declaringStatements(source: Source, rules: OutlineRules): Declaration[] {
+  const { text } = source;
   const plain = codeOf(source);
   const code = applyChanges(plain, masksOf(plain, rules));
   const closers = closersOf(code);
@@ -33,47 +38,95 @@ export function declaringStatements(source: Source, rules: OutlineRules): Declar
     while (open.length > 0 && open.at(-1)!.to <= head.from) open.pop();
     const parent = open.at(-1);
     if (head.from < readUntil || (head.global && parent)) continue;
-    const { kind, name, qualifier } = head;
-    const named = {
-      ...nameOf(source.text, name),
-      kind,
-      parent,
-      qualifier: qualifier && nameOf(source.text, qualifier).name,
-    };
     const closer = closers.get(head.to);
-    if (closer !== undefined) {
-      const body = { from: head.to + 1, to: closer, closed: true };
-      open.push({ ...named, from: head.from, to: closer + 1, body });
-      declarations.push(open.at(-1)!);
-      continue;
-    }
-    const list = rules.commaLists.has(kind) ? listAt(code, head.to) : undefined;
-    const end = endOf(rules, kind, code, list ? list.body.to + 1 : head.to);
-    const span = withoutBlanks(plain, { from: head.from, to: end ?? head.to });
-    const doubt = end === undefined ? 'its end was not found' : doubtOf(rules, source.text, span);
-    const declaration = { ...named, ...span, body: list && { ...list.body, closed: true }, doubt };
-    declarations.push(declaration, ...membersOf(source.text, rules, code, declaration, list?.items ?? []));
-    readUntil = span.to;
+    const list = rules.commaLists.has(head.kind) ? listAt(code, head.to) : undefined;
+    const extent =
+      closer === undefined
+        ? statementAt(source, { plain, code }, head, list?.body)
+        : { from: head.from, to: closer + 1, body: { from: head.to + 1, to: closer, closed: true } };
+    const own = declarationsOf(text, head, extent, parent);
+    declarations.push(...own, ...membersOf(text, rules, code, own[0]!, list?.items ?? []));
+    if (closer === undefined) readUntil = extent.to;
+    else open.push(own[0]!);
   }
   return declarations;
 }
 
+function declarationsOf(text: string, head: Head, extent: Extent, parent?: Declaration): Declaration[] {
+  const named = head.names.map((span) => nameOf(text, span));
+  const qualifier = head.qualifier && nameOf(text, head.qualifier).name;
+  const boundNames = named.length > 1 ? named.map(({ name }) => name) : undefined;
+  return named.map((name) => ({ ...name, ...extent, kind: head.kind, parent, qualifier, boundNames }));
+}
+
+/** A statement with no block. `code` is `plain` with the masks, and `list` is what its parentheses hold. */
+function statementAt(
+  source: Source,
+  { plain, code }: { plain: string; code: string },
+  head: Head,
+  list?: Span,
+): Extent {
+  const rules = outlineRulesOf(source)!;
+  const rest = restAt(rules, head.kind, code, list ? list.to + 1 : head.to);
+  if (!rest) return { from: head.from, to: head.to, doubt: 'its end was not found' };
+  const span = withConditionalEnds(
+    source,
+    withoutBlanks(plain, { from: head.from, to: rest.index + rest[0].length }),
+  );
+  const unclosed =
+    rest.groups?.body === undefined
+      ? undefined
+      : { from: Math.min(head.to, span.to), to: span.to, closed: false };
+  const body = list ? { ...list, closed: true } : unclosed;
+  return { ...span, body, doubt: doubtOf(source, { from: head.to, to: span.to }) };
+}
+
+function restAt(
+  { rests }: OutlineRules,
+  kind: string,
+  code: string,
+  from: number,
+): RegExpExecArray | undefined {
+  for (const { regex, kinds } of rests) {
+    regex.lastIndex = from;
+    const rest = !kinds || kinds.includes(kind) ? regex.exec(code) : null;
+    if (rest) return rest;
+  }
+  return undefined;
+}
+
+/** An `endif` right below a statement belongs to it, if it holds the `if`. */
+function withConditionalEnds(source: Source, { from, to }: Span): Span {
+  const { text, lines } = source;
+  let end = to;
+  for (let line = lines.numberAt(to) + 1; line <= lines.count; line++) {
+    if (conditionalBalance(source, lines.line(line)) >= 0) break;
+    if (conditionalBalance(source, text.slice(from, end)) <= 0) break;
+    end = lines.end(line);
+  }
+  return { from, to: end };
+}
+
 function headsOf({ openings }: OutlineRules, code: string): Head[] {
   const spanOf = ([from, to]: [number, number]): Span => ({ from, to });
+  const wordsOf = ([from, to]: [number, number]): Span[] =>
+    [...code.slice(from, to).matchAll(WORD)].map(({ index, 0: word }) =>
+      spanOf([from + index, from + index + word.length]),
+    );
   const heads = openings.flatMap(({ regex, kind }) =>
     [...code.matchAll(regex)].map(({ index, 0: written, groups, indices }): Head => {
-      const { name, qualifier } = indices!.groups!;
+      const { name, names, qualifier } = indices!.groups!;
       return {
         from: index + written.search(/\S/),
         to: index + written.length,
         kind: groups!.kind?.toLowerCase() ?? kind.replace('global.', ''),
         global: kind.startsWith('global.'),
-        name: spanOf(name!),
+        names: names ? wordsOf(names) : [spanOf(name!)],
         qualifier: qualifier && spanOf(qualifier),
       };
     }),
   );
-  return ordered(heads);
+  return ordered(heads.filter(({ names }) => names.length > 0));
 }
 
 /** For each `{` that has a mate, where that is. */
@@ -120,14 +173,6 @@ function codeOf(source: Source): string {
   return parts.join('') + text.slice(at);
 }
 
-function endOf({ rests }: OutlineRules, kind: string, code: string, from: number): number | undefined {
-  for (const { regex, kinds } of rests) {
-    const end = !kinds || kinds.includes(kind) ? matchEnd(regex, code, from) : undefined;
-    if (end !== undefined) return end;
-  }
-  return undefined;
-}
-
 /** The parentheses that open at an offset, and the items between their commas. Nothing if they do not close. */
 function listAt(code: string, offset: number): { body: Span; items: Span[] } | undefined {
   const from = matchEnd(/\s*\(/y, code, offset);
@@ -150,9 +195,12 @@ function listAt(code: string, offset: number): { body: Span; items: Span[] } | u
   return undefined;
 }
 
-/** A quote that the lexer misread may hide a statement's end, so the text itself is searched for the next opening. */
-function doubtOf({ openings }: OutlineRules, text: string, { from, to }: Span): string | undefined {
-  const paragraphs = text.slice(from, to).split('\n\n').slice(1);
+function doubtOf(source: Source, rest: Span): string | undefined {
+  const { openings } = outlineRulesOf(source)!;
+  const written = source.text.slice(rest.from, rest.to);
+  if (conditionalBalance(source, written) !== 0) return 'it holds only part of a conditional section';
+  // A quote that the lexer misread may hide a statement's end, so the text itself is searched for the next opening.
+  const paragraphs = written.split('\n\n').slice(1);
   const runsOn = paragraphs.some(
     (lines) =>
       /^\S/.test(lines) && openings.some(({ regex }) => lines.slice(0, OPENING_WIDTH).search(regex) === 0),
