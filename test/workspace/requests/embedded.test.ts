@@ -141,3 +141,15 @@ test('a rename in a module reaches the components that use it', async () => {
   await box.stet.edit({ path: 'money.ts', edits: [{ symbol: 'price', rename: 'cost', all: true }] });
   expect(box.text('A.vue')).toBe(component('cost'));
 });
+
+test('an outline names the conflict markers that it does not list', async () => {
+  box.write('doc.py', 'def f():\n    """\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> t\n    """\n');
+  expect(renderOutline(await box.stet.outline({ path: 'doc.py' }))).toContain('or a fence, at line 3');
+});
+
+test('a rewrite too large to check at every place says so', async () => {
+  box.write('many.py', `f(1)\n# ${'-'.repeat(1000)}\n`.repeat(150));
+  const edits = [{ oldText: 'f(1)', newText: 'f(2)', all: true }];
+  const { documents } = await box.stet.edit({ path: 'many.py', edits });
+  expect(documents[0].notes?.join()).toContain('only 50 of 150 places');
+});
