@@ -37,7 +37,7 @@ export function renderServer({ id, state, memory, why }: ServerStatus): string {
   return `${id} ${state}${memory ? `, ${Math.round(memory / 2 ** 20)} MB` : ''}${why ? `: ${why}` : ''}`;
 }
 
-export function diagnosticLine({ path, lines, message }: Diagnostic): string {
+function diagnosticLine({ path, lines, message }: Diagnostic): string {
   return `${path}:${lines[0]}: ${message}`;
 }
 

@@ -2,7 +2,7 @@
 // What it appends there is carried over, as if it had come just after the rename.
 import fs from 'node:fs';
 import { versionOf } from '../text/content.ts';
-import { isSystemError } from './files.ts';
+import { succeeds } from './files.ts';
 import { redirectedInodes } from './writers.ts';
 
 /** A replaced file is polled this often, so many times. */
@@ -48,7 +48,7 @@ function pollAll(): void {
   for (const file of followed) {
     // A shell's `>> file` stays open for as long as its command runs.
     if (--file.pollsLeft === 0 && file.mayBeRedirected)
-      unlessFailing(() => {
+      succeeds(() => {
         const { dev, ino } = fs.fstatSync(file.fd);
         if ((redirected ??= redirectedInodes()).has(`${dev} ${ino}`)) file.pollsLeft = POLLS;
       });
@@ -60,7 +60,8 @@ function pollAll(): void {
 }
 
 function poll(file: Followed, last = false): void {
-  unlessFailing(() => copyAppended(file));
+  // The commit is over by now, so a failure has nobody to go to.
+  succeeds(() => copyAppended(file));
   if (!last) return;
   followed.delete(file);
   // The last close frees the file's blocks, which takes as long as a sync.
@@ -81,14 +82,5 @@ function copyAppended(file: Followed): void {
     file.version = versionOf(bytes);
   } finally {
     fs.closeSync(fd);
-  }
-}
-
-/** The commit is over by now, so there is nobody to refuse. */
-function unlessFailing(action: () => void): void {
-  try {
-    action();
-  } catch (error) {
-    if (!isSystemError(error)) throw error;
   }
 }

@@ -55,7 +55,8 @@ export function applyDelta(base: readonly Buffer[], { parts, data }: Delta): Buf
   return pieces;
 }
 
-function sharedLength(a: Buffer, aFrom: number, b: Buffer, bFrom: number): number {
+/** For how many bytes two buffers agree, from these offsets on. */
+export function sharedLength(a: Buffer, aFrom: number, b: Buffer, bFrom: number): number {
   const most = Math.min(a.length - aFrom, b.length - bFrom);
   let size = 0;
   const isBlockEqual = (): boolean =>

@@ -54,7 +54,7 @@ export function inFolder<T>(folder: string, create: () => T): T {
   }
 }
 
-const scratch = Buffer.allocUnsafeSlow(128 * 1024);
+const readBuffer = Buffer.allocUnsafeSlow(128 * 1024);
 
 /** Whether a file holds just these bytes. Every edit asks twice, so it reads into one buffer and allocates none. */
 export function holds(path: string, bytes: Buffer): boolean {
@@ -62,8 +62,8 @@ export function holds(path: string, bytes: Buffer): boolean {
   if (fd === undefined) return false;
   try {
     let at = 0;
-    for (let size; (size = fs.readSync(fd, scratch, 0, scratch.length, at)) > 0; at += size) {
-      if (!scratch.subarray(0, size).equals(bytes.subarray(at, at + size))) return false;
+    for (let size; (size = fs.readSync(fd, readBuffer, 0, readBuffer.length, at)) > 0; at += size) {
+      if (!readBuffer.subarray(0, size).equals(bytes.subarray(at, at + size))) return false;
     }
     return at === bytes.length;
   } finally {

@@ -10,12 +10,12 @@ import { addTo } from '../text/lists.ts';
 import { applyDelta, deltaOf, type Delta, type Part } from './byte-delta.ts';
 import type { Entry } from './commit.ts';
 import { bytesOf, inFolder, namesIn, statOf } from './files.ts';
-import type { Retention } from './log.ts';
+import { DAY_MS, type Retention } from './log.ts';
+import { headOf } from './readable.ts';
 import { overwrite } from './reuse.ts';
 
 const FORMAT = 2;
 const MAX_DEPTH = 500;
-const DAY_MS = 86_400_000;
 /** A snapshot is written as it is, and compressed this long after, on another thread. */
 const COMPRESS_MS = 1000;
 /** So many deltas are stored between two prunings. */
@@ -164,11 +164,5 @@ export class LargeVersions {
 }
 
 function snapshotOf(path: string): string | undefined {
-  const start = Buffer.alloc(HEADER_BYTES);
-  const fd = fs.openSync(path, 'r');
-  try {
-    return /"snapshot":"(\w+)"/.exec(start.toString('latin1', 0, fs.readSync(fd, start)))?.[1];
-  } finally {
-    fs.closeSync(fd);
-  }
+  return /"snapshot":"(\w+)"/.exec(headOf(path, HEADER_BYTES)?.toString('latin1') ?? '')?.[1];
 }

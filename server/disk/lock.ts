@@ -4,8 +4,9 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutOfTime } from '../text/deadline.ts';
-import { errorCode, inFolder, isSystemError } from './files.ts';
+import { errorCode, inFolder } from './files.ts';
 import { HEARTBEAT_MS, isAlive, newEntryName } from './lock-holders.ts';
+import { unlessUnreadable } from './readable.ts';
 import { keepAsSpare, takeSpare } from './reuse.ts';
 
 const WAIT_MS = 30_000;
@@ -101,12 +102,9 @@ function livingRival(folder: string, own: string): string | undefined {
 /** A dead one's file is left for its own side to remove. */
 function livingPeer(folder: string, own: string): string | undefined {
   if (!fs.existsSync(folder)) return undefined;
-  try {
-    return fs.readdirSync(folder).find((other) => excludes(own, other) && isAlive(folder, other));
-  } catch (error) {
-    if (isSystemError(error)) return undefined;
-    throw error;
-  }
+  return unlessUnreadable(() =>
+    fs.readdirSync(folder).find((other) => excludes(own, other) && isAlive(folder, other)),
+  );
 }
 
 function excludes(one: string, other: string): boolean {

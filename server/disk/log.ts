@@ -22,7 +22,7 @@ export interface Line<H> {
   readonly size: number;
 }
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const VOLUMES = 32;
 /** Headers stay in memory, so a file holds only so many. */
 const VOLUME_LINES = 3000;

@@ -1,4 +1,4 @@
-// Reads for a walk or a search, which go on past a file that the system will not give.
+// Reads that go on past a file which the system will not give, as a walk or a search must.
 import fs from 'node:fs';
 import { bytesOf, isSystemError, statOf } from './files.ts';
 
@@ -30,4 +30,14 @@ export function headOf(path: string, length: number): Buffer | undefined {
       fs.closeSync(fd);
     }
   });
+}
+
+/** What `action` gives, or `otherwise` when stet's own stored files are unreadable or do not parse. */
+export function unlessDamaged<T>(action: () => T, otherwise: T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (isSystemError(error) || error instanceof SyntaxError) return otherwise;
+    throw error;
+  }
 }

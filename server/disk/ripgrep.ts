@@ -45,7 +45,7 @@ export async function filesHolding(search: ByteSearch, signal?: AbortSignal): Pr
   const names = await new Promise<string[] | undefined>((done) => {
     const options = { cwd: folder, signal, maxBuffer: Infinity, windowsHide: true };
     const child = execFile(file, args, options, (error, stdout, stderr) =>
-      done(namesIn(error ? error.code : 0, stdout, stderr)),
+      done(namesPrinted(error ? error.code : 0, stdout, stderr)),
     );
     child.stdin?.on('error', () => undefined).end(patterns.join('\n'));
   }).catch(() => undefined);
@@ -54,7 +54,7 @@ export async function filesHolding(search: ByteSearch, signal?: AbortSignal): Pr
 }
 
 /** It exits with 0 for some matches, with 1 for none, and with 2 after any error. */
-function namesIn(status: unknown, stdout: string, stderr: string): string[] | undefined {
+function namesPrinted(status: unknown, stdout: string, stderr: string): string[] | undefined {
   const found = stdout.split('\0').filter(Boolean);
   if (status === 0 || (status === 1 && stderr === '')) return found;
   if (status !== 2) return undefined;

@@ -1,9 +1,10 @@
 // Where a commit keeps its staged files and backups: on the file's own file system, since they are renamed into
 // place, and out of the sight of git and other tools.
 import fs from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { hasDefaultAcl } from './default-acl.ts';
-import { bytesOf, isSystemError, statOf } from './files.ts';
+import { statOf, succeeds } from './files.ts';
+import { repositoryAround } from './git.ts';
 
 /** Pairs of a scratch folder and a target folder that share a device, and yet a rename between them failed. */
 const apart = new Set<string>();
@@ -39,7 +40,7 @@ export class ScratchFolders {
       !!folder && !inherits && statOf(folder)?.dev === stats?.dev && !apart.has(`${folder}\0${targetFolder}`);
     // On Windows, a file would keep the private access list of the folder that it was made in.
     if (process.platform !== 'win32' && serves(this.journalFolder)) return this.journalFolder;
-    const git = gitFolderOf(existing);
+    const git = writableGitFolder(existing);
     if (serves(git)) return git;
     // git passes over any entry named `.git`, whatever its ignore rules say.
     const beside = join(existing, `.stet-${this.id}-${this.made.length}.new`);
@@ -48,18 +49,9 @@ export class ScratchFolders {
   }
 }
 
-/** The repository's own folder, if this process can write there. In a worktree or a submodule, `.git` names it. */
-function gitFolderOf(start: string): string | undefined {
-  try {
-    let folder = start;
-    while (!statOf(join(folder, '.git')) && dirname(folder) !== folder) folder = dirname(folder);
-    const entry = join(folder, '.git');
-    const named = statOf(entry)?.isFile() ? /^gitdir: (.+)/.exec(String(bytesOf(entry)))?.[1] : undefined;
-    const git = named ? resolve(folder, named) : entry;
-    fs.accessSync(git, fs.constants.W_OK);
-    return statOf(join(git, 'HEAD')) ? git : undefined;
-  } catch (error) {
-    if (isSystemError(error)) return undefined;
-    throw error;
-  }
+/** The repository's own folder, if this process can write there. */
+function writableGitFolder(start: string): string | undefined {
+  const folder = repositoryAround(start)?.gitFolder;
+  if (!folder || !succeeds(() => fs.accessSync(folder, fs.constants.W_OK))) return undefined;
+  return fs.existsSync(join(folder, 'HEAD')) ? folder : undefined;
 }

@@ -5,6 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isScratch, isSystemError, lstatOf } from './files.ts';
 import { Ignores } from './ignores.ts';
+import { unlessUnreadable } from './readable.ts';
 
 /**
  * `added` and `changed` come from the whole-tree watch, and `changed` covers a removal too.
@@ -94,7 +95,7 @@ export class TreeWatch {
     const known = entries.get(name);
     const stats = lstatOf(path);
     const isFolder = stats?.isDirectory() ?? false;
-    const stamp = stats && stampOf(stats);
+    const stamp = stats && watchStampOf(stats);
     if (stamp === (typeof known === 'object' ? known.identity : known)) return;
     if (typeof known === 'object' || (known && (!stats || isFolder))) this.remove(path, known);
     entries.delete(name);
@@ -106,7 +107,7 @@ export class TreeWatch {
   private lookAtRoot(finding: Finding): void {
     const known = this.folders.get(this.root);
     const stats = lstatOf(this.root);
-    const identity = stats && stampOf(stats);
+    const identity = stats && watchStampOf(stats);
     if (identity === known?.identity) return;
     if (known) this.remove(this.root, known);
     if (identity) this.enter(this.root, identity, finding);
@@ -129,11 +130,8 @@ export class TreeWatch {
   }
 
   private list(folder: string, finding: Finding): void {
-    try {
-      for (const name of fs.readdirSync(folder)) void this.lookSoon(join(folder, name), finding);
-    } catch (error) {
-      if (!isSystemError(error)) throw error;
-    }
+    for (const name of unlessUnreadable(() => fs.readdirSync(folder)) ?? [])
+      void this.lookSoon(join(folder, name), finding);
   }
 
   private notice(folder: string, name: string | null): void {
@@ -160,7 +158,7 @@ export class TreeWatch {
  * A new mode or a new hard link is no change to a file, and a new entry is none to its folder. A folder's inode
  * number is soon used again, so its birth time tells it from an earlier one.
  */
-function stampOf(stats: fs.Stats): string {
+function watchStampOf(stats: fs.Stats): string {
   const { ino, size, mtimeMs, birthtimeMs } = stats;
   return stats.isDirectory() ? `${ino} ${birthtimeMs}` : `${ino} ${size} ${mtimeMs}`;
 }

@@ -2,6 +2,7 @@
 // in the same file of the log, where there is one. Large ones are kept apart.
 import { join } from 'node:path';
 import { versionOf } from '../text/content.ts';
+import { sharedLength } from './byte-delta.ts';
 import { LargeVersions, type Stored } from './large-versions.ts';
 import type { Line, Log, Volume } from './log.ts';
 
@@ -112,9 +113,7 @@ function take(pieces: readonly Buffer[], size: number, side: 'start' | 'end'): B
 
 function sharedEnds(a: Buffer, b: Buffer): [head: number, tail: number] {
   const most = Math.min(a.length, b.length);
-  let head = 0;
-  while (head + BLOCK <= most && a.compare(b, head, head + BLOCK, head, head + BLOCK) === 0) head += BLOCK;
-  while (head < most && a[head] === b[head]) head++;
+  const head = sharedLength(a, 0, b, 0);
   let tail = 0;
   while (
     head + tail + BLOCK <= most &&

@@ -1,6 +1,7 @@
 // Finds a program that is in the middle of writing a file, as a shell is during `slow-command > file`.
 // A rename would leave it writing to a file that nobody can open. Only Linux tells, and only of visible processes.
 import fs from 'node:fs';
+import { unlessUnreadable } from './readable.ts';
 
 export interface Writer {
   readonly path: string;
@@ -17,10 +18,12 @@ export function findWriter(files: readonly { path: string; isEmpty: boolean }[])
   const byPath = new Map(files.map((file) => [file.path, file]));
   const thorough = files.some(({ isEmpty }) => isEmpty);
   for (const pid of pids()) {
-    for (const fd of thorough ? (quietly(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? []) : REDIRECTS) {
+    for (const fd of thorough
+      ? (unlessUnreadable(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? [])
+      : REDIRECTS) {
       const link = `/proc/${pid}/fd/${fd}`;
       // Most fail, and `existsSync` fails without the cost of an exception.
-      const file = fs.existsSync(link) && byPath.get(quietly(() => fs.readlinkSync(link)) ?? '');
+      const file = fs.existsSync(link) && byPath.get(unlessUnreadable(() => fs.readlinkSync(link)) ?? '');
       if (file && overwrites(`/proc/${pid}/fdinfo/${fd}`)) return { path: file.path, pid: Number(pid) };
     }
   }
@@ -30,28 +33,21 @@ export function findWriter(files: readonly { path: string; isEmpty: boolean }[])
 /** The inodes that some process has as its standard output or error, as `DEVICE INODE`. */
 export function redirectedInodes(): Set<string> {
   const links = pids().flatMap((pid) => REDIRECTS.map((fd) => `/proc/${pid}/fd/${fd}`));
-  const found = links.filter((link) => fs.existsSync(link)).map((link) => quietly(() => fs.statSync(link)));
+  const found = links
+    .filter((link) => fs.existsSync(link))
+    .map((link) => unlessUnreadable(() => fs.statSync(link)));
   return new Set(found.map((stats) => `${stats?.dev} ${stats?.ino}`));
 }
 
 function pids(): string[] {
-  const names = process.platform === 'linux' ? quietly(() => fs.readdirSync('/proc')) : undefined;
+  const names = process.platform === 'linux' ? unlessUnreadable(() => fs.readdirSync('/proc')) : undefined;
   return names?.filter((name) => /^\d+$/.test(name)) ?? [];
 }
 
 function overwrites(info: string): boolean {
   const flags = parseInt(
-    /^flags:\s*(\d+)/m.exec(quietly(() => fs.readFileSync(info, 'latin1')) ?? '')?.[1] ?? '0',
+    /^flags:\s*(\d+)/m.exec(unlessUnreadable(() => fs.readFileSync(info, 'latin1')) ?? '')?.[1] ?? '0',
     8,
   );
   return (flags & O_ACCESS_MODES) !== 0 && (flags & fs.constants.O_APPEND) === 0;
-}
-
-/** Processes end, and others' are closed to us. */
-function quietly<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -6,6 +6,7 @@ import { text } from 'node:stream/consumers';
 import spawn from 'cross-spawn';
 import which from 'which';
 import { bytesOf, isSystemError, namesIn } from '../disk/files.ts';
+import { unlessUnreadable } from '../disk/readable.ts';
 import type { ServerRow } from './rows.ts';
 
 const VERSION_MS = 20_000;
@@ -76,19 +77,9 @@ export function memoryOf(group: number): number | undefined {
   if (process.platform !== 'linux') return undefined;
   let pages = 0;
   for (const pid of namesIn('/proc').filter((name) => /^\d+$/.test(name))) {
-    const stat = statLineOf(pid);
+    const stat = unlessUnreadable(() => bytesOf(`/proc/${pid}/stat`))?.toString() ?? '';
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (Number(fields[2]) === group) pages += Number(fields[21]);
   }
   return pages * PAGE_BYTES;
-}
-
-function statLineOf(pid: string): string {
-  try {
-    return bytesOf(`/proc/${pid}/stat`)?.toString() ?? '';
-  } catch (error) {
-    // The process has ended meanwhile, or is another user's.
-    if (isSystemError(error)) return '';
-    throw error;
-  }
 }

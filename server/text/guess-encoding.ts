@@ -65,8 +65,10 @@ export function encodingThatHolds(bytes: Buffer, runs: readonly string[]): Codec
   return [...singleByte, ...Object.keys(doubleByte)]
     .map((name) => codecNamed(name)!)
     .find((codec) => {
-      const holds = (run: string): boolean =>
-        bytes.includes(codec.encode(run) ?? Buffer.concat([bytes, Buffer.of(0)]));
+      const holds = (run: string): boolean => {
+        const encoded = codec.encode(run);
+        return encoded !== undefined && bytes.includes(encoded);
+      };
       if (!runs.every(holds) || countStrays(codec.decode(sample)) > 0) return false;
       const text = codec.decode(bytes);
       return runs.every((run) => text.includes(run));

@@ -1,7 +1,7 @@
 // Finds where a line of one text stands in a later one, though blocks were added, moved or sorted.
 // A diff cannot: it pairs `public: false` with any line that reads the same. Here a line is known by the
 // blocks that hold it, outermost first, and where that leaves doubt there is no answer.
-import { isSetting, keyOf, Siblings, type Block } from './blocks.ts';
+import { hasWord, isSetting, keyOf, Siblings, type Block } from './blocks.ts';
 
 /** How far to look among siblings for one that has a name. */
 const REACH = 2000;
@@ -104,7 +104,7 @@ class Pairing {
     const { head } = this.old.blocks[position]!;
     const key = keyOf(head);
     const [match, rival] = this.now.withKey(key);
-    if (rival || this.old.withKey(key).length > 1 || !/[\p{L}\d]/u.test(key)) return undefined;
+    if (rival || this.old.withKey(key).length > 1 || !hasWord(key)) return undefined;
     if (!match) return 'gone';
     // A sole `- name: web` that now reads `- name: admin` may be another block.
     const isLeaf = match.to === match.from + 1;

@@ -123,6 +123,15 @@ export function decodedFor(document: Document, request: Step): Document | Refusa
   return better ? withContent(document, content.guessedAs(better)) : document;
 }
 
+/** Other bytes of a file, read in its encoding. */
+export function decodedLike(
+  { codec, guessed, bom }: Partial<Content['conventions']>,
+  bytes: Buffer,
+): Content {
+  if (guessed) return Content.decode(bytes, { earlier: codec });
+  return Content.decode(bytes, { given: bom || codec?.name === 'utf-8' ? undefined : codec });
+}
+
 /** How two versions differ, within about `budget` characters. */
 export function difference(before: Document, after: Document, budget: number): Hunks {
   if (before.content.version === after.content.version) return { diff: '' };

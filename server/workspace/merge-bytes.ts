@@ -6,7 +6,7 @@ import { codecNamed } from '../text/codecs.ts';
 import { Content } from '../text/content.ts';
 import { diffLists } from '../text/diff.ts';
 import { splitLines } from '../text/lines.ts';
-import { withContent, type Document } from './document.ts';
+import { decodedLike, withContent, type Document } from './document.ts';
 
 /** A merge of this many bytes takes about as long as another client may be kept waiting. */
 const LARGE_BYTES = 256 * 1024;
@@ -53,15 +53,6 @@ function mergeInto(base: Buffer, ours: Buffer, theirs: Document): Promise<Merged
   const ourContent = decodedLike(conventions, ours);
   const baseDocument = withContent(theirs, decodedLike(conventions, base));
   return yielding(() => mergedBytes(baseDocument, ourContent, theirs));
-}
-
-/** Other bytes of a file, read in its encoding. */
-export function decodedLike(
-  { codec, guessed, bom }: Partial<Content['conventions']>,
-  bytes: Buffer,
-): Content {
-  if (guessed) return Content.decode(bytes, { earlier: codec });
-  return Content.decode(bytes, { given: bom || codec?.name === 'utf-8' ? undefined : codec });
 }
 
 function mergedBytes(base: Document, ours: Content, theirs: Document): Merged {

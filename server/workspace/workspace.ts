@@ -3,7 +3,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { EditorConfigs } from '../disk/editorconfig.ts';
-import { isSystemError } from '../disk/files.ts';
+import { succeeds } from '../disk/files.ts';
 import { Watcher } from '../disk/watcher.ts';
 import type { Grammars } from '../syntax/grammars.ts';
 import { Client } from './access.ts';
@@ -92,10 +92,6 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
 
 /** Reads need no state, so a folder that cannot be made is left for the first write to report. */
 function makeFolders(stateFolder: string): void {
-  try {
-    for (const name of ['journal', 'lock'])
-      mkdirSync(join(stateFolder, name), { recursive: true, mode: 0o700 });
-  } catch (error) {
-    if (!isSystemError(error)) throw error;
-  }
+  for (const name of ['journal', 'lock'])
+    succeeds(() => mkdirSync(join(stateFolder, name), { recursive: true, mode: 0o700 }));
 }

@@ -4,14 +4,15 @@
 // Two that reach one file therefore meet at a lock, and two roots side by side in a third do not.
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { namesIn, pathBelow, statOf } from '../disk/files.ts';
+import { namesIn, pathBelow, statOf, succeeds } from '../disk/files.ts';
 import { guestFolder, guestPlace } from '../disk/guest-lock.ts';
 import { recover } from '../disk/journal.ts';
 import { lock, ProcessLock, type LockMode } from '../disk/lock.ts';
+import { unlessDamaged } from '../disk/readable.ts';
 import { adoptJournals } from '../disk/renamed-root.ts';
 import type { Documents } from './documents/store.ts';
 import { recordsOf } from './history/recovered.ts';
-import { History, unlessDamaged, type RequestKey } from './history/transactions.ts';
+import { History, type RequestKey } from './history/transactions.ts';
 import { Queues } from './jobs.ts';
 import type { Root, Roots } from './roots.ts';
 
@@ -82,9 +83,8 @@ export class WriteQueue {
     // The folder of a file that `--allow` reaches counts as a root, so that two who reach it from outside meet.
     const outside = new Set(files.filter((file) => pathBelow(own.path, file) === undefined).map(dirname));
     for (const folder of outside)
-      unlessDamaged(
-        () => mkdirSync(join(this.roots.at(folder).stateFolder, 'lock'), { recursive: true, mode: 0o700 }),
-        '',
+      succeeds(() =>
+        mkdirSync(join(this.roots.at(folder).stateFolder, 'lock'), { recursive: true, mode: 0o700 }),
       );
     const others = this.roots.holding(files).filter((root) => root.path !== own.path && isWritable(root));
     const locks = [own, ...others]
@@ -142,5 +142,5 @@ function hasJournal({ stateFolder }: Root): boolean {
 
 /** A sandbox may show another root's state and not let this process write there. */
 function isWritable({ stateFolder }: Root): boolean {
-  return unlessDamaged(() => (accessSync(stateFolder, constants.W_OK), true), false);
+  return succeeds(() => accessSync(stateFolder, constants.W_OK));
 }

@@ -1,8 +1,8 @@
 // The editors that are connected. Their process ids are kept in a folder, so that the next daemon can wait for them.
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, namesIn } from '../../disk/files.ts';
-import { unlessDamaged } from '../history/transactions.ts';
+import { errorCode, namesIn, succeeds } from '../../disk/files.ts';
+import { unlessDamaged } from '../../disk/readable.ts';
 import { withTimeout } from '../jobs.ts';
 import type { Editor } from './overlay.ts';
 
@@ -43,10 +43,10 @@ export class Roster {
     this.connected.set(editor, pid);
     const { folder } = this;
     if (pid === undefined || folder === undefined) return;
-    unlessDamaged(() => {
+    succeeds(() => {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       writeFileSync(join(folder, String(pid)), '');
-    }, undefined);
+    });
   }
 
   /** The editor has sent all its buffers. */
@@ -64,7 +64,7 @@ export class Roster {
   private forget(pid: number): void {
     const { folder } = this;
     if (folder === undefined || [...this.connected.values()].includes(pid)) return;
-    unlessDamaged(() => rmSync(join(folder, String(pid)), { force: true }), undefined);
+    succeeds(() => rmSync(join(folder, String(pid)), { force: true }));
   }
 }
 

@@ -1,12 +1,13 @@
 // A change as the feed reports it: with its author, its diff and the symbols that it touches.
 import { resolve } from 'node:path';
 import { lstatOf } from '../../disk/files.ts';
+import { unlessDamaged } from '../../disk/readable.ts';
 import { briefDiff, touchedSymbols } from '../../operations/view.ts';
 import type { FeedChange } from '../../protocol/results.ts';
 import { diffLines } from '../../text/diff.ts';
 import { shownPath } from '../access.ts';
 import type { DocumentChange } from '../documents/change.ts';
-import { unlessDamaged, type History, type Transaction } from '../history/transactions.ts';
+import type { History, Transaction } from '../history/transactions.ts';
 
 /** In characters. */
 const DIFF_BUDGET = 2000;

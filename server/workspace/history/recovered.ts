@@ -1,14 +1,16 @@
 // What the history learns from the recovery of a commit that was cut short, and what `status` says of it.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { inFolder, namesIn, statOf } from '../../disk/files.ts';
+import { inFolder, namesIn, statOf, succeeds } from '../../disk/files.ts';
 import type { Records } from '../../disk/journal.ts';
+import { DAY_MS } from '../../disk/log.ts';
+import { unlessDamaged } from '../../disk/readable.ts';
 import { shownPath } from '../access.ts';
 import type { Root } from '../roots.ts';
-import { unlessDamaged, type CommitRecord, type History } from './transactions.ts';
+import type { CommitRecord, History } from './transactions.ts';
 
 /** A transaction that stands in part is noted this long, unless it is undone. */
-const NOTED_MS = 7 * 86_400_000;
+const NOTED_MS = 7 * DAY_MS;
 const LISTED_FILES = 5;
 
 /** One empty file for each such transaction, so that `status` need not read the history to find none. */
@@ -26,10 +28,7 @@ export function recordsOf(root: Root, history: History): Records {
       const label = `${transaction.label ?? 'edit'} (cut short: ${files.length} of ${transaction.files.length} files)`;
       history.add({ transaction: { ...transaction, label, files, undoes: undefined } });
       const marks = marksOf(root);
-      unlessDamaged(
-        () => inFolder(marks, () => writeFileSync(join(marks, transaction.id), '', { mode: 0o600 })),
-        undefined,
-      );
+      succeeds(() => inFolder(marks, () => writeFileSync(join(marks, transaction.id), '', { mode: 0o600 })));
     },
   };
 }

@@ -3,15 +3,16 @@
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';
 import type { Entry } from '../../disk/commit.ts';
+import { succeeds } from '../../disk/files.ts';
 import { Log, type Retention } from '../../disk/log.ts';
+import { unlessDamaged } from '../../disk/readable.ts';
 import { Versions, type VersionHeader } from '../../disk/versions.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Choice } from '../../operations/locate.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
-import { Content } from '../../text/content.ts';
-import { entryOf, withContent, type Document } from '../document.ts';
-import { unlessDamaged, type History } from './transactions.ts';
+import { decodedLike, entryOf, withContent, type Document } from '../document.ts';
+import type { History } from './transactions.ts';
 
 const RETENTION: Retention = { bytes: 128 * 1024 * 1024, days: 7 };
 const EARLIER_VERSIONS = 4;
@@ -57,7 +58,7 @@ export class ShownVersions {
 
   /** Stores a version's bytes, as a difference from `base` if that is stored. */
   remember(content: Entry, base?: Entry, path?: string): void {
-    unlessDamaged(() => this.versions.store([{ content, base, path }]), undefined);
+    succeeds(() => this.versions.store([{ content, base, path }]));
   }
 
   /** Stores a version that a client is about to be told of. */
@@ -89,20 +90,14 @@ export class ShownVersions {
     if (version === now.content.version) return now;
     const bytes =
       unlessDamaged(() => this.versions.load(version), undefined) ?? this.history.bytesOf(version);
-    if (!bytes) return undefined;
-    const { codec, guessed, bom } = now.content.conventions;
-    const legacy = !bom && codec.name !== 'utf-8';
-    return withContent(
-      now,
-      Content.decode(bytes, guessed ? { earlier: codec } : { given: legacy ? codec : undefined }),
-    );
+    return bytes && withContent(now, decodedLike(now.content.conventions, bytes));
   }
 
   /** Stores an offer under a new id, if it can. */
   offer(offer: Offer): string | undefined {
     const id = randomId(OFFER_ID_LENGTH);
     const line = { key: `offer ${id}`, header: {}, data: Buffer.from(JSON.stringify(offer)) };
-    return unlessDamaged(() => (this.log.append(this.log.current(), [line]), id), undefined);
+    return succeeds(() => this.log.append(this.log.current(), [line])) ? id : undefined;
   }
 
   offered(id: string): Offer | undefined {

@@ -1,10 +1,11 @@
 // The transactions that were committed, with the bytes to undo them. Trouble here never stops an edit.
 import { join } from 'node:path';
 import type { Permissions } from '../../disk/durable.ts';
-import { isSystemError, statOf } from '../../disk/files.ts';
+import { statOf, succeeds } from '../../disk/files.ts';
 import { inTurns } from '../../disk/in-turns.ts';
 import type { Stored } from '../../disk/large-versions.ts';
-import { Log, type Retention, type Volume } from '../../disk/log.ts';
+import { DAY_MS, Log, type Retention, type Volume } from '../../disk/log.ts';
+import { unlessDamaged } from '../../disk/readable.ts';
 import { Versions, type VersionHeader } from '../../disk/versions.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
@@ -12,7 +13,6 @@ import { BoundedMap } from '../../text/bounded-map.ts';
 const HISTORY_RETENTION: Retention = { bytes: 256 * 1024 * 1024, days: 30 };
 /** How long a `requestId` is remembered, at the least. */
 const REQUEST_DAYS = 1;
-const DAY_MS = 86_400_000;
 const REQUEST_RETENTION: Retention = { bytes: Infinity, volumes: Infinity, days: REQUEST_DAYS };
 /** How many contents go in one write. */
 const BATCH = 50;
@@ -58,16 +58,6 @@ export interface CommitRecord {
 
 type Header = VersionHeader & { transaction?: Transaction; digest?: string };
 
-/** What `action` gives, or `otherwise` when the stored files cannot be used. */
-export function unlessDamaged<T>(action: () => T, otherwise: T): T {
-  try {
-    return action();
-  } catch (error) {
-    if (isSystemError(error) || error instanceof SyntaxError) return otherwise;
-    throw error;
-  }
-}
-
 export class History {
   private readonly log: Log<Header>;
   private readonly versions: Versions;
@@ -90,10 +80,7 @@ export class History {
       contents.slice(i * BATCH, (i + 1) * BATCH),
     );
     let kept = true;
-    await inTurns(
-      batches,
-      (batch) => (kept &&= unlessDamaged(() => (this.versions.store(batch), true), false)),
-    );
+    await inTurns(batches, (batch) => (kept &&= succeeds(() => this.versions.store(batch))));
     return kept;
   }
 
@@ -111,7 +98,7 @@ export class History {
           ]
         : []),
     ];
-    const stored = unlessDamaged(() => (this.log.append(this.log.current(), lines), true), false);
+    const stored = succeeds(() => this.log.append(this.log.current(), lines));
     if (!stored && request) this.unstored.set(request.id, request);
     return stored;
   }

@@ -11,15 +11,15 @@ import type { Parts } from '../parts.ts';
 import type { Failure } from '../refusals/report.ts';
 import { Drafts, type Draft } from '../transaction/drafts.ts';
 import { transact, type TransactParts } from '../transaction/run.ts';
-import type { FileChange, ReviewedFile } from '../review/review.ts';
+import type { WholeChange, ReviewedFile } from '../review/review.ts';
 
-export type RevertParts = TransactParts & Pick<Parts, 'review' | 'notices' | 'grammars'>;
+type ReviewParts = TransactParts & Pick<Parts, 'review' | 'notices' | 'grammars'>;
 
 const LISTED_PLACES = 5;
 const DONE = { created: 'creation', deleted: 'deletion', moved: 'move' };
 
 export async function revertChanges(
-  parts: RevertParts,
+  parts: ReviewParts,
   client: Client,
   ids: ReadonlySet<number>,
 ): Promise<EditResult | Failure[]> {
@@ -49,14 +49,14 @@ export async function revertChanges(
   return outcome;
 }
 
-const wholeOf = ({ whole }: ReviewedFile, ids: ReadonlySet<number>): FileChange | undefined =>
+const wholeOf = ({ whole }: ReviewedFile, ids: ReadonlySet<number>): WholeChange | undefined =>
   whole && ids.has(whole.id) ? whole : undefined;
 
 const hunksOf = ({ hunks, version }: ReviewedFile, ids: ReadonlySet<number>): ReviewedFile['hunks'] =>
   hunks.filter(({ id }) => version !== null && ids.has(id));
 
 async function planFile(
-  parts: RevertParts,
+  parts: ReviewParts,
   client: Client,
   drafts: Drafts,
   { real, ids, side }: { real: string; ids: ReadonlySet<number>; side: 'old' | 'written' },
@@ -85,14 +85,14 @@ async function planFile(
 }
 
 /** A text that is as it was gets its bytes back too: in a file of mixed endings, a line's text does not tell its own. */
-function restoreBytes({ shown }: RevertParts, draft: Draft, { original }: ReviewedFile): void {
+function restoreBytes({ shown }: ReviewParts, draft: Draft, { original }: ReviewedFile): void {
   const { document, base, changes, before } = draft;
   const first = original === undefined || before.unsaved ? undefined : shown.recall(original, document!);
   if (first?.content.text === document!.content.text) draft.receive({ document: first, base, changes });
 }
 
 async function bringBack(
-  { history, grammars }: RevertParts,
+  { history, grammars }: ReviewParts,
   home: Draft,
   { whole, hunks }: ReviewedFile,
 ): Promise<Refusal | undefined> {
@@ -105,7 +105,7 @@ async function bringBack(
 }
 
 function leaveWord(
-  { root, notices }: RevertParts,
+  { root, notices }: ReviewParts,
   real: string,
   file: ReviewedFile,
   ids: ReadonlySet<number>,

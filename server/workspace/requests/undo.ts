@@ -1,13 +1,14 @@
 // `stet/undo`. An undo is a transaction like any other, so undoing it is redo.
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { succeeds } from '../../disk/files.ts';
 import { removeEmpty } from '../../disk/journal.ts';
 import { clip } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import type { Client, FileRef } from '../access.ts';
-import { unlessDamaged, type History, type Transaction } from '../history/transactions.ts';
+import type { History, Transaction } from '../history/transactions.ts';
 import { followMoves } from '../history/moves.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
@@ -64,10 +65,7 @@ export async function undo(
   if (outcome === movedMeanwhile) return undo(parts, client, params, job);
   if (Array.isArray(outcome)) return refuse(parts, outcome, {});
   if (outcome.transaction)
-    unlessDamaged(
-      () => removeEmpty((transaction.folders ?? []).map((folder) => resolve(parts.root, folder))),
-      undefined,
-    );
+    succeeds(() => removeEmpty((transaction.folders ?? []).map((folder) => resolve(parts.root, folder))));
   // If the files were already as before, nothing is committed. The next undo must still move on to an earlier one.
   else if (!params.dryRun)
     parts.history.add({

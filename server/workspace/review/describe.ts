@@ -9,7 +9,7 @@ import { shownPath } from '../access.ts';
 import type { DocumentChange } from '../documents/change.ts';
 import type { Editor, Overlay } from '../editors/overlay.ts';
 import type { Buffers } from '../editors/buffers.ts';
-import type { Committed, FileChange, Review, ReviewedFile } from './review.ts';
+import type { Committed, WholeChange, Review, ReviewedFile } from './review.ts';
 
 interface DescribeParts {
   readonly root: string;
@@ -47,7 +47,7 @@ function linesOf(text: string): string[] {
 function wholeHunk(
   { root }: DescribeParts,
   { lines: { text, count } }: ReviewedFile,
-  whole: FileChange,
+  whole: WholeChange,
 ): UnreviewedHunk {
   const { id, kind, from, author, label } = whole;
   const summary =

@@ -11,7 +11,7 @@ import type { History, Transaction } from '../history/transactions.ts';
 import { carry, type Agent, type Authorship, type Hunk } from './hunks.ts';
 
 /** A change to a file as a whole. A new file has no hunks beside it. */
-export interface FileChange extends Authorship {
+export interface WholeChange extends Authorship {
   readonly id: number;
   readonly kind: 'created' | 'deleted' | 'moved';
   /** The real path that it was moved from. */
@@ -28,7 +28,7 @@ export interface ReviewedFile {
   /** The version before the first of the hunks. */
   readonly original?: string;
   readonly hunks: readonly Hunk[];
-  readonly whole?: FileChange;
+  readonly whole?: WholeChange;
 }
 
 export interface Committed {
@@ -178,7 +178,7 @@ export class Review {
   }
 }
 
-function fileChange(agent: Agent, kind: FileChange['kind']): FileChange {
+function fileChange(agent: Agent, kind: WholeChange['kind']): WholeChange {
   return { id: agent.nextId(), kind, author: agent.author, label: agent.label };
 }
 

@@ -1,9 +1,10 @@
 // Keeps the unreviewed changes in a file, so that the next daemon has them. Their texts are in the history.
 import { renameSync, rmSync, writeFileSync } from 'node:fs';
-import { bytesOf } from '../../disk/files.ts';
+import { bytesOf, succeeds } from '../../disk/files.ts';
+import { unlessDamaged } from '../../disk/readable.ts';
 import { Content } from '../../text/content.ts';
 import { Lines } from '../../text/lines.ts';
-import { unlessDamaged, type History } from '../history/transactions.ts';
+import type { History } from '../history/transactions.ts';
 import type { Review, ReviewedFile } from './review.ts';
 
 const FORMAT = 1;
@@ -33,11 +34,11 @@ export function storeReview(review: Review, history: History, path: string): () 
       if (now) files.push({ ...file, hunks, whole: now.whole, real, length: lines.text.length });
       else recorded.delete(real);
     }
-    unlessDamaged(() => {
+    succeeds(() => {
       if (files.length === 0) return rmSync(path, { force: true });
       writeFileSync(`${path}.new`, JSON.stringify({ format: FORMAT, files }), { mode: 0o600 });
       renameSync(`${path}.new`, path);
-    }, undefined);
+    });
   };
 
   review.listen({

@@ -1,4 +1,5 @@
 // The files that a search did not look into, and the notes that say so.
+import { addTo } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
 
 /** How many files one note names. */
@@ -16,9 +17,7 @@ export class Unsearched {
 
   /** `cause` is a sentence. Files with the same cause share a note. */
   add(path: string, cause: string): void {
-    const paths = this.pathsByCause.get(cause) ?? [];
-    this.pathsByCause.set(cause, paths);
-    paths.push(path);
+    addTo(this.pathsByCause, cause, path);
   }
 
   notes(): string[] {

@@ -2,7 +2,8 @@
 // event may come too late for a request that follows a shell's write.
 import { basename, dirname } from 'node:path';
 import picomatch from 'picomatch';
-import { bytesOf, isSystemError, pathBelow, stampOf, statOf } from '../../disk/files.ts';
+import { bytesOf, pathBelow, stampOf, statOf } from '../../disk/files.ts';
+import { unlessUnreadable } from '../../disk/readable.ts';
 import type { DiskChange } from '../../servers/language-server.ts';
 import { languageIdOf, type ServerRow } from '../../servers/rows.ts';
 import { versionOf } from '../../text/content.ts';
@@ -36,7 +37,7 @@ export class DiskState {
       if (!languageIdOf(this.row, real) && !this.isConfiguration(real)) continue;
       await pace();
       const earlier = this.seen.get(real);
-      const seen = look(real, earlier);
+      const seen = unlessUnreadable(() => look(real, earlier));
       if (!seen) continue;
       now.set(real, seen);
       if (!earlier) changes.set(real, 'created');
@@ -56,17 +57,12 @@ export function projectsOf(row: ServerRow, root: string, files: readonly string[
 }
 
 function look(real: string, earlier: Seen | undefined): Seen | undefined {
-  try {
-    const stats = statOf(real);
-    if (!stats?.isFile()) return undefined;
-    const stamp = stampOf(stats);
-    const needsVersion = stamp === undefined || (earlier && earlier.stamp === undefined);
-    const bytes = needsVersion ? bytesOf(real) : undefined;
-    return { stamp, version: bytes && versionOf(bytes) };
-  } catch (error) {
-    if (isSystemError(error)) return undefined;
-    throw error;
-  }
+  const stats = statOf(real);
+  if (!stats?.isFile()) return undefined;
+  const stamp = stampOf(stats);
+  const needsVersion = stamp === undefined || (earlier && earlier.stamp === undefined);
+  const bytes = needsVersion ? bytesOf(real) : undefined;
+  return { stamp, version: bytes && versionOf(bytes) };
 }
 
 function isSame(earlier: Seen, now: Seen): boolean {

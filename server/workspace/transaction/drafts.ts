@@ -41,6 +41,7 @@ export class Draft {
   globMatches = 0;
   /** Whether the person is taking an agent's changes out of it. */
   isRevert = false;
+  /** Its new bytes, if they went to the disk while the guards ran. */
   early: EarlyWrite | undefined;
   private contents: Contents;
   /** By their text, so that each is given once. */

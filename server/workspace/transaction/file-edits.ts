@@ -7,6 +7,7 @@ import { linesInsideStrings } from '../../operations/indent/fixed-lines.ts';
 import type { Step } from '../../operations/target.ts';
 import { field, phrase, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
+import { withoutBom } from '../../text/bom.ts';
 import { codecNamed, utf8 } from '../../text/codecs.ts';
 import { Content } from '../../text/content.ts';
 import { convertIndent, indentOf, indentUnit } from '../../text/indent.ts';
@@ -191,9 +192,7 @@ async function create(planning: Planning, draft: Draft, placed: PlacedStep): Pro
 /** The file keeps its encoding and line endings, and the answer shows only what differs. */
 function overwrite(draft: Draft, old: Document, step: Step): Refusal | undefined {
   if (old.content.binary) return binary;
-  const changes = [
-    { from: 0, to: old.source.text.length, insert: toLf(step.create!.replace(/^\ufeff/, '')) },
-  ];
+  const changes = [{ from: 0, to: old.source.text.length, insert: toLf(withoutBom(step.create!)) }];
   return (step.force ? undefined : checkPlaceholder(old.source, changes)) ?? draft.change(changes);
 }
 

@@ -54,7 +54,7 @@ export async function planModes(
   for (const placed of steps) {
     const draft = await drafts.of(placed.places[0]!);
     if (draft instanceof Refusal) failures.push(failureOf(placed, draft));
-    else if (!draft.document) failures.push(failureOf(placed, await missingFile(client, draft.place)));
+    else if (!draft.document) failures.push(failureOf(placed, missingFile(client, draft.place)));
     else {
       setExecutable(draft, placed.step.executable!);
       draft.touch(placed.edit);

@@ -4,14 +4,14 @@ import { lineRange, listing } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { FileRef } from '../access.ts';
-import { difference, type Document } from '../document.ts';
+import { decodedLike, difference, type Document } from '../document.ts';
 import type { FollowedFile } from '../history/moves.ts';
 import type { RecordedFile } from '../history/transactions.ts';
 import { pacer, type Job } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import type { Failure } from '../refusals/report.ts';
 import { linkDocument, type Draft, type Drafts } from './drafts.ts';
-import { decodedLike, merge } from '../merge-bytes.ts';
+import { merge } from '../merge-bytes.ts';
 import { DIFF_BUDGET } from './stale.ts';
 
 export type RevertParts = Pick<Parts, 'grammars' | 'history' | 'shown' | 'mergeElsewhere'>;

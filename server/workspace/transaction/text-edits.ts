@@ -102,7 +102,7 @@ function reported(failure: PlanFailure<DraftMatches>): Failure {
   if ('refusal' in failure) return failureOf(placed, failure.refusal, { place, document });
   const lines = lineRange(document.source.lines.covering(failure.outdated));
   const refusal = stale(
-    say`${phrase('notRebased', `The edit cannot be rebased: it rests on ${lines} of version ${document.content.version}`, { lines: lines })}, and that has changed.`,
+    say`${phrase('notRebased', `The edit cannot be rebased: it rests on ${lines} of version ${document.content.version}`, { lines })}, and that has changed.`,
     document,
     current,
     'Make the edit again for the new text.',

@@ -1,6 +1,7 @@
 // Finds the files of a folder that its other files use most. It reads them past the document store, parses none,
 // and keeps each file's digest for as long as the file's metadata stays the same.
-import { bytesOf, isSystemError, stampOf, statOf } from '../../disk/files.ts';
+import { bytesOf, stampOf, statOf } from '../../disk/files.ts';
+import { unlessUnreadable } from '../../disk/readable.ts';
 import { rankFiles, type DigestedFile, type RankedFile } from '../../operations/uses/ranking.ts';
 import { digestOf, type Digest } from '../../syntax/uses/digest.ts';
 import { useRulesOf, type UseRules } from '../../syntax/uses/rules.ts';
@@ -49,7 +50,8 @@ export async function mostUsed(
     await pace();
     const language = grammars.languageOf(path);
     const rules = useRulesOf({ grammars, language });
-    const read = readDigest(file, rules);
+    // A file that cannot be read is only left unranked.
+    const read = unlessUnreadable(() => readDigest(file, rules));
     if (!read) continue;
     bytes += read.size;
     digested.push({ path, digest: read.digest, rules, family: language.dialect });
@@ -61,19 +63,13 @@ export async function mostUsed(
   }
 }
 
-/** A file that cannot be read is only left unranked. */
 function readDigest({ path, real }: FileRef, rules: UseRules): { digest: Digest; size: number } | undefined {
-  try {
-    const stats = statOf(real);
-    if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
-    const stamp = stampOf(stats);
-    const known = digests.get(real);
-    if (known && known.stamp === stamp) return { digest: known.digest, size: stats.size };
-    const digest = digestOf(path, Content.decode(bytesOf(real) ?? Buffer.alloc(0)).text, rules);
-    if (stamp) digests.set(real, { stamp, digest });
-    return { digest, size: stats.size };
-  } catch (error) {
-    if (isSystemError(error)) return undefined;
-    throw error;
-  }
+  const stats = statOf(real);
+  if (!stats?.isFile() || stats.size > MAX_FILE_BYTES) return undefined;
+  const stamp = stampOf(stats);
+  const known = digests.get(real);
+  if (known && known.stamp === stamp) return { digest: known.digest, size: stats.size };
+  const digest = digestOf(path, Content.decode(bytesOf(real) ?? Buffer.alloc(0)).text, rules);
+  if (stamp) digests.set(real, { stamp, digest });
+  return { digest, size: stats.size };
 }
