@@ -199,7 +199,7 @@ An error leaves all as they were."
          (saving (and (eq t (plist-get params :save))
                       (pcase stet-save
                         ('always buffers)
-                        ;; With `edit' the daemon writes the file.  One that asks for a save knows only the other values.
+                        ;; With `edit' the daemon writes the file.  That of 0.1.0 asks for a save, and gets `if-clean'.
                         ((or 'if-clean 'edit) (seq-remove #'buffer-modified-p buffers)))))
          ;; Another Emacs's lock would ask a question.
          (create-lockfiles (and create-lockfiles

@@ -24,25 +24,29 @@ const LISTED_FILES = 50;
 
 export function renderOutline(result: OutlineResult): string {
   if ('documents' in result)
-    return block([
+    return joinLines([
       result.folders?.map(({ path, files }) => `${path}/ ${counted(files, 'file')}`).join('\n'),
       result.documents.map(documentLine).join('\n') || (!result.omitted && 'No files.'),
       renderNotes(result),
     ]);
   const title = `${result.path} version ${result.version}: ${counted(result.lineCount, 'line')}`;
   const { items, length = Infinity } = result;
-  const whole = block([title, ...items.map((item) => itemLines(item, '')), renderNotes(result)]);
+  const whole = joinLines([title, ...items.map((item) => itemLines(item, '')), renderNotes(result)]);
   if (whole.length <= length || items.length === 0) return whole;
   if (items.some(({ kind }) => kind === 'section')) {
-    const titles = block([title, ...items.map((item) => itemLines(asTitle(item), '')), renderNotes(result)]);
+    const titles = joinLines([
+      title,
+      ...items.map((item) => itemLines(asTitle(item), '')),
+      renderNotes(result),
+    ]);
     return titles.length <= length ? titles : whole;
   }
   for (let depth = depthOf(items) - 1; depth > 0; depth--) {
     const lines = items.map((item) => itemLines(item, '', depth));
-    const shallow = block([title, ...lines, renderNotes(result), `Left out: keys below depth ${depth}.`]);
+    const shallow = joinLines([title, ...lines, renderNotes(result), `Left out: keys below depth ${depth}.`]);
     if (shallow.length <= length) return shallow;
   }
-  const names = block([title, items.map(({ name }) => name).join(', '), renderNotes(result)]);
+  const names = joinLines([title, items.map(({ name }) => name).join(', '), renderNotes(result)]);
   // Where not even the names fit, nothing is gained by leaving the rest out.
   return names.length <= length ? names : whole;
 }
@@ -65,11 +69,14 @@ export function renderRead(result: ReadResult): string {
 export function renderReadAs(title: string, result: ReadResult): string {
   const { lines, lineCount, text, diff, matches } = result;
   if (diff !== undefined)
-    return block([diff ? `${title}:\n${withoutEnding(diff)}` : `${title}: unchanged`, renderNotes(result)]);
+    return joinLines([
+      diff ? `${title}:\n${withoutEnding(diff)}` : `${title}: unchanged`,
+      renderNotes(result),
+    ]);
   if (matches)
-    return block([matches.length > 0 ? matchLines(matches) : `${title}: no match`, renderNotes(result)]);
+    return joinLines([matches.length > 0 ? matchLines(matches) : `${title}: no match`, renderNotes(result)]);
   const extent = text ? `line${lines[0] === lines[1] ? '' : 's'} ${span(lines)} of ${lineCount}` : 'empty';
-  return block([
+  return joinLines([
     `${title}: ${extent}${inside(result)}`,
     result.decoded ? withoutEnding(text) : numbered((result.indent ?? '') + text, lines[0]),
     renderNotes(result),
@@ -82,7 +89,7 @@ export function renderMatches(result: Pick<LocateResult, 'matches'> & Partial<Lo
     ? files.map(({ path, count }) => (count === undefined ? path : `${path}: ${count}`)).join('\n')
     : matchLines(matches);
   const unit = files && files[0]?.count === undefined ? 'files' : 'matches';
-  return block([
+  return joinLines([
     listed || 'No match.',
     total >= COUNTED_FROM && `${total} ${unit} in all.`,
     renderNotes({ notes, omitted: omitted && notes?.join(' ').endsWith(omitted) ? undefined : omitted }),
@@ -92,7 +99,7 @@ export function renderMatches(result: Pick<LocateResult, 'matches'> & Partial<Lo
 /** A dry run shows its diff in place of the views. */
 export function renderEdit(result: EditResult): string {
   const dryRun = result.diff !== undefined;
-  return block([
+  return joinLines([
     ...result.documents.map(documentView),
     ...(dryRun ? [] : (result.repeats ?? []).map(repeatLine)),
     (dryRun || !result.repeats) && (result.total ?? 0) > 1 && `${result.total} matches in all.`,
@@ -104,14 +111,14 @@ export function renderEdit(result: EditResult): string {
 }
 
 export function renderHistory(result: HistoryResult): string {
-  return block([
+  return joinLines([
     result.transactions.map(transactionLine).join('\n') || 'No transactions.',
     renderNotes(result),
   ]);
 }
 
 export function renderChanges(result: ChangesResult): string {
-  return block([
+  return joinLines([
     result.reset && 'The cursor is too old or unknown, so changes are missing: read the files again.',
     result.changes.map(renderChange).join('\n') || 'No changes.',
     renderNotes(result),
@@ -122,12 +129,12 @@ export function renderChanges(result: ChangesResult): string {
 export function renderChange({ path, kind, version, author, symbols, diff }: FeedChange): string {
   const details = [version && `version ${version}`, symbols?.length && `in ${symbols.join(', ')}`];
   const title = [`${path} ${kind} by ${author}`, ...details.filter(Boolean)].join(', ');
-  return block([title, diff && withoutEnding(diff)]);
+  return joinLines([title, diff && withoutEnding(diff)]);
 }
 
 /** The notes of a result, and what it leaves out. */
 export function renderNotes({ notes = [], omitted }: Partly & { notes?: string[] }): string {
-  return block([...notes.map((note) => `Note: ${note}`), omitted && `Left out: ${omitted}`]);
+  return joinLines([...notes.map((note) => `Note: ${note}`), omitted && `Left out: ${omitted}`]);
 }
 
 function documentLine({ path, lineCount, items = [] }: FolderOutline['documents'][number]): string {
@@ -140,7 +147,7 @@ function documentLine({ path, lineCount, items = [] }: FolderOutline['documents'
 
 function itemLines(item: OutlineItem, indent: string, depth = Infinity): string {
   const children = depth > 1 ? item.children.map((child) => itemLines(child, `${indent}  `, depth - 1)) : [];
-  return block([`${span(item.lines)}\t${indent}${itemTitle(item)}`, ...children]);
+  return joinLines([`${span(item.lines)}\t${indent}${itemTitle(item)}`, ...children]);
 }
 
 function itemTitle({ name, kind, signature, columns, rows = 0 }: OutlineItem): string {
@@ -158,7 +165,7 @@ function matchLines(matches: readonly LocatedMatch[]): string {
     const previous = matches[i - 1]?.path === match.path ? matches[i - 1] : undefined;
     const next = matches[i + 1]?.path === match.path ? matches[i + 1] : undefined;
     const place = match.enclosing ? `in ${match.enclosing}` : 'at the top level';
-    return block([
+    return joinLines([
       !previous && `${match.path} version ${match.version}`,
       match.enclosing !== previous?.enclosing && `${place}:`,
       match.context
@@ -168,7 +175,7 @@ function matchLines(matches: readonly LocatedMatch[]): string {
       match.tier && match.tier !== 'exact' && `Note: Matched in the ${match.tier} tier.`,
     ]);
   });
-  return block(lines);
+  return joinLines(lines);
 }
 
 /** As in grep's output, a line is shown once, and `-` marks one that only stands near a match. */
@@ -199,7 +206,7 @@ function repeatLine({ total, files }: Repeat): string {
 }
 
 function documentView({ path, view, diff, notes, saved, missed }: EditedDocument): string {
-  return block([
+  return joinLines([
     diff ? withoutEnding(diff) : view || ((notes.length > 0 || !!missed) && `${path}:`),
     renderNotes({ notes }),
     saved === false && `Note: ${path} was changed in the editor, and is not saved.`,
@@ -240,6 +247,7 @@ function withoutEnding(text: string): string {
   return text.endsWith('\n') ? text.slice(0, -1) : text;
 }
 
-function block(parts: readonly (string | false | undefined)[]): string {
+/** One part on each line, without those that are empty. */
+export function joinLines(parts: readonly (string | false | undefined)[]): string {
   return parts.filter(Boolean).join('\n');
 }

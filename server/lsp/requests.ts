@@ -10,11 +10,11 @@ import type { Job } from '../workspace/jobs.ts';
 import { RefusalReport } from '../workspace/refusals/report.ts';
 import type { Caller, Handlers } from '../workspace/requests/index.ts';
 import { errorOf, respond, type RespondParts } from './respond.ts';
-import type { Host, Session } from './session.ts';
+import type { Lifetime, Session } from './session.ts';
 
 export function serveRequests(
   session: Session,
-  host: Host,
+  lifetime: Lifetime,
   handlers: Handlers,
   parts: RespondParts & Pick<Parts, 'buffers' | 'notices'>,
 ): void {
@@ -23,7 +23,7 @@ export function serveRequests(
     client: session.client,
     job,
     subscribe: (on) => session.subscribe(on),
-    stopServer: () => host.stop(),
+    stopServer: () => lifetime.stop(),
   });
   // A notification goes with a refusal as well as with a result.
   const sendNotices = (): void => {
@@ -40,7 +40,7 @@ export function serveRequests(
         return errorOf(new RefusalReport(render(message), undefined, [message]), session);
       }
       const { workDoneToken } = checked.params as { workDoneToken?: ProgressToken };
-      return host.track(
+      return lifetime.track(
         respond(parts, session, { token, workDoneToken, writing }, async (job) => {
           const answer = await handlers[method](callerFor(job), checked.params);
           if (writing && answer instanceof RefusalReport && answer.data)

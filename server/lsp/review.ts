@@ -8,7 +8,7 @@ import { refuse } from '../workspace/refusals/report.ts';
 import { describeEdit, describeFile } from '../workspace/review/describe.ts';
 import { revertChanges } from '../workspace/requests/review.ts';
 import { respond } from './respond.ts';
-import type { Host, Session } from './session.ts';
+import type { Lifetime, Session } from './session.ts';
 
 const ids = z.array(z.int()).default([]);
 const reviewParams = z.strictObject({ keep: ids, revert: ids });
@@ -16,7 +16,7 @@ const reviewParams = z.strictObject({ keep: ids, revert: ids });
 /** Gives the function that sends a file's hunks again, for a buffer that has opened or changed. */
 export function serveReview(
   session: Session,
-  host: Host,
+  lifetime: Lifetime,
   parts: Parts,
   editor: Editor,
 ): (real: string) => void {
@@ -54,7 +54,7 @@ export function serveReview(
       const message = unsaved[0] && `Save ${unsaved[0].path} for the revert to reach the disk.`;
       return { ...describe([...review.files.keys()]), message };
     });
-    return host.track(work);
+    return lifetime.track(work);
   });
 
   return (real) => void (review.files.has(real) && !signal.aborted && send([real]));

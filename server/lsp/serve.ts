@@ -8,12 +8,12 @@ import { handlersFor } from '../workspace/requests/index.ts';
 import { syncKindFor } from './editor.ts';
 import { serveLending } from './lend.ts';
 import { serveRequests } from './requests.ts';
-import type { Host, Session } from './session.ts';
+import type { Lifetime, Session } from './session.ts';
 import { serveSymbols } from './symbols.ts';
 import { serveSync } from './sync.ts';
 import { SocketReader, SocketWriter } from './transport.ts';
 
-export function serve(parts: Parts, socket: Duplex, host: Host): void {
+export function serve(parts: Parts, socket: Duplex, lifetime: Lifetime): void {
   // The package's `/node` entry would end the whole process when one client leaves.
   const connection = createConnection(
     (logger) => createProtocolConnection(new SocketReader(socket), new SocketWriter(socket), logger),
@@ -78,8 +78,8 @@ export function serve(parts: Parts, socket: Duplex, host: Host): void {
       },
     };
   });
-  serveRequests(session, host, handlersFor(parts), parts);
-  serveSync(session, host, parts);
+  serveRequests(session, lifetime, handlersFor(parts), parts);
+  serveSync(session, lifetime, parts);
   serveSymbols(session, parts);
   serveLending(session, parts);
 

@@ -15,7 +15,8 @@ export interface Session {
   subscribe(on: boolean): void;
 }
 
-export interface Host {
+/** How long the server runs. Inside a client's own process, neither of these does anything. */
+export interface Lifetime {
   /** Counts a request as running, so that the server does not exit, until it settles. */
   track<T>(work: Promise<T>): Promise<T>;
   stop(): void;

@@ -8,13 +8,13 @@ import { Overlay, PARSED_LENGTH, type Editor } from '../workspace/editors/overla
 import type { Parts } from '../workspace/parts.ts';
 import { editorOf, pluginOf } from './editor.ts';
 import { serveReview } from './review.ts';
-import type { Host, Session } from './session.ts';
+import type { Lifetime, Session } from './session.ts';
 
 /** A buffer is checked, for changes and syntax errors, after a pause this long in the typing. */
 const PAUSE_MS = 150;
 const MAX_DIAGNOSTICS = 100;
 
-export function serveSync(session: Session, host: Host, parts: Parts): void {
+export function serveSync(session: Session, lifetime: Lifetime, parts: Parts): void {
   const { buffers, documents } = parts;
   const { connection, signal } = session;
   const open = new Map<string, { overlay: Overlay; mirror: TextDocument; timer?: NodeJS.Timeout }>();
@@ -27,7 +27,7 @@ export function serveSync(session: Session, host: Host, parts: Parts): void {
     editor = editorOf(session);
     const pid = session.initialization?.processId;
     buffers.roster.add(editor, editor.plugin && Number.isInteger(pid) ? pid! : undefined);
-    if (editor.plugin?.reviews) resendHunks = serveReview(session, host, parts, editor);
+    if (editor.plugin?.reviews) resendHunks = serveReview(session, lifetime, parts, editor);
     return editor;
   };
 

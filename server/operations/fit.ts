@@ -1,6 +1,6 @@
 // Whether a change of whole lines means the same at its place in a later text, among the lines that are around it there.
 import type { Source } from '../syntax/source.ts';
-import { depthOf, hasWord, indentOf, isBlank } from '../text/blocks.ts';
+import { depthOf, hasWord, indentWidth, isBlank } from '../text/blocks.ts';
 import type { Change } from '../text/changes.ts';
 import { splitLines, type Span } from '../text/lines.ts';
 import { nameAt, type Places } from './places.ts';
@@ -47,7 +47,7 @@ function goesOn(source: Source, { from, to }: Span, lines: readonly string[]): b
   const last = lines.at(-1)!;
   const first = source.lines.numberAt(from);
   const next = source.lines.line(first + lines.length);
-  if (!isBlank(next) && indentOf(next) > indentOf(head)) return true;
+  if (!isBlank(next) && indentWidth(next) > indentWidth(head)) return true;
   if (lines.length === 1) return false;
   const opensParagraph = lines.some(isBlank) || (first > 1 && isBlank(source.lines.line(first - 1)));
   const isTitled = lines.slice(start).some((line) => depthOf(line) < depthOf(last));

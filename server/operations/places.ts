@@ -2,7 +2,7 @@
 // back from an editor all use it. It gives the same place or nothing, and never a place that only looks the same.
 import type { Source } from '../syntax/source.ts';
 import { enclosing } from '../syntax/structure.ts';
-import { bare, hasWord, indentOf, isBlank, isSetting, keyOf } from '../text/blocks.ts';
+import { bare, hasWord, indentWidth, isBlank, isSetting, keyOf } from '../text/blocks.ts';
 import { mapOffset, mapSpan, type ChangeSet } from '../text/changes.ts';
 import { diffLines } from '../text/diff.ts';
 import { LineMap } from '../text/line-map.ts';
@@ -75,7 +75,8 @@ export class Places {
     if (isEdited && byDiff === beforeBelow) return byDiff;
     if (isEdited && byDiff === afterAbove && beforeBelow === undefined) return byDiff;
     // A whole block can stand before any sibling. A single line may belong to either neighbour.
-    const isBlock = added.length > 1 && (indentOf(added[1]!) > indentOf(added[0]!) || isSetting(added[1]!));
+    const isBlock =
+      added.length > 1 && (indentWidth(added[1]!) > indentWidth(added[0]!) || isSetting(added[1]!));
     return isBlock && !isSetting(added[0]!) ? beforeBelow : undefined;
   }
 
@@ -85,7 +86,7 @@ export class Places {
     const above = this.oldLines[below - 1]!;
     if (above === '') return false;
     const next = this.oldLines[below] ?? '';
-    const isInside = indentOf(line) > Math.min(indentOf(above), indentOf(next));
+    const isInside = indentWidth(line) > Math.min(indentWidth(above), indentWidth(next));
     return isInside || (isSetting(line) && this.hasTitle(below));
   }
 
@@ -142,16 +143,16 @@ export class Places {
 
   /** The nearest lines that have the same indent as this one. */
   private runAround(line: number): string[] {
-    const indent = indentOf(this.oldLines[line]!);
+    const indent = indentWidth(this.oldLines[line]!);
     const near = this.oldLines.slice(Math.max(0, line - 4), line + 5);
-    return near.filter((other) => indentOf(other) === indent);
+    return near.filter((other) => indentWidth(other) === indent);
   }
 }
 
 /** The symbol, section or key that holds a line. */
 export function nameAt(source: Source, line: number): string | undefined {
   const text = source.lines.line(line + 1);
-  const from = source.lines.start(line + 1) + indentOf(text);
+  const from = source.lines.start(line + 1) + indentWidth(text);
   return enclosing(source, { from, to: from + bare(text).trimStart().length });
 }
 

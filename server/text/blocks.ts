@@ -13,7 +13,7 @@ const SETTING = /^\s*(?:[-*] )?[\w"'.*-]+\s*[:=]\s*\S/;
 /** A word and a value, with no sign between them. */
 const PAIR = /^(\s*\p{L}[\w.-]*)\s+[^\s{[(:=]+$/u;
 
-export const indentOf = (line: string): number => line.length - line.trimStart().length;
+export const indentWidth = (line: string): number => line.length - line.trimStart().length;
 export const isBlank = (line: string): boolean => line.trim() === '';
 /** A blank line or a bracket has none, and says little of where it stands. */
 export const hasWord = (line: string): boolean => /[\p{L}\d]/u.test(line);
@@ -22,7 +22,7 @@ export const isSetting = (line: string): boolean => SETTING.test(line) || PAIR.t
 
 /** How deep a line stands. A setting is under a title of its own indent, and a blank line under anything. */
 export function depthOf(line: string): number {
-  return isBlank(line) ? Infinity : indentOf(line) + (isSetting(bare(line)) ? 0.5 : 0);
+  return isBlank(line) ? Infinity : indentWidth(line) + (isSetting(bare(line)) ? 0.5 : 0);
 }
 
 /** A line without what may change as it moves: its ending, and the comma of a list. */
@@ -93,8 +93,8 @@ export class Siblings {
     const { lines } = this;
     let end = head + 1;
     if (lines[head] === '') return end;
-    const indent = indentOf(lines[head]!);
-    for (let at = end; at < this.to && (lines[at] === '' || indentOf(lines[at]!) > indent); at++)
+    const indent = indentWidth(lines[head]!);
+    for (let at = end; at < this.to && (lines[at] === '' || indentWidth(lines[at]!) > indent); at++)
       if (lines[at] !== '') end = at + 1;
     return end;
   }

@@ -4,6 +4,7 @@ import { holds } from '../disk/files.ts';
 import { Refusal } from '../operations/refusal.ts';
 import type { Document } from './document.ts';
 import type { Documents } from './documents/store.ts';
+import type { About } from './editors/buffer-edit.ts';
 import type { Buffers } from './editors/buffers.ts';
 import { deliver } from './editors/delivery.ts';
 import type { CatchUp, Overlay } from './editors/overlay.ts';
@@ -11,11 +12,6 @@ import type { CatchUp, Overlay } from './editors/overlay.ts';
 const WRITTEN_TEXTS = 8;
 /** After a reload has crossed an edit: how long the buffer is watched for that edit's late arrival, and how often. */
 const AFTER_RELOAD = { ms: 3000, everyMs: 50 };
-
-interface About {
-  readonly id: string;
-  readonly author: string;
-}
 
 export function keepPlainBuffersCurrent(buffers: Buffers, documents: Documents): void {
   /** The file, if the buffer is behind it and can be sent it. */

@@ -7,6 +7,7 @@
 // - The diff of `create_file` is read here, and becomes `create` (drop-in/apply-patch.ts).
 import { methods } from '../../protocol/methods.ts';
 import type { Diagnostic } from '../../protocol/results.ts';
+import { joinLines } from '../render.ts';
 import type { Stet } from '../stet.ts';
 import { APPLY_PATCH_EXAMPLE, applyPatch } from './drop-in/apply-patch.ts';
 import { argumentsOf, isObject } from './input/fields.ts';
@@ -15,7 +16,7 @@ import { DropIn } from './drop-in/send.ts';
 import { cutTo } from './fit.ts';
 import { NativeTools } from './native.ts';
 import { replace, REPLACE_EXAMPLE } from './drop-in/replace.ts';
-import { malformed, paragraphs, resultOf, type ToolResult } from './result.ts';
+import { malformed, resultOf, type ToolResult } from './result.ts';
 import { TEXT_EDITOR_EXAMPLE, textEditor } from './drop-in/text-editor.ts';
 
 export interface ToolOptions {
@@ -83,7 +84,7 @@ export function createTools(stet: Stet, { approve, maxBytes = Infinity }: ToolOp
     // Drop-ins answer as their originals do, unless an edit broke something.
     const isDropIn = !Object.values(examples).includes(example);
     const checks = await resultOf(() => conversation.checks.report(isDropIn), example);
-    const text = paragraphs([result.text, !checks.isError && checks.text]);
+    const text = joinLines([result.text, !checks.isError && checks.text]);
     const news = [...undelivered, ...stet.takeNotices()];
     const hasLanded = conversation.commits > commits;
     undelivered = signal?.aborted ? [...news, ...(hasLanded ? [landedAnyway(text)] : [])] : [];

@@ -4,7 +4,7 @@ import { INVALID_PARAMS } from '../../protocol/refusals.ts';
 import type { EditResult, LocatedMatch, LocateResult } from '../../protocol/results.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import { StetError } from '../error.ts';
-import { renderEdit, renderHistory, renderMatches, renderOutline, renderRead } from '../render.ts';
+import { joinLines, renderEdit, renderHistory, renderMatches, renderOutline, renderRead } from '../render.ts';
 import { renderDiagnostics } from '../render-checks.ts';
 import { fitting } from './fit.ts';
 import { renderEditors } from '../render-editors.ts';
@@ -13,7 +13,7 @@ import type { Conversation } from './session/conversation.ts';
 import { withFewViews, withoutEchoes } from './shorten.ts';
 import { OutsideChanges } from './session/changes.ts';
 import { editParams, readParams, withGrepsGlob } from './input/params.ts';
-import { malformed, paragraphs } from './result.ts';
+import { malformed } from './result.ts';
 
 /** In tokens, unless the call gives a `budget`. */
 const BUDGET = 3000;
@@ -50,7 +50,7 @@ export class NativeTools {
     );
     const outsideChanges =
       'version' in result && (await this.conversation.catchUp(result.path, result.version));
-    return paragraphs([renderOutline(result), outsideChanges]);
+    return joinLines([renderOutline(result), outsideChanges]);
   }
 
   async read(all: Fields): Promise<string> {
@@ -70,7 +70,7 @@ export class NativeTools {
       return renderDiagnostics(await this.conversation.stet.diagnostics({ limit: DIAGNOSTICS, ...fields }));
     if (history !== undefined) return renderHistory(await this.conversation.stet.history(fields));
     const { result, outsideChanges } = await this.conversation.read({ decode: true, ...readParams(fields) });
-    return paragraphs([renderRead(result), outsideChanges]);
+    return joinLines([renderRead(result), outsideChanges]);
   }
 
   async locate(given: Fields): Promise<string> {
@@ -90,7 +90,7 @@ export class NativeTools {
     const matches = result.matches.filter(isOnNewLines);
     const listsSymbols =
       fields.symbol !== undefined && (fields.budget ?? fields.context) === undefined && matches.length > 1;
-    return paragraphs([
+    return joinLines([
       renderMatches({ ...result, matches: listsSymbols ? matches.map(openingOf) : matches }),
       ...outsideChanges,
     ]);
@@ -154,7 +154,7 @@ function withShortDiffs(result: EditResult): EditResult {
     left -= diff.length;
     if (diff.length <= room) return document;
     const shown = diff.slice(0, Math.max(0, diff.lastIndexOf('\n', room)));
-    return { ...document, diff: paragraphs([shown, `[more changes in ${path} not shown]`]) };
+    return { ...document, diff: joinLines([shown, `[more changes in ${path} not shown]`]) };
   });
   return { ...result, documents };
 }

@@ -20,10 +20,6 @@ export function malformed(message: string): StetError {
   return new StetError(message, INVALID_PARAMS);
 }
 
-export function paragraphs(parts: readonly (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join('\n');
-}
-
 /** Runs a call, and never rejects. `example` is a right call, for the answer to a malformed one. */
 export async function resultOf(run: () => Promise<string>, example: string): Promise<ToolResult> {
   try {

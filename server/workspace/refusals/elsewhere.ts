@@ -11,11 +11,11 @@ import { diffLines, tighten } from '../../text/diff.ts';
 import type { Span } from '../../text/lines.ts';
 import { shownPath, type Client, type FileRef } from '../access.ts';
 import { difference, type Document } from '../document.ts';
-import type { Elsewhere } from './report.ts';
 import { filesBelow } from '../search/globs.ts';
 import type { SearchParts } from '../search/scan.ts';
 import { search, type Found } from '../search/search.ts';
 import type { Parts } from '../parts.ts';
+import type { Elsewhere } from './candidates.ts';
 
 /** How long a search for like paths may take, and one for a quote in other files. */
 const PATHS_MS = 250;

@@ -1,7 +1,6 @@
 // Refusals as clients get them: a message that makes the next try certain, and the same as data.
-import { clip, estimateTokens, lineRange, listing } from '../../operations/listing.ts';
-import type { Candidate, Refusal } from '../../operations/refusal.ts';
-import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
+import { clip } from '../../operations/listing.ts';
+import type { Refusal } from '../../operations/refusal.ts';
 import { withCatalog, type ToText } from '../../protocol/catalog.ts';
 import {
   field,
@@ -11,7 +10,6 @@ import {
   mentions,
   partsOf,
   phrase,
-  render,
   say,
   UNWRITTEN,
   type Message,
@@ -23,20 +21,13 @@ import type { FileRef } from '../access.ts';
 import type { Offer, Offered } from '../history/shown.ts';
 import type { Document } from '../document.ts';
 import type { Parts } from '../parts.ts';
+import { candidateData, cost, listMatches, listNearest, type Elsewhere } from './candidates.ts';
 
 /** Estimated tokens for each failed edit. */
 const BUDGET = 390;
-/** Random letters cost up to this many tokens more than the words that they are estimated as. */
-const ID_TOKENS = 4;
 const LISTED_CANDIDATES = 50;
 const LISTED_FAILURES = 50;
 const PATH_LENGTH = 200;
-
-/** A candidate in another document than the one that was asked. */
-export interface Elsewhere extends Candidate {
-  readonly place: FileRef;
-  readonly document: Document;
-}
 
 export interface Failure {
   readonly refusal: Refusal;
@@ -196,19 +187,6 @@ function describe(
   };
 }
 
-function candidateData(candidate: Elsewhere, id: string | undefined): CandidateData {
-  const { source } = candidate.document;
-  return {
-    id,
-    path: candidate.place.path,
-    lines: source.lines.covering(candidate),
-    range: source.lines.rangeOf(candidate),
-    enclosing: candidate.label ?? enclosing(source, candidate),
-    text: clip(candidate.code ?? source.text.slice(candidate.from, candidate.to), 4000),
-    diff: candidate.diff,
-  };
-}
-
 /** `advice` is the refusal's own. `closing` puts it between the offers to accept and to force. */
 function adviceOf(
   { problem, details }: Refusal,
@@ -231,68 +209,4 @@ function acceptOffer(candidates: readonly CandidateData[]): Message | undefined 
   const id = candidates.length === 1 ? first.id : undefined;
   const how = phrase('accept', say`send {${field('accept', id ?? '<id>')}} as the edit`, { id });
   return say`To use ${id ? 'it' : 'one'}, ${how}.`;
-}
-
-function heading({ id, path, lines, enclosing }: CandidateData, asked: string | undefined): Message {
-  const place = joined([id && `[${id}]`, path !== asked && filePath(path), lineRange(lines)], ' ');
-  return enclosing ? say`${place}, in ${clip(enclosing, 80)}` : place;
-}
-
-function cost(message: Message): number {
-  return estimateTokens(render(message));
-}
-
-/** Matches are alike, so what tells them apart is where they are. Their first lines are shown if all fit. */
-function listMatches(
-  candidates: readonly CandidateData[],
-  places: readonly Elsewhere[],
-  asked: string | undefined,
-  room: number,
-): Message[] {
-  const firstLine = ({ lines, range }: CandidateData, i: number): string =>
-    places[i]!.code?.split('\n', 1)[0]!.slice(0, 100).toWellFormed() ??
-    clip(places[i]!.document.source.lines.line(lines[0]), 100, range.start.character).trim();
-  const full = candidates.map(
-    (candidate, i) => say`${heading(candidate, asked)}: ${firstLine(candidate, i)}`,
-  );
-  if (cost(joined(full, '\n')) + ID_TOKENS * full.length <= room) return full;
-  let left = room;
-  return candidates
-    .map((candidate) => heading(candidate, asked))
-    .filter((line, i) => (left -= cost(line) + ID_TOKENS + 1) > 0 || i < 2);
-}
-
-/** A notebook's code has no line numbers, since the file's are those of its JSON. */
-function listingOf({ document, code }: Elsewhere, { lines }: CandidateData, budget: number): string {
-  if (code === undefined) return listing(document.source.lines, lines, budget);
-  return clip(code.trimEnd(), Math.max(40, Math.floor(budget * CHARACTERS_PER_TOKEN)));
-}
-
-/** The best candidate gets most of the room, for its true text. */
-function listNearest(
-  candidates: readonly CandidateData[],
-  places: readonly Elsewhere[],
-  asked: string | undefined,
-  room: number,
-): Message[] {
-  const blocks: Message[] = [];
-  let left = room;
-  for (const [i, candidate] of candidates.entries()) {
-    const title = heading(candidate, asked);
-    if (i > 0 && left < cost(title) + 15) break;
-    const share =
-      i === 0
-        ? Math.max(60, left - 20 * Math.min(2, candidates.length - 1))
-        : left / Math.min(2, candidates.length - i);
-    const diff = candidate.diff
-      ? `Difference, as [-quoted-]{+in the file+}:\n${clip(candidate.diff, Math.floor(share))}`
-      : '';
-    const text = listingOf(places[i]!, candidate, share - cost(say`${title}${diff}`) - 10);
-    const full = joined([say`${title}:`, text, diff], '\n');
-    const short = joined([say`${title}:`, diff || text], '\n');
-    const block = [full, short].find((each) => i === 0 || cost(each) <= left) ?? title;
-    blocks.push(block);
-    left -= cost(block) + 1;
-  }
-  return blocks;
 }

@@ -41,7 +41,7 @@ type LocateParts = OpenParts & ServerParts;
 type LocateParams = Params<'stet/locate'>;
 
 /** Gathers what a search finds, as matches or as counts for each file. */
-export class Findings {
+class Findings {
   private readonly list: MatchList;
   private readonly counts: LocatedFile[] = [];
   /** For near matches, and whatever else a kind of target leaves out. */

@@ -1,15 +1,8 @@
 // Each editor's part of a commit: which files it holds, which of them reach the disk, and how to take its edit back.
 import { Refusal } from '../../operations/refusal.ts';
 import type { Document } from '../document.ts';
-import {
-  canCarry,
-  deliver,
-  isOnDisk,
-  PATIENCE_MS,
-  revertOf,
-  type BufferEdit,
-  type Outcome,
-} from '../editors/delivery.ts';
+import { isOnDisk, type BufferEdit, type Outcome } from '../editors/buffer-edit.ts';
+import { canCarry, deliver, PATIENCE_MS, revertOf } from '../editors/delivery.ts';
 import type { Editor } from '../editors/overlay.ts';
 import { displacedBy, partOfRevert, reportWrites, withoutTyping } from '../editors/saves.ts';
 import type { Transaction } from '../history/transactions.ts';

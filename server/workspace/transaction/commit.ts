@@ -13,7 +13,8 @@ import { Refusal } from '../../operations/refusal.ts';
 import { SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import { entryOf } from '../document.ts';
-import { deliver, PATIENCE_MS, type Outcome } from '../editors/delivery.ts';
+import type { Outcome } from '../editors/buffer-edit.ts';
+import { deliver, PATIENCE_MS } from '../editors/delivery.ts';
 import { withTimeout } from '../jobs.ts';
 import type { Parts } from '../parts.ts';
 import {

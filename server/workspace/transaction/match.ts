@@ -14,8 +14,9 @@ import { addTo } from '../../text/lists.ts';
 import type { FileRef } from '../access.ts';
 import { binary, decodedFor, type Document } from '../document.ts';
 import { runRegex } from '../documents/regex-runner.ts';
+import type { Elsewhere } from '../refusals/candidates.ts';
 import { missingFile } from '../refusals/elsewhere.ts';
-import type { Elsewhere, Failure } from '../refusals/report.ts';
+import type { Failure } from '../refusals/report.ts';
 
 import { ORIGIN_LEVEL } from './accept.ts';
 import type { Draft } from './drafts.ts';

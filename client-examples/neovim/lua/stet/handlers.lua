@@ -89,7 +89,7 @@ local function objection(buffer, document)
   end
 end
 
---- With 'edit' the daemon writes the file, and asks for no save. One that does ask knows only the other values.
+--- With 'edit' the daemon writes the file itself. That of 0.1.0 asks for a save instead, and gets 'if-clean'.
 local function is_saved_by_edit(buf)
   return options.save == 'always' or (options.save ~= 'never' and not vim.bo[buf].modified)
 end

@@ -3,13 +3,13 @@ import { render } from '../../../protocol/message.ts';
 import { REFUSED } from '../../../protocol/refusals.ts';
 import type { Edit } from '../../../protocol/targets.ts';
 import { StetError } from '../../error.ts';
-import { renderOutline, renderReadAs } from '../../render.ts';
+import { joinLines, renderOutline, renderReadAs } from '../../render.ts';
 import { failuresOf, rewording } from '../../wording.ts';
 import { checkKnown, fieldsOf, objectOf, required, type Fields } from '../input/fields.ts';
 import { unlessRefused } from '../session/conversation.ts';
 import type { DropIn } from './send.ts';
 import { readParams } from '../input/params.ts';
-import { malformed, paragraphs } from '../result.ts';
+import { malformed } from '../result.ts';
 import { linesAround, plainAnswer, vocabularyOf, type Shape } from './vocabulary.ts';
 
 export const TEXT_EDITOR_EXAMPLE =
@@ -60,7 +60,7 @@ async function view(dropIn: DropIn, path: string, { lines }: Fields): Promise<st
       result.lines[1] < result.lineCount ? `: view_range [${result.lines[1] + 1}, -1] goes on` : '';
     const omitted = result.omitted && `The text stops in line ${result.lines[1]}${rest}.`;
     const notes = result.notes?.map(rewording(result, vocabularyOf(shape)));
-    return paragraphs([renderReadAs(result.path, { ...result, omitted, notes }), outsideChanges]);
+    return joinLines([renderReadAs(result.path, { ...result, omitted, notes }), outsideChanges]);
   } catch (error) {
     const [failure] = failuresOf(error);
     if (failure?.reason === 'not-found')
@@ -108,7 +108,7 @@ async function insert(dropIn: DropIn, path: string, fields: Fields): Promise<str
     const lines = await linesAround(stet, { path, lines: [near, near] }, 3, 1000);
     versions.sawNumbers(path);
     const advice = 'Send the call again, with the "insert_line" that is right by these numbers.';
-    return new StetError(paragraphs([problem, 'It now has:', lines, advice]), REFUSED, { reason: 'stale' });
+    return new StetError(joinLines([problem, 'It now has:', lines, advice]), REFUSED, { reason: 'stale' });
   };
   if (versions.isNumberInDoubt(path, line))
     throw await askAgain(`${path}: Others have moved its lines since you viewed it. Nothing was written.`);

@@ -14,11 +14,10 @@ import {
 import type { CandidateData } from '../../../protocol/refusals.ts';
 import type { EditResult } from '../../../protocol/results.ts';
 import type { Edit } from '../../../protocol/targets.ts';
-import { renderEdit } from '../../render.ts';
+import { joinLines, renderEdit } from '../../render.ts';
 import type { Stet } from '../../stet.ts';
 import { rewordedDocuments, type Failure } from '../../wording.ts';
 import { unlessRefused } from '../session/conversation.ts';
-import { paragraphs } from '../result.ts';
 import { withoutEchoes } from '../shorten.ts';
 import { nativeVocabulary, SAME_CALL } from '../vocabulary.ts';
 
@@ -83,7 +82,7 @@ export async function wordRefusal(
       .filter(Boolean)
       .join(', ');
     blocks.push(
-      paragraphs([
+      joinLines([
         `${where && `${where}: `}${render(problem, vocabularyOf(shape))}`,
         ...(await candidateBlocks(stet, failure)),
         diff,
@@ -95,7 +94,7 @@ export async function wordRefusal(
   }
   const more = failures.length - blocks.length;
   const unwritten = hasPhrase(failures[0]!.message, 'unwritten');
-  return paragraphs([...blocks, more > 0 && `${more} more failed.`, unwritten && 'Nothing was written.']);
+  return joinLines([...blocks, more > 0 && `${more} more failed.`, unwritten && 'Nothing was written.']);
 }
 
 /** The part of a patch is named before the problem. A later one belongs to another failure of the refusal. */
@@ -161,7 +160,7 @@ async function candidateBlocks(stet: Stet, { reason, path, candidates = [] }: Fa
       i < shown.length &&
       (inFile ? await linesAround(stet, candidate, margin, room) : candidate.text.slice(0, room));
     const difference = i === 0 && diff && `Difference, as [-quoted-]{+in the file+}:\n${diff.slice(0, 400)}`;
-    blocks.push(paragraphs([text ? `${title}:` : title, text, difference]));
+    blocks.push(joinLines([text ? `${title}:` : title, text, difference]));
   }
   if (candidates.length > blocks.length) blocks.push('[and more]');
   return inFile ? blocks : [...blocks, 'That is as the edits before it would leave the file.'];
@@ -188,5 +187,5 @@ export async function linesAround(
     .replace(/\n$/, '')
     .split('\n')
     .map((line, i) => `${first + i}\t${line}`);
-  return paragraphs([...listing, read.omitted && '[the rest is not shown]']);
+  return joinLines([...listing, read.omitted && '[the rest is not shown]']);
 }

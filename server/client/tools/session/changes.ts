@@ -2,10 +2,9 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import { render } from '../../../protocol/message.ts';
 import type { FeedChange } from '../../../protocol/results.ts';
-import { renderChange } from '../../render.ts';
+import { joinLines, renderChange } from '../../render.ts';
 import { failuresOf } from '../../wording.ts';
 import type { Conversation } from './conversation.ts';
-import { paragraphs } from '../result.ts';
 
 /** In characters. */
 const BUDGET = 8000;
@@ -40,7 +39,7 @@ export class OutsideChanges {
       .map((change) => renderChange({ ...change, diff: undefined }))
       .filter((line) => (left -= line.length) > -BUDGET / 2);
     return (
-      paragraphs([
+      joinLines([
         ...reports,
         ...others,
         others.length < unseen.length && `[${unseen.length - others.length} more files changed]`,
@@ -56,7 +55,7 @@ export class OutsideChanges {
     try {
       const { version } = await stet.read({ path, budget: 1 });
       const outsideChanges = await this.conversation.catchUp(path, version);
-      return paragraphs([
+      return joinLines([
         outsideChanges,
         outsideChanges && change?.version === version && `Last changed by ${change.author}.`,
       ]);
