@@ -1,4 +1,4 @@
-; expressions: this
+; expressions: this expression_statement
 ; operations: additive_expression multiplicative_expression shift_expression bitwise_*_expression relational_expression
 ; operations: equality_expression logical_*_expression if_null_expression type_cast_expression type_test_expression
 ; operations: await_expression throw_expression function_expression
@@ -9,10 +9,7 @@
 ; empty-body: {}
 ; number: decimal_*_literal hex_integer_literal
 ; function: function_expression
-; The grammar has no node for a call: its name and its arguments stand side by side.
-; opaque: initialized_* static_final_declaration argument named_argument function_body function_expression_body
-; opaque: return_statement if_statement while_statement pair
-; expressions: expression_statement
+; The grammar has no node for a call or a member, only a row of suffixes.
 ; precedence: right ? :
 ; precedence: left ??
 ; precedence: left ||
@@ -22,6 +19,6 @@
 ; precedence: left |
 ; precedence: left ^
 ; precedence: left &
-; precedence: left << >>
+; precedence: left << >> >>>
 ; precedence: left + -
 ; precedence: left * / % ~/

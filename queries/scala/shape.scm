@@ -7,12 +7,13 @@
 ; string: interpolated_string_expression
 ; number: integer_literal floating_point_literal
 ; function: lambda_expression function_definition
-; The grammar nests operators to the left, whatever their precedence.
-; precedence: left || |
+; The grammar nests operators to the left, whatever their precedence. An operator's first mark gives its rank.
+; precedence: left to until max min
+; precedence: left | ||
 ; precedence: left ^
-; precedence: left && &
-; precedence: left == !=
-; precedence: left < > <= >= << >>
+; precedence: left & &&
+; precedence: left == != !
+; precedence: left < > <= >= << >> >>>
 ; precedence: right ::
 ; precedence: left + - ++
 ; precedence: left * / %

@@ -8,3 +8,4 @@
 ; number: integer float
 ; call: builtin_function
 ; function: function_declaration
+; grouped: binary_expression in try_expression

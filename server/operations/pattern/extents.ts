@@ -83,7 +83,7 @@ export class Extents {
     if (!holder.isExpression && !holder.isOperation) return operator.kind === 'word' ? 'none' : undefined;
     const span = tree!.code({ from: holder.from, to: operator.from });
     const operand = tree!.exactly(span);
-    if (holder.isOperation) return operand?.isNamed ? span.from : 'none';
+    if (holder.isOperation) return this.firstOperand(holder, operator, operand);
     const isPostfix = operator.kind === 'mark' || operator.text !== '{';
     if (!isPostfix || tree!.reader.previousCode(operator.from)?.kind === 'open') return undefined;
     // `new a.B(…)` and `[a, b]` hold more than the operand before their marks.
@@ -107,6 +107,16 @@ export class Extents {
     const own = operation.childAt(operator.from);
     if (!own || own.isExpression || own.type === ',') return undefined;
     return tree!.exactly(tree!.code({ from: operator.to, to: operation.to })) ? operation.to : 'none';
+  }
+
+  /** A grammar with no node for `a.b` has the `.b` in the operation around it, and then the tokens decide. */
+  private firstOperand(
+    operation: CodeNode,
+    operator: Lexeme,
+    operand?: CodeNode,
+  ): number | 'none' | undefined {
+    if (followsMember(this.tree!, operator.to) && operation.childAt(operator.from)?.isNamed) return undefined;
+    return operand?.isNamed ? operand.from : 'none';
   }
 
   /** What starts with an operator's left operand, where the grammar has nested the two apart. */

@@ -42,7 +42,7 @@ export function isMisplaced(tree: CodeTree, node: CodeNode): boolean {
   const outer = rules.length > 0 && !isBracketed ? [holder.type, holder.operator ?? ''] : [];
   return (
     rules.some((rule) => outer.some((name) => rule.outer.has(name))) ||
-    readsAsBlock(tree, node) ||
+    readsAsBlock(tree, node, holder) ||
     breaksOutsideBrackets(tree, node) ||
     endsHeaderEarly(tree, node)
   );
@@ -62,9 +62,10 @@ export function isFused({ facts, source }: CodeTree, offset: number): boolean {
 }
 
 /** At the start of a statement, `{a: 1}.b` and `match a { … } - 1` end with their braces. */
-function readsAsBlock(tree: CodeTree, { from }: Span): boolean {
+function readsAsBlock(tree: CodeTree, { from }: Span, holder: CodeNode): boolean {
   const { facts, reader, source } = tree;
-  if (facts.notFirst.isEmpty) return false;
+  const mayBeFirst = source.text[from] === '{' || holder.from === from || holder.isBlock;
+  if (facts.notFirst.isEmpty || !mayBeFirst) return false;
   const first = tree.around({ from, to: from + 1 }).parent;
   if (first?.from !== from || !facts.notFirst.has(first.type)) return false;
   const isLiteral = source.text[from] === '{' && !first.isBlock;
@@ -127,6 +128,8 @@ export function withItsParentheses({ reader }: CodeTree, span: Span): Span {
 /** Whether those parentheses only group it, and make no call. */
 export function isGrouped(tree: CodeTree, span: Span): boolean {
   const group = withItsParentheses(tree, span);
+  // In `"{$a}"`, they would be a part of the string.
+  if (tree.source.text[group.from] !== '(') return false;
   // One grammar reads `-(a)` as a call of `-`.
   if (tree.reader.previousCode(group.from)?.kind === 'mark' && Precedence.of(tree)?.fitOf(group)) return true;
   const node = tree.exactly(group);

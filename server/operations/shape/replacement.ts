@@ -19,11 +19,7 @@ import { checkOperands, checkValues } from './values.ts';
 export function checkReplacement(trees: Comparison, edit: PlannedEdit): Fault | undefined {
   const rewrite = rewriteOf(trees, edit);
   if (!rewrite) return undefined;
-  const finding =
-    checkMarks(trees, rewrite) ??
-    checkGroups(trees, rewrite) ??
-    checkCaptures(trees, rewrite) ??
-    checkSubjects(trees, rewrite);
+  const finding = checkMarks(trees, rewrite) ?? checkPieces(trees, rewrite);
   if (!finding) return undefined;
   const { start, change } = rewrite;
   const problem = `${lineOf(trees.old, edit.match)}: ${finding.problem}`;
@@ -42,6 +38,14 @@ function checkMarks(trees: Comparison, rewrite: Rewrite): Finding | undefined {
     problem: 'the first mark of a value would join the mark before it.',
     repair: withParentheses(trees, rewrite, fused),
   };
+}
+
+function checkPieces(trees: Comparison, rewrite: Rewrite): Finding | undefined {
+  const ungrouped = checkGroups(trees, rewrite);
+  if (ungrouped?.repair) return ungrouped;
+  const finding = checkCaptures(trees, rewrite) ?? checkSubjects(trees, rewrite);
+  // Parentheses group nothing while a match inside them still lacks its own.
+  return finding?.repair ? finding : (ungrouped ?? finding);
 }
 
 /** A statement that opens with a repair's bracket would call the end of the one above. */

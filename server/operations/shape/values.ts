@@ -54,7 +54,7 @@ function isLooseInTree(trees: Comparison, { was, is, widened }: Subject, value: 
   const { old, now } = trees;
   if (lacksParenthesesAsReceiver(now, is)) return true;
   const node = now.exactly(is);
-  if (node) return (isMisplaced(now, node) && !isMisplaced(old, value)) || leavesItsStatement(trees, was, is);
+  if (node) return (isMisplaced(now, node) && !isMisplaced(old, value)) || leavesItsStatement(trees, is);
   const run = runOf(now, is);
   if (!run) return true;
   if (expressionAt(now, is)) return false;
@@ -64,10 +64,15 @@ function isLooseInTree(trees: Comparison, { was, is, widened }: Subject, value: 
 }
 
 /** A comment's line break after `return` ends the statement, and so does the `}` of `match a { … } - 1`. */
-function leavesItsStatement({ old, now }: Comparison, was: Span, is: Span): boolean {
+function leavesItsStatement(trees: Comparison, is: Span): boolean {
+  const { old, now } = trees;
+  const before = now.reader.previousCode(is.from);
+  const after = now.reader.nextCode(is.to);
+  const beforeWas = before && trees.origin(before.to - 1);
+  const afterWas = after && trees.origin(after.from);
   return (
-    (startsStatement(now, is.from) && !startsStatement(old, was.from)) ||
-    (endsStatement(now, is.to) && !endsStatement(old, was.to))
+    (beforeWas !== undefined && endsStatement(now, before!.to) && !endsStatement(old, beforeWas + 1)) ||
+    (afterWas !== undefined && startsStatement(now, after!.from) && !startsStatement(old, afterWas))
   );
 }
 

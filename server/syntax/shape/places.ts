@@ -115,8 +115,9 @@ export function expressionAt(tree: CodeTree, span: Span): CodeNode | undefined {
     ? node.wrappers.some(({ isExpression }) => isExpression)
     : node.to === span.to && !node.isOperation && node.isExpression && tightStart(node) === span.from;
   if (isValue) return followsMember(tree, span.from) ? undefined : node;
-  const isMisread = node.isExpression && Precedence.of(tree)?.fitOf(span) === 'fits';
-  return isMisread ? node : undefined;
+  const precedence = Precedence.of(tree);
+  const mayBeMisread = precedence && (node.isExpression || node.childAt(span.from)?.isExpression);
+  return mayBeMisread && precedence.fitOf(span) === 'fits' ? node : undefined;
 }
 
 /** The start of what a `.` after a node applies to. Only a misread puts an operator on the way there. */
