@@ -13,7 +13,7 @@ const layers = {
   disk: ['text'],
   servers: ['disk'],
   workspace: ['text', 'syntax', 'operations', 'disk', 'servers'],
-  lsp: ['text', 'syntax', 'operations', 'disk', 'workspace', 'protocol', 'install'],
+  lsp: ['text', 'syntax', 'operations', 'disk', 'workspace', 'protocol'],
   daemon: ['syntax', 'disk', 'workspace', 'lsp', 'protocol', 'install'],
   client: ['protocol', 'install'],
   hooks: ['client', 'protocol', 'install'],
