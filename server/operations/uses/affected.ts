@@ -1,4 +1,5 @@
 // The words by which other files may use what an edit changed.
+import { holdsDeclarations } from '../../syntax/code/assemble.ts';
 import { isTest } from '../../syntax/code/captures.ts';
 import { allDeclarations, declarationsIn, pathOf, type Declaration } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
@@ -30,7 +31,7 @@ export function affectedWords(source: Source, spans: readonly Span[], unnamed: R
 
 /**
  * The names whose type the spans may change: those of the declarations that they touch outside a function's body.
- * A method is used by its own name, but a type is affected by its fields: `make({size: 1})` lacks a new one.
+ * A field stands for its type, since code that breaks need not name it: `make({size: 1})` lacks a new one.
  */
 export function retypedWords(source: Source, spans: readonly Span[]): string[] {
   return spans.flatMap((span) => {
@@ -40,10 +41,12 @@ export function retypedWords(source: Source, spans: readonly Span[]): string[] {
       (each) => overlaps(each, written) && isVisible(each),
     );
     const functions = touched.filter(isFunction);
-    const holders = hasCodeOutside(source, written, functions)
-      ? touched.filter((each) => !isFunction(each))
-      : [];
-    const retyped = [...holders, ...functions.filter(({ body }) => !contains(body!, written))];
+    const signed = functions.filter(({ body }) => !contains(body!, written));
+    const hasHolders = signed.length > 0 || hasCodeOutside(source, written, functions);
+    const holders = touched.filter(
+      (each) => !isFunction(each) && (!each.parent || holdsDeclarations(each.kind)),
+    );
+    const retyped = [...(hasHolders ? holders : []), ...signed];
     // A method that is declared apart from its type has the type in its own name: `Cart.add`.
     return retyped.flatMap(({ name }) => name.match(WORD)?.slice(-1) ?? []);
   });

@@ -17,6 +17,14 @@ import type { FileChange, ServerParts } from './parts.ts';
 export const MAX_DEPENDENTS = 200;
 /** A changed type is followed through so many declarations: from `Size` to `Options` to `make` is two. */
 const MAX_STEPS = 3;
+/** It is followed from so many files at most, and by no name that more hold: `get` would lead to all. */
+const FEW_FILES = 30;
+
+interface Holder {
+  readonly real: string;
+  readonly source: Source;
+  readonly held: readonly string[];
+}
 
 export interface Dependents {
   /** The likeliest come first: those that name the most of what changed, then those that reach it by other names. */
@@ -36,29 +44,32 @@ export async function dependentsOf(
     ...filesBelow(parts.root),
     includes: (real: string) => session.serves(real) && !diffs.has(real),
   };
-  const found = new Map<string, Source>();
-  const addHolders = async (words: ReadonlySet<string>): Promise<void> => {
-    if (words.size === 0) return;
-    const holders: { real: string; source: Source; count: number }[] = [];
+  const holdersOf = async (words: ReadonlySet<string>): Promise<Holder[]> => {
+    if (words.size === 0) return [];
+    const holders: Holder[] = [];
     for await (const { place, document } of scan(parts, client, others, {}, { words: [[...words]] })) {
       const { source } = document;
-      const count = [...words].filter((word) => wholeWords(source.text, word).length > 0).length;
-      if (count > 0) holders.push({ real: place.real, source, count });
+      const held = [...words].filter((word) => wholeWords(source.text, word).length > 0);
+      if (held.length > 0) holders.push({ real: place.real, source, held });
     }
-    for (const { real, source } of holders.sort((a, b) => b.count - a.count)) found.set(real, source);
+    return holders.sort((a, b) => b.held.length - a.held.length);
   };
   const { unnamedExport } = session.row;
   const changed = await gathered(files, (file) => wordsOf(file, diffs.get(file.real)!, unnamedExport));
-  await addHolders(changed);
+  const found = new Map((await holdersOf(changed)).map(({ real, source }) => [real, source]));
 
   const edited = files.flatMap(({ after }) => after ?? []);
   const followed = new Set<string>();
   let words = await gathered(files, (file) => retypedBy(file, diffs.get(file.real)!));
-  for (let step = 0; step < MAX_STEPS && words.size > 0 && found.size < MAX_DEPENDENTS; step++) {
+  for (let step = 0; step < MAX_STEPS && words.size > 0 && found.size <= FEW_FILES; step++) {
     for (const word of words) followed.add(word);
     const next = await gathered([...edited, ...found.values()], (source) => wordsPassingOn(source, words));
-    words = new Set([...next].filter((word) => !followed.has(word)));
-    await addHolders(words);
+    const holders = await holdersOf(new Set([...next].filter((word) => !followed.has(word))));
+    const isRare = (word: string): boolean =>
+      holders.filter(({ held }) => held.includes(word)).length <= FEW_FILES;
+    words = new Set([...next].filter((word) => !followed.has(word) && isRare(word)));
+    for (const { real, source, held } of holders)
+      if (held.some((word) => words.has(word))) found.set(real, source);
   }
   return { served: [...found.keys()], embedded: await countEmbedded(parts, client, files, [...changed]) };
 }

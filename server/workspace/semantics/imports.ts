@@ -1,4 +1,5 @@
 // `moveTo` with `imports`: a language server's edits of the imports, as steps like any others.
+import { statOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
 import { field, say } from '../../protocol/message.ts';
@@ -29,7 +30,8 @@ export async function importSteps(
   moves: readonly Move[],
 ): Promise<ImportStep[] | Refusal> {
   const byServer = new Map<ManagedServer, Move[]>();
-  for (const move of moves) {
+  // The move of a folder is refused later, for that reason.
+  for (const move of moves.filter(({ from }) => !statOf(from.real)?.isDirectory())) {
     const server = await servers.serverFor(move.from.real);
     if (isUnchecked(server)) return cannot(server.why);
     addTo(byServer, server, move);
