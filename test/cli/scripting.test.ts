@@ -148,6 +148,7 @@ test('the habits of other tools get a hint, in flags', async () => {
   for (const [line, hint] of [
     ['edit a.js --regex (log) --new "\\1" --dry-run', 'write $1'],
     ['locate --pattern log(...)', 'U+2026'],
+    ['edit --glob *.js --pattern log(...) --delete', 'U+2026'],
     ['edit a.js --old log --value 1', 'It takes: --new'],
     ['edit a.json --symbol v --value 2 --dry-run', 'number'],
     ['locate --pattern …', 'invalid-pattern: '],
