@@ -1,6 +1,6 @@
 ;;; stet.el --- Share buffers with coding agents  -*- lexical-binding: t; -*-
 
-;; Version: 0.1.0
+;; Version: 0.2.0
 ;; Package-Requires: ((emacs "29.1"))
 ;; Keywords: tools
 
