@@ -18,9 +18,8 @@ export function findWriter(files: readonly { path: string; isEmpty: boolean }[])
   const byPath = new Map(files.map((file) => [file.path, file]));
   const thorough = files.some(({ isEmpty }) => isEmpty);
   for (const pid of pids()) {
-    for (const fd of thorough
-      ? (unlessUnreadable(() => fs.readdirSync(`/proc/${pid}/fd`)) ?? [])
-      : REDIRECTS) {
+    const descriptors = thorough ? unlessUnreadable(() => fs.readdirSync(`/proc/${pid}/fd`)) : REDIRECTS;
+    for (const fd of descriptors ?? []) {
       const link = `/proc/${pid}/fd/${fd}`;
       // Most fail, and `existsSync` fails without the cost of an exception.
       const file = fs.existsSync(link) && byPath.get(unlessUnreadable(() => fs.readlinkSync(link)) ?? '');

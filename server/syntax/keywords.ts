@@ -16,7 +16,7 @@ export function keywordsOf({ lexicon }: Language): Keywords {
 }
 
 /** The words of a lexicon's list. */
-export function wordSet(list: string | undefined): ReadonlySet<string> {
+function wordSet(list: string | undefined): ReadonlySet<string> {
   return new Set(list ? list.split(' ') : []);
 }
 

@@ -26,7 +26,7 @@ function native(scope: string, name: string): string {
 
 export const astGrep = () => native('@ast-grep', 'ast-grep');
 export const codex = () => native('@openai', 'codex');
-export const filesystemServer = () => installed('@modelcontextprotocol/server-filesystem/dist/index.js');
+const filesystemServer = () => installed('@modelcontextprotocol/server-filesystem/dist/index.js');
 
 export async function filesystemClient(root: string) {
   const client = new Client({ name: 'bench', version: '1' });

@@ -51,7 +51,7 @@ async function codemodWith(stet) {
   assert.equal((await stet.edit(edit)).documents.length, 2000);
 }
 
-export const generated: Heavy[] = [
+const generated: Heavy[] = [
   reading('Read 1 line of a 26 MB JavaScript file', 'a.js', () => large.bundle(26), 1),
   editing(
     'Edit 1 line of it, 5 times',
@@ -124,7 +124,7 @@ export const generated: Heavy[] = [
   },
 ];
 
-export function inRepository(folder: string): Heavy[] {
+function inRepository(folder: string): Heavy[] {
   const names = (readdirSync(folder, { recursive: true }) as string[]).filter(
     (name) =>
       !/(^|[\\/])\.git([\\/]|$)/.test(name) &&

@@ -31,7 +31,7 @@ export function splitMarkers(written: string): [string, string, string] {
 }
 
 /** The anchor that GitHub gives a title. */
-export function slugOf(title: string): string {
+function slugOf(title: string): string {
   return title
     .toLowerCase()
     .replace(/[^\p{L}\p{N}\p{M}_ -]/gu, '')

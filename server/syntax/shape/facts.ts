@@ -79,7 +79,7 @@ export function shapeFactsOf({ grammars, language }: Source): ShapeFacts | undef
 }
 
 /** It throws on a key that is no fact, which would otherwise pass for a comment. */
-export function readShapeFacts(text: string, languageId: string): ShapeFacts {
+function readShapeFacts(text: string, languageId: string): ShapeFacts {
   const lines = [...text.matchAll(/^; ([a-z-]+): (.*\S)/gm)];
   const keys = new Set(['inherits']);
   const values = (key: string): string[] => {

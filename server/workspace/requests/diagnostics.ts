@@ -118,14 +118,14 @@ async function collect(
 ): Promise<FileDiagnostic[]> {
   const found: FileDiagnostic[] = [];
   for (let start = 0; start < reals.length && !late.aborted; start += FILES_PER_TURN) {
-    await server.use(async (session) => {
+    await server.use(async (turn) => {
       const opened: [string, string][] = [];
       for (const real of reals.slice(start, start + FILES_PER_TURN)) {
-        const document = await session.open(real);
+        const document = await turn.open(real);
         if (document) opened.push([real, document.content.version]);
       }
       const ofFile = async ([real, version]: [string, string]): Promise<FileDiagnostic[]> =>
-        (await session.server.diagnostics(real)).map((each) => ({
+        (await turn.server.diagnostics(real)).map((each) => ({
           ...diagnosticOf(client.placeOf(real).path, each),
           severity: each.severity,
           version,

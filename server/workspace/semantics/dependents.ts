@@ -10,7 +10,7 @@ import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import type { Client } from '../access.ts';
 import { filesBelow } from '../search/globs.ts';
 import { scan } from '../search/scan.ts';
-import type { Session } from '../servers/session.ts';
+import type { Turn } from '../servers/turn.ts';
 import type { FileChange, ServerParts } from './parts.ts';
 
 /** At most so many of the files that use what changed are checked. */
@@ -36,13 +36,13 @@ export interface Dependents {
 export async function dependentsOf(
   parts: ServerParts,
   client: Client,
-  session: Session,
+  turn: Turn,
   files: readonly FileChange[],
   diffs: ReadonlyMap<string, ChangeSet>,
 ): Promise<Dependents> {
   const others = {
     ...filesBelow(parts.root),
-    includes: (real: string) => session.serves(real) && !diffs.has(real),
+    includes: (real: string) => turn.serves(real) && !diffs.has(real),
   };
   const holdersOf = async (words: ReadonlySet<string>): Promise<Holder[]> => {
     if (words.size === 0) return [];
@@ -54,7 +54,7 @@ export async function dependentsOf(
     }
     return holders.sort((a, b) => b.held.length - a.held.length);
   };
-  const { unnamedExport } = session.row;
+  const { unnamedExport } = turn.row;
   const changed = await gathered(files, (file) => wordsOf(file, diffs.get(file.real)!, unnamedExport));
   const found = new Map((await holdersOf(changed)).map(({ real, source }) => [real, source]));
 

@@ -4,12 +4,12 @@ import type { Place } from '../../servers/language-server.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import { isQualified } from '../../syntax/uses/identifiers.ts';
 import { applyChanges, replacement } from '../../text/changes.ts';
-import type { Session } from '../servers/session.ts';
+import type { Turn } from '../servers/turn.ts';
 import type { Question } from './question.ts';
 
 /** The server is shown one use under the new name, as in `cart.get()`, and asked if that means anything yet. */
 export async function memberTaking(
-  session: Session,
+  turn: Turn,
   { start, holders, newName }: Question,
 ): Promise<Refusal | undefined> {
   if (newName === undefined || !start.declaration?.parent) return undefined;
@@ -21,11 +21,11 @@ export async function memberTaking(
         isQualified(readSource(source), each),
     );
     if (!use) continue;
-    session.pretend(place.real, applyChanges(source.text, [replacement(use, newName)]));
+    turn.pretend(place.real, applyChanges(source.text, [replacement(use, newName)]));
     const position = source.lines.positionAt(use.from);
-    const definitions = await session.server.definitions(place.real, position).catch((error: unknown) => {
+    const definitions = await turn.server.definitions(place.real, position).catch((error: unknown) => {
       // Some servers answer with an error for a name that means nothing.
-      if (session.server.connection.failure) throw error;
+      if (turn.server.connection.failure) throw error;
       return [];
     });
     // An assignment, as in `self.size = 1`, may be its own definition. An index signature defines every name.

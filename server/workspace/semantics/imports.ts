@@ -10,7 +10,7 @@ import { withTimeout } from '../jobs.ts';
 import type { ManagedServer } from '../servers/managed.ts';
 import { isUnchecked, orUnchecked } from '../servers/pool.ts';
 import { DEFAULT_WAIT_MS, type ServerParts } from './parts.ts';
-import type { Session } from '../servers/session.ts';
+import type { Turn } from '../servers/turn.ts';
 import { composedSpecifier } from './specifiers.ts';
 
 export interface Move {
@@ -40,7 +40,7 @@ export async function importSteps(
   for (const [server, own] of byServer) {
     const answer = await withTimeout(
       DEFAULT_WAIT_MS,
-      orUnchecked(server.use((session) => ask(session, client, own))),
+      orUnchecked(server.use((turn) => ask(turn, client, own))),
     );
     if (!answer) return cannot(`${server.row.id} is not ready yet.`);
     if (answer instanceof Refusal) return answer;
@@ -56,31 +56,27 @@ function cannot(why: string): Refusal {
   });
 }
 
-async function ask(
-  session: Session,
-  client: Client,
-  moves: readonly Move[],
-): Promise<ImportStep[] | Refusal> {
-  for (const { from } of moves) await session.open(from.real);
+async function ask(turn: Turn, client: Client, moves: readonly Move[]): Promise<ImportStep[] | Refusal> {
+  for (const { from } of moves) await turn.open(from.real);
   const reals = moves.map(({ from, to }) => ({ from: from.real, to: to.real }));
-  const edits = await session.askOpened(
-    () => session.server.importsAfter(reals),
+  const edits = await turn.askOpened(
+    () => turn.server.importsAfter(reals),
     (real) => client.mayRead(real),
   );
   if (edits.some(({ real }) => !client.mayRead(real)))
     return new Refusal('outside-root', 'The file is imported by one that this client may not reach.');
-  return composed(session, edits, reals).map(({ real, range, newText }) => {
+  return composed(turn, edits, reals).map(({ real, range, newText }) => {
     const place = client.placeOf(real);
     return {
       place,
-      step: { path: place.path, range, newText, version: session.documentOf(real).content.version },
+      step: { path: place.path, range, newText, version: turn.documentOf(real).content.version },
     };
   });
 }
 
 /** One edit for each specifier. Rewrites that cannot be composed stay, and are refused as an overlap. */
 function composed(
-  session: Session,
+  turn: Turn,
   edits: readonly ServerEdit[],
   moves: readonly { from: string; to: string }[],
 ): ServerEdit[] {
@@ -91,7 +87,7 @@ function composed(
     const importer = moves.find(({ from }) => from === first.real);
     if (same.length === 1 || !importer) return same;
     const { start, end } = first.range;
-    const line = session.documentOf(first.real).source.text.split(/\r\n?|\n/)[start.line] ?? '';
+    const line = turn.documentOf(first.real).source.text.split(/\r\n?|\n/)[start.line] ?? '';
     const rewrites = same.map(({ newText }) => newText);
     const newText = composedSpecifier(importer, line.slice(start.character, end.character), rewrites);
     return newText === undefined ? same : [{ ...first, newText }];

@@ -9,11 +9,11 @@ import { declarationNamedAt, isQualified, type Identifier } from '../../syntax/u
 import { folderOf, stemOf } from '../../syntax/uses/modules.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { yielding } from '../../syntax/yielding.ts';
-import type { Session } from '../servers/session.ts';
+import type { Turn } from '../servers/turn.ts';
 import { spanOf, type Holder, type Question, type Start } from './question.ts';
 
 export async function markByDefinition(
-  session: Session,
+  turn: Turn,
   question: Question,
   served: readonly Holder[],
 ): Promise<void> {
@@ -27,20 +27,20 @@ export async function markByDefinition(
     if (await yielding(() => isAlternative(question, holder, identifier))) alternatives.add(identifier);
   const verdicts: [Holder, Identifier, boolean][] = [];
   for (const [holder, identifier] of unmarked.filter(([, each]) => !alternatives.has(each))) {
-    const isUse = await meansOurs(session, question, holder, identifier, alternatives);
+    const isUse = await meansOurs(turn, question, holder, identifier, alternatives);
     if (isUse !== undefined) verdicts.push([holder, identifier, isUse]);
   }
   for (const [holder, { from }, isUse] of verdicts) holder.meanings.set(from, { isUse });
 }
 
 async function meansOurs(
-  session: Session,
+  turn: Turn,
   question: Question,
   { place, source }: Holder,
   identifier: Identifier,
   alternatives: ReadonlySet<Identifier>,
 ): Promise<boolean | undefined> {
-  const { server, row } = session;
+  const { server, row } = turn;
   const { start } = question;
   if (!row.followsOverrides && (await yielding(() => mayOverride(start, source, identifier))))
     return undefined;
@@ -53,7 +53,7 @@ async function meansOurs(
     });
   if (!definitions) return undefined;
   if (definitions.length === 0) return identifier.role === 'declaration' ? false : undefined;
-  const found = definitions.flatMap((definition) => identifierAt(session, question, definition) ?? []);
+  const found = definitions.flatMap((definition) => identifierAt(turn, question, definition) ?? []);
   if (found.some((each) => alternatives.has(each.identifier))) return undefined;
   const ours = found.filter(({ isUse }) => isUse);
   // In `const {save} = cart`, the key is a use, and the variable that it declares is a namesake.
@@ -64,11 +64,11 @@ async function meansOurs(
 }
 
 function identifierAt(
-  session: Session,
+  turn: Turn,
   question: Question,
   place: Place,
 ): { identifier: Identifier; isUse: boolean } | undefined {
-  const [holder, span] = spanOf(session, question, place) ?? [];
+  const [holder, span] = spanOf(turn, question, place) ?? [];
   const identifier = holder?.identifiers.find(({ from }) => from === span!.from);
   return identifier && { identifier, isUse: holder!.meanings.get(identifier.from)?.isUse ?? false };
 }

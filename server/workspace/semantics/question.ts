@@ -6,7 +6,7 @@ import type { Source } from '../../syntax/source.ts';
 import type { Identifier } from '../../syntax/uses/identifiers.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Client, FileRef } from '../access.ts';
-import type { Session } from '../servers/session.ts';
+import type { Turn } from '../servers/turn.ts';
 
 /** A file that holds the name. */
 export interface Holder {
@@ -34,12 +34,12 @@ export interface Question {
 
 /** The span of a server's place, if the name stands there in a file that the search found. */
 export function spanOf(
-  session: Session,
+  turn: Turn,
   { holders, name }: Question,
   { real, range }: Place,
 ): [Holder, Span] | undefined {
   const holder = holders.get(real);
-  if (!holder || session.server.textOf(real) !== holder.source.text) return undefined;
+  if (!holder || turn.server.textOf(real) !== holder.source.text) return undefined;
   const { lines, text } = holder.source;
   const span = { from: lines.offsetAt(range.start), to: lines.offsetAt(range.end) };
   return text.slice(span.from, span.to) === name ? [holder, span] : undefined;

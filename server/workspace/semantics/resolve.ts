@@ -17,7 +17,7 @@ import { withTimeout, type Job } from '../jobs.ts';
 import { filesBelow } from '../search/globs.ts';
 import { scan } from '../search/scan.ts';
 import { isUnchecked, orUnchecked, UNTRUSTED } from '../servers/pool.ts';
-import type { Session } from '../servers/session.ts';
+import type { Turn } from '../servers/turn.ts';
 import { memberTaking } from './hidden-member.ts';
 import { markByDefinition } from './namesakes.ts';
 import { DEFAULT_WAIT_MS, type ServerParts } from './parts.ts';
@@ -70,45 +70,41 @@ async function resolveUses(
   if (isUnchecked(server)) return (server.cause === 'failed' ? doubting : withoutServer)(server.why);
   const name = identifierOf(start.holder.source, step.uses!);
   const question = { client, name, start, starts, holders, newName: step.rename };
-  const answer = await withTimeout(
-    DEFAULT_WAIT_MS,
-    orUnchecked(server.use((session) => ask(session, question))),
-  );
+  const answer = await withTimeout(DEFAULT_WAIT_MS, orUnchecked(server.use((turn) => ask(turn, question))));
   if (!answer) return doubting(`${server.row.id} is not ready yet.`);
   return isUnchecked(answer) ? doubting(answer.why) : answer;
 }
 
-async function ask(session: Session, question: Question): Promise<Resolution | Refusal> {
+async function ask(turn: Turn, question: Question): Promise<Resolution | Refusal> {
   const { client, start, holders, newName } = question;
-  const { server, row } = session;
+  const { server, row } = turn;
   const served = [...holders.values()].filter(
-    ({ place, identifiers }) => identifiers.length > 0 && session.serves(place.real),
+    ({ place, identifiers }) => identifiers.length > 0 && turn.serves(place.real),
   );
   for (const { place, source } of served) {
-    if ((await session.open(place.real))?.source.text !== source.text)
+    if ((await turn.open(place.real))?.source.text !== source.text)
       throw new ServerFailure(`${place.path} changed while ${row.id} was being asked.`);
   }
   const { real } = start.holder.place;
   const position = start.holder.source.lines.positionAt(start.identifier.from);
   const mayRead = (file: string): boolean => client.mayRead(file);
-  const references = (): Promise<Place[]> =>
-    session.askOpened(() => server.references(real, position), mayRead);
+  const references = (): Promise<Place[]> => turn.askOpened(() => server.references(real, position), mayRead);
   const edits =
     newName === undefined
       ? undefined
-      : await session.askOpened(() => server.rename(real, position, newName), mayRead).catch(asObjection);
+      : await turn.askOpened(() => server.rename(real, position, newName), mayRead).catch(asObjection);
   // Where the server will not rename, it may still know the uses, which a forced rename needs.
   const places = Array.isArray(edits) ? edits : await references();
-  const unreachable = edits && refuseUnreachable(session, question, places);
+  const unreachable = edits && refuseUnreachable(turn, question, places);
   if (unreachable) return unreachable;
-  if (!Array.isArray(edits)) markUses(session, question, places);
+  if (!Array.isArray(edits)) markUses(turn, question, places);
   // A server keeps a re-export's old name with `store as save`. A rename goes on through it.
-  else if (markRenames(session, question, edits)) markUses(session, question, await references());
+  else if (markRenames(turn, question, edits)) markUses(turn, question, await references());
   if (!start.holder.meanings.get(start.identifier.from)?.isUse)
     throw new ServerFailure(`${row.id} does not know the declaration in ${start.holder.place.path}.`);
-  await markByDefinition(session, question, served);
-  const objection = edits instanceof Refusal ? edits : await memberTaking(session, question);
-  return { ...resolutionOf(session, question), objection };
+  await markByDefinition(turn, question, served);
+  const objection = edits instanceof Refusal ? edits : await memberTaking(turn, question);
+  return { ...resolutionOf(turn, question), objection };
 }
 
 /** A server that answers a rename with an error has mostly found that it would break or change the program. */
@@ -119,19 +115,19 @@ function asObjection(error: unknown): Refusal {
   });
 }
 
-function markUses(session: Session, question: Question, places: readonly Place[]): void {
+function markUses(turn: Turn, question: Question, places: readonly Place[]): void {
   for (const place of places) {
-    const found = spanOf(session, question, place);
+    const found = spanOf(turn, question, place);
     if (found && !found[0].meanings.has(found[1].from)) mark(...found);
   }
 }
 
 /** Gives whether the server kept the old name for an import or an export. */
-function markRenames(session: Session, question: Question, edits: readonly ServerEdit[]): boolean {
+function markRenames(turn: Turn, question: Question, edits: readonly ServerEdit[]): boolean {
   let keepsAlias = false;
   for (const edit of edits) {
-    const found = spanOf(session, question, edit);
-    if (!found) throw new ServerFailure(`${session.row.id} would change more than the name.`);
+    const found = spanOf(turn, question, edit);
+    if (!found) throw new ServerFailure(`${turn.row.id} would change more than the name.`);
     const [holder, span] = found;
     const isImport = holder.identifiers.some(({ from, role }) => from === span.from && role === 'import');
     const isAlias = edit.newText !== question.newName && (isImport || /\s\w+\s/.test(edit.newText));
@@ -149,7 +145,7 @@ function mark({ source, identifiers, meanings }: Holder, span: Span, renamed?: M
 }
 
 function refuseUnreachable(
-  session: Session,
+  turn: Turn,
   { client, holders }: Question,
   places: readonly Place[],
 ): Refusal | undefined {
@@ -157,12 +153,12 @@ function refuseUnreachable(
   if (!other) return undefined;
   if (client.mayRead(other.real))
     throw new ServerFailure(
-      `${session.row.id} would also change ${client.placeOf(other.real).path}, which searches leave out.`,
+      `${turn.row.id} would also change ${client.placeOf(other.real).path}, which searches leave out.`,
     );
   return new Refusal('outside-root', 'The rename would also change a file that this client may not reach.');
 }
 
-function resolutionOf({ row }: Session, { holders }: Question): Resolution {
+function resolutionOf({ row }: Turn, { holders }: Question): Resolution {
   const all = [...holders.values()];
   const unsure = all.filter(({ identifiers, meanings }) =>
     identifiers.some(({ from }) => !meanings.has(from)),

@@ -4,7 +4,7 @@ import type { Typecheck } from '../../protocol/results.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Client } from '../access.ts';
 import type { FileChange, ServerParts } from './parts.ts';
-import { trueDocument } from '../servers/session.ts';
+import { trueDocument } from '../servers/turn.ts';
 import { typecheck } from './typecheck.ts';
 
 /** `transactions` are in the order that they were committed. */

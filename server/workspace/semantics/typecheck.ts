@@ -15,7 +15,7 @@ import { diagnosticOf, MAX_DIAGNOSTICS } from './diagnostic.ts';
 import type { ManagedServer } from '../servers/managed.ts';
 import { isUnchecked, orUnchecked } from '../servers/pool.ts';
 import type { FileChange, ServerParts } from './parts.ts';
-import type { Session } from '../servers/session.ts';
+import type { Turn } from '../servers/turn.ts';
 
 interface Outcome {
   readonly added: Diagnostic[];
@@ -44,9 +44,9 @@ export async function typecheck(
   const { byServer, missing } = await serversFor(parts, files);
   const checks = [...byServer].map(([server, own]) =>
     orUnchecked(
-      server.use(async (session) => {
+      server.use(async (turn) => {
         if (isAbandoned && server.isWanted) throw new ServerFailure('A later request took its turn.');
-        return remembered(server, session, client, own, () => checkWith(parts, client, session, own));
+        return remembered(server, turn, client, own, () => checkWith(parts, client, turn, own));
       }),
     ),
   );
@@ -98,7 +98,7 @@ async function serversFor(
 
 async function remembered(
   server: ManagedServer,
-  { generation }: Session,
+  { generation }: Turn,
   client: Client,
   files: readonly FileChange[],
   check: () => Promise<Outcome>,
@@ -124,26 +124,26 @@ export function isSameChange(a: readonly FileChange[], b: readonly FileChange[])
 async function checkWith(
   parts: ServerParts,
   client: Client,
-  session: Session,
+  turn: Turn,
   files: readonly FileChange[],
 ): Promise<Outcome> {
   const diffs = new Map(
     files.map(({ real, before, after }) => [real, diffLines(before?.text ?? '', after?.text ?? '')]),
   );
-  const { served: dependents, embedded } = await dependentsOf(parts, client, session, files, diffs);
+  const { served: dependents, embedded } = await dependentsOf(parts, client, turn, files, diffs);
   const unchanged: FileChange[] = [];
   for (const real of dependents.slice(0, MAX_DEPENDENTS)) {
-    const source = (await session.open(real))?.source;
+    const source = (await turn.open(real))?.source;
     unchanged.push({ real, before: source, after: source });
   }
   const uncovered = new Set<string>();
   const errorsOn = async (side: 'before' | 'after'): Promise<FileError[][]> => {
     // LSP cannot hide a file that is on the disk, so one that is not there yet, or any more, is shown as empty.
-    for (const file of files) session.pretend(file.real, file[side]?.text ?? '');
-    const own = files.map((file) => errorsIn(session, client, file.real, file[side]));
+    for (const file of files) turn.pretend(file.real, file[side]?.text ?? '');
+    const own = files.map((file) => errorsIn(turn, client, file.real, file[side]));
     const others = unchanged.map((file) =>
-      errorsIn(session, client, file.real, file[side]).catch((error: unknown) => {
-        if (session.server.connection.failure) throw error;
+      errorsIn(turn, client, file.real, file[side]).catch((error: unknown) => {
+        if (turn.server.connection.failure) throw error;
         uncovered.add(file.real);
         return [];
       }),
@@ -158,7 +158,7 @@ async function checkWith(
   const { added, fixed } = compareErrors(compared);
   const skipped = embedded + uncovered.size + Math.max(0, dependents.length - MAX_DEPENDENTS);
   const notes = [
-    session.row.caveat,
+    turn.row.caveat,
     skipped > 0 && `Not checked: ${counted(skipped, 'file')} that may use what changed.`,
   ];
   return {
@@ -169,13 +169,13 @@ async function checkWith(
 }
 
 async function errorsIn(
-  session: Session,
+  turn: Turn,
   client: Client,
   real: string,
   source: Source | undefined,
 ): Promise<FileError[]> {
   if (!source) return [];
-  const errors = (await session.server.diagnostics(real)).filter(({ severity }) => severity === 'error');
+  const errors = (await turn.server.diagnostics(real)).filter(({ severity }) => severity === 'error');
   return errors.map((error) => fileError(client.placeOf(real).path, source.lines, error));
 }
 

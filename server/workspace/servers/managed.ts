@@ -7,7 +7,7 @@ import type { Documents } from '../documents/store.ts';
 import type { Buffers } from '../editors/buffers.ts';
 import { Queues } from '../jobs.ts';
 import { DiskState, projectsOf } from './disk-state.ts';
-import { Session, trueDocument } from './session.ts';
+import { Turn, trueDocument } from './turn.ts';
 
 export interface ManagedParts {
   readonly root: string;
@@ -62,16 +62,16 @@ export class ManagedServer {
   }
 
   /** Runs one turn, after those that came before. It throws a `ServerFailure` if the server cannot answer. */
-  async use<T>(work: (session: Session) => Promise<T>): Promise<T> {
+  async use<T>(work: (turn: Turn) => Promise<T>): Promise<T> {
     this.turns++;
     try {
       return await this.queue.run(['turn'], async () => {
-        const session = new Session(await this.synced(), this.parts.documents, this.generation);
+        const turn = new Turn(await this.synced(), this.parts.documents, this.generation);
         try {
-          return await work(session);
+          return await work(turn);
         } finally {
-          await session.end();
-          this.closeOldest(session.server);
+          await turn.end();
+          this.closeOldest(turn.server);
         }
       });
     } finally {

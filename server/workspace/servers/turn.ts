@@ -7,7 +7,7 @@ import { languageIdOf, type ServerRow } from '../../servers/rows.ts';
 import type { Document } from '../document.ts';
 import type { Documents } from '../documents/store.ts';
 
-export class Session {
+export class Turn {
   /** The true documents of the files that this turn has opened, as they were at that moment. */
   private readonly opened = new Map<string, Document | undefined>();
   private readonly planned = new Set<string>();
