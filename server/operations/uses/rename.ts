@@ -29,6 +29,7 @@ export function selectRenames(
   files: readonly FileUses[],
   neighbours: readonly Source[],
   step: UsesStep,
+  caution?: Message,
 ): UseMatch[][] | Refusal {
   const parts = files.flatMap(byLanguage);
   for (const part of parts) {
@@ -43,7 +44,7 @@ export function selectRenames(
         step,
       );
   const objection = step.force ? undefined : step.resolution?.objection;
-  const refusal = taken ?? objection ?? refuseUncertain(files, step);
+  const refusal = taken ?? objection ?? refuseUncertain(files, step, caution);
   if (refusal) return refusal;
   // If any `.save` is renamed, the key in `{save}` may be what it reads, and must follow.
   const keysChange = parts.some(({ source, uses }) => uses.some((use) => isKey(source, use)));
@@ -111,7 +112,7 @@ function isKey(source: Source, use: UseMatch): boolean {
   return source.text.slice(use.from - 2, use.from) !== '::';
 }
 
-function refuseUncertain(files: readonly FileUses[], step: UsesStep): Refusal | undefined {
+function refuseUncertain(files: readonly FileUses[], step: UsesStep, caution?: Message): Refusal | undefined {
   const { all, count } = step;
   const uses = files.flatMap((file) => file.uses);
   const first = files[0]!.source;
@@ -133,7 +134,7 @@ function refuseUncertain(files: readonly FileUses[], step: UsesStep): Refusal | 
     ? say`${subject}. These may or may not mean this symbol:\n${byFile(unsure)}`
     : say`${subject}, and syntax alone cannot tell if all mean this symbol:\n${byFile(files)}`;
   const outdated = files.some(({ source }) => isOutdated(source, step.resolution)) && OUTDATED;
-  return new Refusal('ambiguous', joined([problem, step.resolution?.doubt, outdated], '\n'), {
+  return new Refusal('ambiguous', joined([problem, caution, step.resolution?.doubt, outdated], '\n'), {
     advice: say`To rename every one, add ${field('all', true)}. ${field('glob')} limits the files.`,
   });
 }

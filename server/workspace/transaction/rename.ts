@@ -30,13 +30,13 @@ export async function checkAnchor(
 export async function chooseRenames(
   found: ReadonlyMap<Draft, readonly Match[]>,
   step: Step,
-  { neighbours }: Rename,
+  { neighbours, caution }: Rename,
 ): Promise<Map<Draft, Match[]> | Refusal> {
   const drafts = [...found.keys()];
   const files = drafts.map((draft) => ({
     source: draft.document!.source,
     uses: found.get(draft) as UseMatch[],
   }));
-  const chosen = await yielding(() => selectRenames(files, neighbours, step));
+  const chosen = await yielding(() => selectRenames(files, neighbours, step, caution));
   return chosen instanceof Refusal ? chosen : new Map(drafts.map((draft, i) => [draft, chosen[i]!]));
 }

@@ -6,9 +6,12 @@ import { locateAll } from '../../operations/locate.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
+import { noteOnQualifiers, qualifiersOf } from '../../operations/uses/qualifiers.ts';
+import type { UseMatch } from '../../operations/uses/target.ts';
 import { field, filePath, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { stemOf } from '../../syntax/uses/modules.ts';
+import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import { counted } from '../../text/plural.ts';
@@ -29,6 +32,8 @@ export interface Rename {
   readonly anchor?: Anchor;
   /** The files that share a scope with one that has a use, and hold the new name. */
   readonly neighbours: readonly Source[];
+  /** What is told with the rename, and with its refusal as uncertain. */
+  readonly caution?: Message;
 }
 
 export interface PlacedRename {
@@ -64,7 +69,7 @@ export async function placeRename(
 
   const found = await findFiles(parts, client, { step, file, reach }, job);
   if (found instanceof Refusal) return found;
-  const { places, sharedFolders, members, outside, notes } = found;
+  const { places, sharedFolders, members, outside, notes, caution } = found;
   const inherited = !given.force && (await refuseInherited(parts, client, members, given.rename!, job));
   if (inherited) return inherited;
   // With `sequential`, a file may gain a use from an earlier edit.
@@ -77,6 +82,7 @@ export async function placeRename(
     notes: [...leftAlone(given, file, outside), ...notes],
     rename: {
       anchor,
+      caution,
       neighbours: await neighboursIn(parts, client, sharedFolders, given.rename!, job),
     },
   };
@@ -89,6 +95,7 @@ interface FoundFiles {
   readonly members: Member[];
   /** The paths of the files that have the name, and lie beyond the reach. */
   readonly outside: string[];
+  readonly caution: Message | undefined;
   readonly notes: Message[];
 }
 
@@ -102,18 +109,25 @@ async function findFiles(
   const sharedFolders = new Set<string>();
   const members: Member[] = [];
   const outside: string[] = [];
+  const qualifiers = new Map<string, Message>();
   const take = async ({ place, document: { source }, matches }: Found): Promise<undefined> => {
     if (matches.length === 0) return;
     if (place.real !== file?.real && !reach.includes(place.real)) return void outside.push(place.path);
     places.set(place.real, places.get(place.real) ?? place);
     if (useRulesOf(source).folderScope) sharedFolders.add(dirname(place.real));
     members.push(...(await yielding(() => membersAt(source, matches))));
+    if (identifierOf(source, step.uses!) !== step.uses) return;
+    for (const [qualifier, at] of await yielding(() => qualifiersOf(source, matches as UseMatch[])))
+      if (!qualifiers.has(qualifier)) qualifiers.set(qualifier, at);
   };
   const passedOver = new PassedOver();
   const query = { files: filesBelow(parts.root), step, passedOver, editing: true };
   const outcome = await search(parts, client, withStarts(query, reach), job, take);
   if (outcome instanceof Refusal) return outcome;
-  return { places, sharedFolders, members, outside, notes: [...passedOver.notes, ...outcome.notes] };
+  // A member is meant to follow a qualifier.
+  const caution = members.length === 0 ? noteOnQualifiers(qualifiers) : undefined;
+  const notes = [...(caution ? [caution] : []), ...passedOver.notes, ...outcome.notes];
+  return { places, sharedFolders, members, outside, caution, notes };
 }
 
 /** Notes on what keeps the old name: the files at `outside`, and a file that is named after the symbol. */

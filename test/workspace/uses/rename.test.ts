@@ -264,3 +264,11 @@ test('the tools show the undo of a rename in its first file alone', async () => 
   expect(text).toMatch(/src\/app.ts version \w+: reverted\ntest\/url.ts version \w+: reverted$/);
   expect(box.tree()).toEqual(FILES);
 });
+
+test('a plain name after a qualifier is pointed out, in the refusal and in the answer', async () => {
+  const box = sandbox({ 'a.js': 'function log(line) {\n  console.log(line);\n}\nlog(1);\n' });
+  const rename = { path: 'a.js', symbol: 'log', rename: 'trace' };
+  const caution = 'may mean another symbol: console. at a.js:2.';
+  expect((await refusal(box.stet.edit(rename))).message).toContain(caution);
+  expect((await box.stet.edit({ ...rename, all: true })).documents[0].notes.join()).toContain(caution);
+});
