@@ -9,7 +9,7 @@ import type { Buffers } from './editors/buffers.ts';
 import { deliver } from './editors/delivery.ts';
 import type { CatchUp, Overlay } from './editors/overlay.ts';
 
-const WRITTEN_TEXTS = 8;
+const KEPT_TEXTS = { sent: 4, written: 16 };
 /** After a reload has crossed an edit: how long the buffer is watched for that edit's late arrival, and how often. */
 const AFTER_RELOAD = { ms: 3000, everyMs: 50 };
 
@@ -27,8 +27,12 @@ export function keepPlainBuffersCurrent(buffers: Buffers, documents: Documents):
   };
 
   /** Goes on until the buffer has the latest of the edits that land meanwhile. */
-  const catchUp = async ({ editor, uri, real }: Overlay, progress: CatchUp, about: About): Promise<void> => {
-    for (let watchedUntil = 0; ;) {
+  const catchUp = async (
+    { editor, uri, real, closed }: Overlay,
+    progress: CatchUp,
+    about: About,
+  ): Promise<void> => {
+    for (let watchedUntil = closed ? Date.now() + AFTER_RELOAD.ms : 0; ;) {
       const overlay = buffers.of(real).find((each) => each.editor === editor && each.uri === uri);
       const disk = overlay && wantedBy(overlay);
       if (!disk) {
@@ -36,27 +40,30 @@ export function keepPlainBuffersCurrent(buffers: Buffers, documents: Documents):
         await sleep(AFTER_RELOAD.everyMs, undefined, { ref: false });
         continue;
       }
-      progress.sent = disk.content.text;
+      progress.sent = [...progress.sent, disk.content.text].slice(-KEPT_TEXTS.sent);
       // Back from a shell, Neovim reloads and only then reads the edit. Unless that is the whole text, it is made twice.
       const { raw, version } = overlay;
       const edit = { overlay, raw, version, after: disk, whole: editor.keepsVersionOnReload };
       const outcome = await deliver(buffers, editor, [edit], about);
       if (overlay.closed) watchedUntil = Date.now() + AFTER_RELOAD.ms;
-      else if (outcome instanceof Refusal) return;
-      else if (outcome !== 'again') overlay.took(disk);
+      else if (overlay.version === version && overlay.raw === raw) return;
+      else if (outcome !== 'again' && !(outcome instanceof Refusal)) overlay.took(disk);
     }
   };
 
-  documents.onDidChange(({ real, after, author = 'agent', transaction: id }) => {
+  documents.onDidChange(({ real, before, after, author = 'agent', transaction: id }) => {
     if (id === undefined || !after) return;
-    for (const overlay of buffers.of(real)) {
+    const reloading = buffers.justClosed?.real === real ? [buffers.justClosed] : [];
+    for (const overlay of [...buffers.of(real), ...reloading]) {
       const { editor, uri } = overlay;
       if (!editor.applyEdit || editor.reloadsItself) continue;
       const underWay = (editor.catchingUp ??= new Map());
-      const progress: CatchUp = underWay.get(uri) ?? { written: [] };
+      const progress: CatchUp = underWay.get(uri) ?? { sent: [], written: [] };
       // An edit of unsaved text is in the buffer alone.
-      if (holds(real, after.content.bytes))
-        progress.written = [...progress.written, after.content.text].slice(-WRITTEN_TEXTS);
+      if (holds(real, after.content.bytes)) {
+        const earlier = progress.written.length > 0 ? progress.written : [(before ?? after).content.text];
+        progress.written = [...earlier, after.content.text].slice(-KEPT_TEXTS.written);
+      }
       if (underWay.has(uri)) continue;
       underWay.set(uri, progress);
       // The commit is still announcing its other files.

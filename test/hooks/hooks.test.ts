@@ -35,6 +35,12 @@ test('Gemini CLI gets every field back, no verdict, and the notes after the edit
   expect(await after()).toEqual({});
 });
 
+test('a misquote in a UTF-16 file is repaired for the host that can keep it', async () => {
+  const hook = hookIn(sandbox({ 'a.js': Buffer.from(`\ufeff${code}`, 'utf16le') }));
+  expect((await hook('claude', 'Edit', quote)).input).toMatchObject({ old_string: '\treturn 1;\n' });
+  expect((await hook('gemini', 'replace', quote)).reason).toContain('is not UTF-8');
+});
+
 test('what is not for stet to judge goes on unchanged', async () => {
   const box = sandbox({ 'a.js': code, 'secret.js': code });
   const hook = hookIn(box);

@@ -21,6 +21,8 @@ export class Buffers {
   readonly roster = new Roster();
   /** Mirrors other roots' buffers of these files, or of a whole folder. Gives the roots whose daemons did not answer. */
   borrow: ((files: readonly string[], folder?: string) => Promise<string[]>) | undefined;
+  /** A reload is a close and an open, and an edit may land between the two. */
+  justClosed: Overlay | undefined;
   private readonly byFile = new Map<string, Overlay[]>();
   /** Each plugin's clock minus this process's, in milliseconds. */
   private readonly skews = new WeakMap<Editor, number>();
@@ -28,6 +30,7 @@ export class Buffers {
   private readonly overdue = new WeakSet<Editor>();
 
   add(overlay: Overlay): void {
+    this.justClosed = undefined;
     this.byFile.set(overlay.real, [...this.of(overlay.real), overlay]);
   }
 
@@ -36,6 +39,7 @@ export class Buffers {
     if (rest.length > 0) this.byFile.set(overlay.real, rest);
     else this.byFile.delete(overlay.real);
     overlay.closed = true;
+    this.justClosed = overlay;
     overlay.onChange?.();
   }
 

@@ -53,7 +53,8 @@ export interface Editor {
 
 /** A buffer that shows one of these texts is behind its file, and has not been typed in. */
 export interface CatchUp {
-  sent?: string;
+  /** The latest texts that it was sent. One may show after the next was sent. */
+  sent: string[];
   /** The file's latest texts. A reload may have read any of them. */
   written: string[];
 }
@@ -135,7 +136,7 @@ export class Overlay {
       return 'clean';
     }
     const catchUp = this.editor.catchingUp?.get(this.uri);
-    if (catchUp && [catchUp.sent, ...catchUp.written].includes(this.text))
+    if (catchUp && [...catchUp.sent, ...catchUp.written].includes(this.text))
       this.base = { version: undefined, text: this.text };
     const base = this.base!;
     if (this.text === base.text || this.report?.modified === false) return 'outdated';

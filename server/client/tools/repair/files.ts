@@ -24,7 +24,7 @@ export function diskText(
 ): { text: string; hasBom: boolean; conventions: Convention[] } | undefined {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
   const bytes = readFileSync(path);
-  const raw = bytes.toString();
+  const raw = bytes.toString(bytes.toString('hex', 0, 2) === 'fffe' ? 'utf16le' : 'utf8');
   // Without a BOM, UTF-16 of plain letters is valid UTF-8, with a NUL beside each.
   const isUtf16 = /^(fffe|feff)/.test(bytes.toString('hex', 0, 2)) || raw.slice(0, 8).includes('\0');
   const has: Record<Convention, boolean> = {
