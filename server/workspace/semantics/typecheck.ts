@@ -60,7 +60,7 @@ export async function typecheck(
   const left = added.length - MAX_DIAGNOSTICS;
   const notes = [
     ...outcomes.flatMap((outcome) => outcome.notes),
-    ...(left > 0 ? [`${counted(left, 'more new error')} are not listed.`] : []),
+    ...(left > 0 ? [`Not listed: ${counted(left, 'more new error')}.`] : []),
   ];
   return {
     state: unchecked ? 'unchecked' : 'checked',
