@@ -5,3 +5,5 @@
 ; word-operators: and or
 ; call: new_expression
 ; function: lambda_expression
+; grouped-before: new_expression delete_expression in -> . [ ( ++ --
+; grouped-before: new_expression in * & &&

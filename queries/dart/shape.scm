@@ -5,10 +5,12 @@
 ; blocks: program block class_body
 ; labelled: named_argument spread_element
 ; word-operators: is as
+; prefix-words: await
 ; associative: ??
 ; empty-body: {}
 ; number: decimal_*_literal hex_integer_literal
 ; function: function_expression
+; short-circuits: ?. ?[ .. ?..
 ; The grammar has no node for a call or a member, only a row of suffixes.
 ; precedence: right ? :
 ; precedence: left ??

@@ -15,6 +15,9 @@
 ; grouped: arrow_function yield_expression *assignment_expression in binary_expression unary_expression await_expression
 ; grouped: arrow_function yield_expression *assignment_expression in as_expression satisfies_expression
 ; grouped: arrow_function yield_expression *assignment_expression as_expression satisfies_expression await_expression binary_expression unary_expression update_expression in member_expression non_null_expression call_expression new_expression
+; grouped-before: as_expression satisfies_expression in <
+; short-circuits: ?.
+; constructs: new
 ; identifier: shorthand_property_identifier_pattern
 ; string: template_string
 ; number: number

@@ -11,6 +11,8 @@
 ; function: lambda_literal anonymous_function function_declaration
 ; labelled: value_argument spread_expression
 ; not-after-break: + - * / % < > <= >= == != === !== .. ..< in is
+; method-marks: . ?.
+; grouped-before: as_expression in <
 ; The grammar lets a prefix take all that follows it: `!(a == b)` for `!a == b`.
 ; precedence: left ||
 ; precedence: left &&

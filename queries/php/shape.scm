@@ -19,3 +19,7 @@
 ; grouped: < > <= >= in < > <= >=
 ; grouped: + - << >> in .
 ; grouped-unless-last: unary_op_expression cast_expression in **
+; short-circuits-past-groups: ?->
+; method-marks: -> ?-> ::
+; variables: variable_name
+; constructs: new

@@ -11,3 +11,5 @@
 ; call: call
 ; function: lambda method singleton_method block do_block
 ; expressions: yield
+; bare-calls: call yield
+; block-openers: do

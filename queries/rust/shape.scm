@@ -9,7 +9,10 @@
 ; not-in-headers: struct_expression
 ; word-operators: as
 ; grouped: == != < > <= >= in == != < > <= >=
-; grouped: type_cast_expression in < << field_expression try_expression await_expression
+; grouped: type_cast_expression in field_expression try_expression await_expression
+; grouped-before: type_cast_expression in < <<
+; grouped-before: } && || in else
+; method-marks: .
 ; grouped: range_expression in range_expression
 ; grouped: && || in let_condition
 ; number: integer_literal float_literal

@@ -20,3 +20,4 @@
 ; precedence: left * / % &
 ; precedence: none << >>
 ; labelled: value_argument
+; short-circuits: ?. ?[ ?(

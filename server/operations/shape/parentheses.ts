@@ -113,7 +113,8 @@ export function isSplit(tree: CodeTree, span: Span, was: CodeNode): boolean {
   // `2.abs()` starts with the number `2.`.
   if (tree.facts.kinds.number.has(was.type) && tree.source.text[span.to] === '.') return true;
   // A name joins its neighbours on purpose in `a.…`, `…(x)` and `new …`.
-  const endsInName = tree.reader.previousCode(span.to)?.kind === 'word';
+  const isConstruction = tree.facts.constructs.has(tree.reader.at(span.from)!.text);
+  const endsInName = !isConstruction && tree.reader.previousCode(span.to)?.kind === 'word';
   return !(followsMember(tree, span.from) || endsInName || around.to === span.to);
 }
 

@@ -2,6 +2,7 @@
 import { expressionAt, startsStatement } from '../../syntax/shape/places.ts';
 import { checkCaptures } from './capture.ts';
 import { lineOf, type Comparison } from './comparison.ts';
+import { checkNeighbours } from './neighbours.ts';
 import {
   isFused,
   isGrouped,
@@ -43,7 +44,8 @@ function checkMarks(trees: Comparison, rewrite: Rewrite): Finding | undefined {
 function checkPieces(trees: Comparison, rewrite: Rewrite): Finding | undefined {
   const ungrouped = checkGroups(trees, rewrite);
   if (ungrouped?.repair) return ungrouped;
-  const finding = checkCaptures(trees, rewrite) ?? checkSubjects(trees, rewrite);
+  const finding =
+    checkCaptures(trees, rewrite) ?? checkNeighbours(trees, rewrite) ?? checkSubjects(trees, rewrite);
   // Parentheses group nothing while a match inside them still lacks its own.
   return finding?.repair ? finding : (ungrouped ?? finding);
 }

@@ -27,7 +27,7 @@ function subjectOf(trees: Comparison, rewrite: Rewrite, piece: Piece): Subject |
   const origin = old.code(piece.origin);
   const place = placeOf(rewrite, piece);
   const code = piece.grouped ? withItsParentheses(now, now.code(place)) : now.code(place);
-  const was = unitAround(trees, origin, code);
+  const was = piece.grouped && expressionAt(old, origin) ? origin : unitAround(trees, origin, code);
   if (!was || (code.from === code.to && sameSpan(was, origin))) return emptied(trees, piece, origin, place);
   if (sameSpan(was, origin)) return { was, is: code, piece, widened: false };
   // The match's own replacement is the last piece. Those before it replace matches inside its captures.

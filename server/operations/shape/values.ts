@@ -58,9 +58,16 @@ function isLooseInTree(trees: Comparison, { was, is, widened }: Subject, value: 
   const run = runOf(now, is);
   if (!run) return true;
   if (expressionAt(now, is)) return false;
+  if (!widened && takesSuffix(trees, is, run.parent)) return true;
   if (run.isWhole && !run.parent.isBlock) return run.parent.isOperation && !itemOf(old, was);
   if (widened && continuesChain(trees, value, run.parent)) return false;
   return !addsSiblings(trees, value, is);
+}
+
+/** `new A` before `()`, which were a call of the old value and would be its own arguments. */
+function takesSuffix({ now }: Comparison, is: Span, around: CodeNode): boolean {
+  const isConstruction = now.facts.constructs.has(now.reader.at(is.from)!.text);
+  return isConstruction && around.from === is.from && now.reader.nextCode(is.to)?.text === '(';
 }
 
 /** A comment's line break after `return` ends the statement, and so does the `}` of `match a { … } - 1`. */

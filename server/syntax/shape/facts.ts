@@ -48,6 +48,8 @@ export interface ShapeFacts {
   readonly openEnded: Names;
   /** The operators that are words, and follow an operand. */
   readonly wordOperators: Names;
+  /** The words that bind to the operand after them as tightly as `-` does. Only for a language with `precedence`. */
+  readonly prefixWords: Names;
   /** The operators for which `(a · b) · c` is `a · (b · c)`. */
   readonly associative: Names;
   /** The chains that the language nests to the left and the grammar to the right: `list[a] | b | None`. */
@@ -58,6 +60,21 @@ export interface ShapeFacts {
   readonly grouped: readonly Nesting[];
   /** The same, but for the last operand: `(-a) ** b`, and `a ** -b`. */
   readonly groupedUnlessLast: readonly Nesting[];
+  /** `} in else`: the same, for a value that ends in this token, type or operation, before that token. */
+  readonly groupedBefore: readonly Nesting[];
+  /** The marks that can skip the rest of their chain, as `?.` skips the `.c` of `a?.b.c`. Parentheses end the chain. */
+  readonly shortCircuits: Names;
+  /** The same, where parentheses do not end it. */
+  readonly shortCircuitsPastGroups: Names;
+  /** The marks after which a name and a `(` are a method's call, so that `a.b()` is not `(a.b)()`. */
+  readonly methodMarks: Names;
+  /** The names that are always values, even before a `(`: `$f()`. */
+  readonly variables: Names;
+  /** The keywords that take the first arguments after them for their own: `new a().B()`. */
+  readonly constructs: Names;
+  /** The calls whose arguments need no brackets, and which then take a `{` or one of `blockOpeners` for their block. */
+  readonly bareCalls: Names;
+  readonly blockOpeners: Names;
   /** `left + -`: a line for each rank, the loosest first. Only for a grammar that nests operators against their rank. */
   readonly precedence: readonly { readonly side: string; readonly operators: Names }[];
   /** What stands for a braceless body that does nothing, and in a block that may not be empty. */
@@ -109,11 +126,20 @@ function readShapeFacts(text: string, languageId: string): ShapeFacts {
     notAfterBreak: all('not-after-break'),
     openEnded: all('open-ended'),
     wordOperators: all('word-operators'),
+    prefixWords: all('prefix-words'),
     associative: all('associative'),
     nestedRight: all('nested-right'),
     fused: all('fused'),
     grouped: nestings('grouped'),
     groupedUnlessLast: nestings('grouped-unless-last'),
+    groupedBefore: nestings('grouped-before'),
+    shortCircuits: all('short-circuits'),
+    shortCircuitsPastGroups: all('short-circuits-past-groups'),
+    methodMarks: all('method-marks'),
+    variables: all('variables'),
+    constructs: all('constructs'),
+    bareCalls: all('bare-calls'),
+    blockOpeners: all('block-openers'),
     precedence: values('precedence').map((line) => {
       const [side, ...operators] = line.split(' ');
       return { side: side!, operators: names(operators.join(' ')) };

@@ -145,6 +145,7 @@ export class Precedence {
   private operatorBefore(offset: number): Operator | undefined {
     const { reader } = this.tree;
     const lexeme = reader.previousCode(offset);
+    if (lexeme && this.tree.facts.prefixWords.has(lexeme.text)) return { ...lexeme, rank: PREFIX };
     if (!lexeme || !this.isOperator(lexeme) || this.members.includes(lexeme.text)) return undefined;
     const earlier = reader.previousCode(lexeme.from);
     const followsOperand = earlier !== undefined && this.endsOperand(earlier);
