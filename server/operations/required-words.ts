@@ -1,4 +1,5 @@
 // The words that a file holds if a target matches in it, so that a search can leave other files unread.
+import { formatSyntax, isDataFormat } from '../syntax/data/formats.ts';
 import type { Source } from '../syntax/source.ts';
 import type { Words } from '../text/words.ts';
 import { kindOf } from './kinds.ts';
@@ -25,10 +26,16 @@ function ownWords(step: Step, like: Source): Words {
     const compiled = compileRegex(step);
     return compiled instanceof Refusal ? [] : wordsOfRegex(compiled);
   }
+  if (step.symbol !== undefined && hasLooseKeys(like)) return [];
   if (oldText === undefined) return kindOf(like, step).requires?.(step) ?? [];
   const words = wordsOfQuote(oldText, like);
   if (!oldText.includes('…')) return words;
   // It may be read as a pattern.
   const inPattern = patternTarget.requires!({ pattern: oldText });
   return words.filter((word) => inPattern.includes(word));
+}
+
+/** In INI, `core.editor` also finds `[Core]`, whose words differ. */
+function hasLooseKeys({ language: { format } }: Source): boolean {
+  return isDataFormat(format) && formatSyntax[format].looseKey !== undefined;
 }

@@ -132,8 +132,8 @@ export interface TargetKind<M extends Match = Match> {
   readingNotes?(source: Source, match: M): Message[];
   /** What `from` carries, when that is more than the match: a symbol with its doc comment. */
   carry?(source: Source, match: M, destination: Step): Span | Refusal;
-  /** What `from` carries, when that is not the text of the file: a cell's code. */
-  carriedText?(source: Source, match: M, destination: Step): string;
+  /** What `from` carries, when that is not the text of the file: a notebook cell's code, a table cell's value. */
+  carriedText?(source: Source, match: M, destination: Step): string | undefined;
   /** True when this kind deals with the edit's `from` and `move` itself, as for a table's column. */
   movesItself?(step: Step): boolean;
   /** What the edit would overwrite unseen, when that is less than the match's text: the cells being set. */

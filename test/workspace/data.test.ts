@@ -88,3 +88,13 @@ test('a Markdown outline drops the word "section" only if that makes it fit in t
   expect(await printed(terse)).toContain('\tTitle');
   expect((await printed(terse)).length).toBeLessThanOrEqual(terse.length);
 });
+
+test('a cell is copied between CSV and Markdown by its value', async () => {
+  box.write('cells.csv', 'a,b\n"x, y",2\n');
+  box.write('cells.md', '|a|b|\n|-|-|\n|1|p\\|q|\n');
+  const cell = (path, column) => ({ path, table: '', row: 1, column });
+  await box.stet.edit({ ...cell('cells.md', 'a'), from: cell('cells.csv', 'a') });
+  await box.stet.edit({ ...cell('cells.csv', 'b'), from: cell('cells.md', 'b') });
+  expect(box.text('cells.md')).toBe('|a|b|\n|-|-|\n|x, y|p\\|q|\n');
+  expect(box.text('cells.csv')).toBe('a,b\n"x, y",p|q\n');
+});

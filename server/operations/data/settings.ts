@@ -103,12 +103,19 @@ function readValue(tree: DataTree, newText: string, old?: DataNode): NewValue | 
     const headed = `[${old.key}]\n${text}`;
     return wholeEntries(entriesIn(tree, headed), headed);
   }
-  // A value that is only the key's own name is no whole entry.
-  const repeatsKey = old && shapes[0]?.key === old.key && text.trim() !== old.key;
-  if (repeatsKey) return wholeEntries(shapes, text.trimStart());
+  if (old && repeatsKey(tree, text, old)) return wholeEntries(shapes, text.trimStart());
   const raw = newText.trimEnd().replace(/^[ \t]+/, '');
   const [shape, ...more] = entriesIn(tree, `key=${raw}`);
   return shape && more.length === 0 ? { ...shape, key: undefined, raw } : undefined;
+}
+
+/** Whether a text is a whole entry. For `Save=Save`, the text `Save file` is a value, though it parses as an entry. */
+function repeatsKey(tree: DataTree, text: string, old: DataNode): boolean {
+  const first = parseSnippet(tree.format, text)?.children[0];
+  if (!first || first.key !== old.key || text.trim() === old.key) return false;
+  const separatorOf = (written: string, { names, from }: DataNode): string =>
+    written.slice(names![0]!.to, from).trim();
+  return ['=', separatorOf(tree.text, old)].includes(separatorOf(text, first));
 }
 
 /** A whole section that `from` took, to be written under the key of its new place. */

@@ -5,14 +5,7 @@ import type { DataTree } from '../../syntax/data/tree.ts';
 import { lastLine, lineStart } from '../../text/lines.ts';
 import type { Entries } from './draft.ts';
 import { dedent, unhang } from './layout.ts';
-import {
-  hasEntriesFor,
-  parseSnippet,
-  splitOffComment,
-  toNewValue,
-  trimLines,
-  wholeEntries,
-} from './snippet.ts';
+import { hasEntriesFor, parseSnippet, splitOffComment, toNewValue, wholeEntries } from './snippet.ts';
 import type { NewValue } from './values.ts';
 import type { Carried, FormatRules } from './writer.ts';
 import { YamlWriter } from './yaml-writer.ts';
@@ -42,8 +35,15 @@ function valueIn(text: string, top: DataNode): NewValue {
   });
 }
 
+/** A text at the margin, without the blanks at its ends. Those that end a block scalar are part of its value, and stay. */
+function trimmed(newText: string): string {
+  const text = dedent(newText.replace(/^(?:[ \t]*\n)+/, ''));
+  const valueEnd = /[|>]/.test(text) ? parseSnippet('yaml', text)?.to : undefined;
+  return text.slice(0, Math.max(text.trimEnd().length, valueEnd ?? 0));
+}
+
 function readValue({ text: file }: DataTree, newText: string, old?: DataNode): NewValue | undefined {
-  let text = dedent(trimLines(newText));
+  let text = trimmed(newText);
   let root = parseSnippet('yaml', `${text}\n`);
   if (!root && old) {
     // The first line may lack its indent while the rest have theirs. Try it at the old value's column.
@@ -72,7 +72,7 @@ function repeatsKeyOrDash(snippet: DataNode, old: DataNode): boolean {
 }
 
 function readEntries(_tree: DataTree, newText: string, parent: DataNode): Entries | undefined {
-  const verbatim = dedent(trimLines(newText));
+  const verbatim = trimmed(newText);
   const lines = `${verbatim}\n`;
   const snippet = parseSnippet('yaml', lines);
   if (!snippet || !hasEntriesFor(parent, snippet)) return undefined;
@@ -85,7 +85,8 @@ function readEntries(_tree: DataTree, newText: string, parent: DataNode): Entrie
 function readCarried(tree: DataTree, { text, origin, moves }: Carried): NewValue | undefined {
   // A key that holds null may have no text at all.
   if (text === '') return { kind: 'null', value: null, children: [] };
-  const shape = readValue(tree, text);
+  // The carried text stops before its last newline, which counts under `|+`.
+  const shape = readValue(tree, `${text}\n`);
   if (!shape || !origin) return shape;
   const dashes = dashesBefore(text, origin);
   if (dashes > 0 && shape.kind === 'array') {

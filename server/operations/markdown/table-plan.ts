@@ -2,6 +2,7 @@
 import { field, say } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { ordered } from '../../text/changes.ts';
+import { isGiven } from '../actions.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Plan, Step } from '../target.ts';
 import { TableDraft, HEADER, type DraftRow, type Owner } from './table-draft.ts';
@@ -71,9 +72,7 @@ function textsOf({ set, addRow, value, newText, addColumn, rename }: Step): stri
 
 /** What an edit does besides adding a column. A `from` that has been fetched as text counts as `newText`. */
 function actionOf(step: Step): Exclude<(typeof ACTIONS)[number], 'addColumn'> | undefined {
-  return ACTIONS.filter((field) => field !== 'addColumn').find(
-    (field) => step[field] !== undefined && (field === 'value' || step[field] !== false),
-  );
+  return ACTIONS.filter((field) => field !== 'addColumn').find((field) => isGiven(field, step[field]));
 }
 
 function addColumn(edit: TableEdit): Refusal | undefined {
@@ -141,12 +140,13 @@ function write(edit: TableEdit, action: 'value' | 'newText'): Plan | Refusal | u
     return invalid(
       say`For one cell, send ${field('row')}, ${field('column')} and ${field(action)}, with no ${field('at')}.`,
     );
-  const text = action === 'value' ? textOf(step.value) : step.newText!.replace(/\n$/, '');
-  if (text instanceof Refusal) return text;
-  // Text carried from another cell is escaped already.
-  return set(edit, {
-    [name]: step.carried && step.from?.table !== undefined ? match.table.decode(text) : text,
-  });
+  const text = action === 'value' ? textOf(step.value) : newCellText(step);
+  return text instanceof Refusal ? text : set(edit, { [name]: text });
+}
+
+/** A final newline only ends the text, unless that is the value of another cell. */
+function newCellText({ newText = '', from }: Step): string {
+  return from?.column === undefined ? newText.replace(/\n$/, '') : newText;
 }
 
 /** Deletes a column, a row or the table. A cell is only emptied. */

@@ -21,6 +21,7 @@ export const tableTarget: TargetKind<TableMatch> = {
   adopt,
   read,
   movesItself,
+  carriedText,
   overwrites,
 };
 
@@ -68,6 +69,12 @@ function read(
 /** A row or a column from the same document is moved cell by cell, and not as text. */
 function movesItself({ from }: Step): boolean {
   return from !== undefined && !from.within && (from.row === undefined) !== (from.column === undefined);
+}
+
+/** A cell goes to another cell by its value, since the two tables may escape it differently. */
+function carriedText(_source: Source, { table, row, column }: TableMatch, to: Step): string | undefined {
+  const isToCell = to.table !== undefined && to.column !== undefined;
+  return isToCell && row !== undefined && column !== undefined ? table.value(row, column) : undefined;
 }
 
 /** A candidate for a missed heading is a whole table, and the edit may mean a row or a cell of it. */

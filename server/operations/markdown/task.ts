@@ -1,9 +1,11 @@
 // The `task` target: a list item with a box, found by its text.
 import { atEither, field, say } from '../../protocol/message.ts';
+import { contentStart } from '../../syntax/markdown/excerpt.ts';
 import { bare, folded } from '../../syntax/markdown/inline.ts';
 import type { TaskMark } from '../../syntax/markdown/marks.ts';
 import { contents, startingIn } from '../../syntax/markdown/sections.ts';
 import type { Analysis, Source } from '../../syntax/source.ts';
+import { lineStart } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
 import { nearestNames } from '../names.ts';
 import { insertLines, removeLines } from '../indent/placement.ts';
@@ -99,7 +101,7 @@ function change(source: Source, match: TaskMatch, step: Step): Plan | Refusal {
   }
   if (step.newText !== undefined) {
     const { from, to } = source.lines.around(task);
-    const lines = reindent(source, step.newText, indentAt(source, task.from));
+    const lines = reindent(source, step.newText, prefixFor(source, task, step.newText));
     return {
       changes: step.newText === '' ? [] : [insertLines(source, step.at === 'before' ? from : to, lines)],
     };
@@ -110,4 +112,11 @@ function change(source: Source, match: TaskMatch, step: Step): Plan | Refusal {
   return {
     changes: stands ? [] : [{ from: box, to: box + 1, insert: step.value ? 'x' : ' ' }],
   };
+}
+
+/** What the lines of a new task start with: its neighbour's indent, and its quote marks unless the text has its own. */
+function prefixFor(source: Source, { from }: TaskMark, newText: string): string {
+  const start = lineStart(source.text, from);
+  const withMarks = source.text.slice(start, contentStart(source.text, start));
+  return newText.trimStart().startsWith('>') ? indentAt(source, from) : withMarks;
 }

@@ -72,6 +72,7 @@ function listEditOf(count: number, { match: { cell }, step }: Selection<CellMatc
 
 function codeChange({ code }: Cell, { at, newText = '' }: Step): Change {
   if (!at || code === '') return { from: 0, to: code.length, insert: newText };
+  if (newText === '') return insertion(0, '');
   const lines = newText.replace(/\n$/, '');
   if (at === 'start') return insertion(0, `${lines}\n`);
   return insertion(code.length, code.endsWith('\n') ? `${lines}\n` : `\n${lines}`);
