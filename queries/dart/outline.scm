@@ -1,5 +1,5 @@
 ; The grammar has no node for a whole function or top-level variable: their parts stand side by side.
-; prefixes: annotation external late const_builtin final_builtin type_identifier type_arguments *_type [.]
+; prefixes: annotation external late const_builtin final_builtin type_identifier type_arguments *_type .
 ; bodies: function_body
 ; decorator: @
 ; statement: return throw

@@ -3,7 +3,6 @@
 ; spacing: 2
 ; statement: return await
 ; doc-below: [ \t]*\n[ \t]*r?("""[^]*?"""|'''[^]*?''')(?=[ \t]*(\n|$))
-; empty-body: pass
 ; prologue: [rRuU]?("""(\\[^]|[^\\])*?"""|'''(\\[^]|[^\\])*?'''|"[^"\n]*"|'[^'\n]*')(?=[ \t]*(#|\n|$))
 ; prologue: from +__future__ +import\b(\s*\([^)]*\)|(\\\n|.)*)
 

@@ -1,5 +1,5 @@
 // Tells the errors that an edit added from those that it only moved.
-import { mapOffset, type ChangeSet } from '../text/changes.ts';
+import { mapOffset, touches, type ChangeSet } from '../text/changes.ts';
 import type { Span } from '../text/lines.ts';
 import { addTo } from '../text/lists.ts';
 
@@ -30,7 +30,6 @@ interface Pairing {
 
 /** A message may name another place, as in "other declaration at a.go:12:3", and that may move too. */
 const gist = ({ code, message }: CheckedError): string => `${code} ${message.replace(/:\d+(:\d+)?\b/g, '')}`;
-const touches = (a: Span, b: Span): boolean => a.from <= b.to && b.from <= a.to;
 
 /** The ways in which an error before the edit may be one after it, the surest first. */
 const pairings: readonly Pairing[] = [

@@ -246,14 +246,14 @@ function findOverlaps<S extends MatchedStep>(
   let open: Taken<S>[] = [];
   for (const taken of ordered([...claims, ...changes])) {
     open = open.filter(({ to }) => to > taken.from);
-    const rival = open.find((other) => conflicts(other, taken));
+    const rival = open.find((other) => collide(other, taken));
     if (rival) failures.push(overlapFailure(source, rival, taken));
     else open.push(taken);
   }
   return failures;
 }
 
-function conflicts<S extends MatchedStep>(a: Taken<S>, b: Taken<S>): boolean {
+function collide<S extends MatchedStep>(a: Taken<S>, b: Taken<S>): boolean {
   if (a.plan === b.plan || !overlaps(a, b)) return false;
   // Neighbours that are both deleted may each take the line break or the blank line between them.
   return a.insert !== '' || b.insert !== '' || overlaps(a.plan.match, b.plan.match);

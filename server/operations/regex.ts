@@ -13,6 +13,11 @@ export function flagsOf({ regex = '', flags }: Target): string {
   return flags ?? (/\\[pPu]\{|[\u{10000}-\u{10ffff}]/u.test(regex) ? 'mu' : 'm');
 }
 
+/** Whether a regex might never finish: it repeats a group, or repeats in three places. */
+export function isRisky(regex: string): boolean {
+  return /\)[*+{]/.test(regex) || regex.split(/[*+{]/).length > 3;
+}
+
 export function compileRegex(target: Target): RegExp | Refusal {
   const regex = target.regex!;
   try {

@@ -1,6 +1,7 @@
 // Reads `queries/<language>/injections.scm`, which says where a file holds text of another language.
 import type { Query } from 'web-tree-sitter';
 import type { Span } from '../text/lines.ts';
+import { Facts } from './facts.ts';
 import type { Language } from './language.ts';
 import type { LanguageServices, Source } from './source.ts';
 
@@ -50,10 +51,12 @@ export function injectionRulesOf(language: Language, grammars: LanguageServices)
 function readRules(language: Language, grammars: LanguageServices): InjectionRules | undefined {
   const text = grammars.queryText(language.id, 'injections');
   if (!text) return undefined;
-  const values = (key: string): string[] => text.match(new RegExp(`(?<=^; ${key}: ).*`, 'gm')) ?? [];
+  const facts = new Facts(text);
   const pairs = (key: string): [string, string][] =>
-    values(key).map((value) => [value.slice(0, value.indexOf(' ')), value.slice(value.indexOf(' ') + 1)]);
-  const [cellMagic] = values('cell-magic');
+    facts
+      .values(key)
+      .map((value) => [value.slice(0, value.indexOf(' ')), value.slice(value.indexOf(' ') + 1)]);
+  const [cellMagic] = facts.values('cell-magic');
   let query: Query | undefined;
   return {
     byRegex: (['code', 'expression', 'example'] as const).flatMap((standing) =>
@@ -66,8 +69,8 @@ function readRules(language: Language, grammars: LanguageServices): InjectionRul
     })),
     magics: new Map(pairs('magics')),
     cellMagic: cellMagic === undefined ? undefined : new RegExp(cellMagic),
-    kernel: values('kernel')[0],
-    usePrefix: values('use-prefix')[0],
+    kernel: facts.values('kernel')[0],
+    usePrefix: facts.values('use-prefix')[0],
     get query() {
       return (query ??= grammars.compile(language, text));
     },

@@ -64,6 +64,18 @@ export function overlaps(a: Span, b: Span): boolean {
   return a.from < b.to && b.from < a.to;
 }
 
+/** Whether two spans overlap or meet. */
+export function touches(a: Span, b: Span): boolean {
+  return a.from <= b.to && b.from <= a.to;
+}
+
+/** Some spans in order, less each that starts inside an earlier one. */
+export function withoutOverlaps<S extends Span>(spans: readonly S[]): S[] {
+  const apart: S[] = [];
+  for (const span of ordered(spans)) if (span.from >= (apart.at(-1)?.to ?? 0)) apart.push(span);
+  return apart;
+}
+
 /** Maps a span through changes, or gives nothing when they altered its text. */
 export function mapSpan(changes: ChangeSet, span: Span): Span | undefined {
   if (changes.some((change) => overlaps(change, span))) return undefined;

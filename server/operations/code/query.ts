@@ -8,6 +8,7 @@ import { limits } from '../../text/limits.ts';
 import { contains } from '../../text/lines.ts';
 import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
+import { isRisky } from '../regex.ts';
 import { splice } from '../splice.ts';
 import { each, type Match, type Search, type TargetKind } from '../target.ts';
 import { withoutTree } from './miss.ts';
@@ -15,9 +16,7 @@ import { withoutTree } from './miss.ts';
 /** Compiling cannot be interrupted, so a query's size is bounded instead. */
 const QUERY_CHARACTERS = 4000;
 const MATCH_PREDICATE = /#((?:not-)?match\?)(?=\s+@[\w.-]+\s+"((?:[^"\\]|\\.)*)")/g;
-/** A regex that repeats a group, or repeats much, might never finish. */
-const isRisky = (regex: string): boolean => /\)[*+{]/.test(regex) || regex.split(/[*+{]/).length > 3;
-/** Renamed with this, a predicate is left for us to run where it cannot stall other clients. */
+/** tree-sitter skips a predicate with this prefix, so a risky `#match?` can run where it stalls no other client. */
 const DEFERRED = 'deferred-';
 const KNOWN_PREDICATES = '#eq?, #match?, #any-of? and their #not- forms';
 
@@ -156,5 +155,5 @@ export const queryTarget: TargetKind = {
     new Refusal('not-found', 'The query matches nothing.', {
       advice: say`Try a looser query, or ${field('pattern')}.`,
     }),
-  change: each((source, match, step) => splice(source, match, step)),
+  change: each(splice),
 };

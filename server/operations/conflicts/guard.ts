@@ -6,13 +6,11 @@ import { overlaps, type ChangeSet } from '../../text/changes.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
+import type { Check, Verdict } from '../guards/syntax.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 
 const LISTED_LINES = 8;
-
-type Verdict = string[] | Refusal;
-type Check = (before: Source, after: Source, changes: ChangeSet) => Verdict;
 
 /** The source whose tree shows the code that some changes touch. None does if they take a conflict's markers. */
 export function shapeSourceOf(source: Source, changes: ChangeSet): Source | undefined {
@@ -83,7 +81,7 @@ function startLines({ lines }: Source, places: readonly Span[]): string {
   return `${places.length > 1 ? 'lines' : 'line'} ${numbers.join(', ')}${places.length > LISTED_LINES ? ', …' : ''}`;
 }
 
-/** Git may have put them there, as in a docstring, so an answer that counts or lists conflicts names them. */
+/** Markers in a string or a fence do not count as a conflict. They may still be git's, so the answer names them. */
 export function quotedConflictsNote(source: Source): string | undefined {
   const { quoted } = conflictsOf(source);
   if (quoted.length === 0) return undefined;

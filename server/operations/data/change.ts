@@ -12,7 +12,7 @@ import { DataDraft } from './draft.ts';
 import { draftStep, type Notes } from './draft-step.ts';
 import { formatRules } from './formats.ts';
 import type { KeyMatch } from './match.ts';
-import { tooDeep, tooLarge, tooSlow } from './miss.ts';
+import { pastLimit } from './miss.ts';
 import { namesakeNotes } from './new-keys.ts';
 import { commentNotes, matchNotes, typeNotes } from './notes.ts';
 import { writeDocuments } from './stream.ts';
@@ -36,8 +36,8 @@ export function changeKeys(source: Source, selections: readonly Selection<KeyMat
     selections.map((_, i) => (i === owner ? refusal : { changes: [] }));
   if (outcomes.some((outcome) => outcome instanceof Refusal))
     return outcomes.map((outcome) => (outcome instanceof Refusal ? outcome : { changes: [] }));
-  const conflict = checkDraft(draft);
-  if (conflict) return refuse(conflict.owner, conflict.refusal);
+  const fault = checkDraft(draft);
+  if (fault) return refuse(fault.owner, fault.refusal);
 
   let splices = write(source, draft);
   const unplaced = leaveUnplacedComments(draft.movedComments, splices.map(({ insert }) => insert).join(''));
@@ -92,7 +92,7 @@ function attempt(draft: DataDraft, { match, step }: Selection<KeyMatch>): Notes 
   try {
     return draftStep(draft, match.resolution, step);
   } catch (error) {
-    if (error instanceof TooDeep) return tooDeep('The new value');
+    if (error instanceof TooDeep) return pastLimit('too-deep', 'The new value');
     throw error;
   }
 }
@@ -157,9 +157,7 @@ function readBack(source: Source, draft: DataDraft, splices: readonly Change[]):
   const { tree } = draft;
   const text = applyChanges(tree.text, splices);
   const { roots, fault, problems } = parseAhead(tree, text);
-  if (fault === 'too-deep') return tooDeep('The result');
-  if (fault === 'too-large') return tooLarge('The result');
-  if (fault === 'too-slow') return tooSlow('The result');
+  if (typeof fault === 'string') return pastLimit(fault, 'The result');
   const wanted = draft.outcome();
   const closesFrontMatter = tree.fenced && !isFrontMatter(source, tree, splices, text);
   const parses = !fault && problems.length <= tree.problems.length;

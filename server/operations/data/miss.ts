@@ -27,20 +27,14 @@ const CANDIDATES = 4;
 /** Unclosed, below a blank line, or JSON. A new key would put a second front matter above it. */
 const ODD_FRONT_MATTER = /^\s*(?:---|\+\+\+)[ \t]*\n[\w-]+ ?[:=]|^(?:;;;\n\s*|\{\s*)"/;
 
-export function tooDeep(what: string): Refusal {
-  return new Refusal('too-large', `${what} is nested over ${limits.nesting} levels deep.`, {
-    advice: say`Edit it by ${field('oldText')}.`,
-  });
-}
-
-export function tooSlow(what: string): Refusal {
-  return new Refusal('timeout', `${what} cannot be parsed within ${limits.parseMs} ms.`, {
-    advice: say`Edit it by ${field('oldText')}.`,
-  });
-}
-
-export function tooLarge(what: string): Refusal {
-  return new Refusal('too-large', `${what} is too large to parse.`, {
+/** `what` starts the sentence: "The file". */
+export function pastLimit(fault: 'too-deep' | 'too-slow' | 'too-large', what: string): Refusal {
+  const why = {
+    'too-deep': `is nested over ${limits.nesting} levels deep`,
+    'too-slow': `cannot be parsed within ${limits.parseMs} ms`,
+    'too-large': 'is too large to parse',
+  };
+  return new Refusal(fault === 'too-slow' ? 'timeout' : 'too-large', `${what} ${why[fault]}.`, {
     advice: say`Edit it by ${field('oldText')}.`,
   });
 }
@@ -65,9 +59,7 @@ export function unaddressable(
       { advice: say`Edit it by ${field('oldText')}.` },
     );
   if (!fault) return undefined;
-  if (fault === 'too-deep') return tooDeep('The file');
-  if (fault === 'too-large') return tooLarge('The file');
-  if (fault === 'too-slow') return tooSlow('The file');
+  if (typeof fault === 'string') return pastLimit(fault, 'The file');
   const line = Math.min(lines.numberAt(fault.from + offset), Math.max(1, lines.count));
   const shown = clip(lines.line(line), 120, fault.from + offset - lines.start(line));
   return new Refusal(

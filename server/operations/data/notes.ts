@@ -9,10 +9,10 @@ import type { DataDraft } from './draft.ts';
 import { formatRules } from './formats.ts';
 import { nameOf, type KeyMatch } from './match.ts';
 
-export function matchNotes({ lacking, resolution: { prefixed } }: KeyMatch): Message[] {
+export function matchNotes({ lacking, resolution: { loose } }: KeyMatch): Message[] {
   const notes: Message[] = [];
   if (lacking) notes.push(`Passed over ${counted(lacking, 'selected value')} without the rest of the path.`);
-  if (prefixed) notes.push(`Took the name for ${nameOf(prefixed)}. A name in quotes is taken as it stands.`);
+  if (loose) notes.push(`Took the name for ${nameOf(loose)}. A name in quotes is taken as it stands.`);
   return notes;
 }
 

@@ -18,7 +18,7 @@ export interface Resolution {
   /** Whether its very last step was that merge, so that `via` can override the key. */
   readonly inherited?: boolean;
   /** A name that the path spelt loosely: in XML without its namespace prefix, or in INI in another letter case. */
-  readonly prefixed?: DataNode;
+  readonly loose?: DataNode;
 }
 
 /** A path followed part of the way. */
@@ -44,12 +44,12 @@ export function resolve(tree: DataTree, starts: readonly DataNode[], path: reado
   }
   // Where both exist, `a.b` means b inside a, and the key "a.b" must be quoted.
   const plain = best.filter(({ joined }) => !joined);
-  return (plain.length > 0 ? plain : best).map(({ node, used, via, inherited, prefixed }) => ({
+  return (plain.length > 0 ? plain : best).map(({ node, used, via, inherited, loose }) => ({
     node,
     missing: path.slice(used),
     via,
     inherited,
-    prefixed,
+    loose,
   }));
 }
 
@@ -97,14 +97,14 @@ export function respelt(tree: DataTree, [first, ...rest]: readonly Segment[]): R
 }
 
 function stepsFrom(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[] {
-  const { used, joined, prefixed } = walk;
+  const { used, joined, loose } = walk;
   const segment = path[used];
   if (!segment) return [];
   const node = walk.node.target ?? walk.node;
   const via = walk.via ?? (walk.node.target && walk.node);
-  const onto = (child: DataNode): Walk => ({ node: child, used: used + 1, joined, via, prefixed });
+  const onto = (child: DataNode): Walk => ({ node: child, used: used + 1, joined, via, loose });
   if ('selector' in segment) return selected(tree, membersOf(tree, node, segment), segment).map(onto);
-  if (node.kind !== 'array') return stepsByKey(tree, { node, used, joined, via, prefixed }, path);
+  if (node.kind !== 'array') return stepsByKey(tree, { node, used, joined, via, loose }, path);
   const index = indexIn(segment);
   const item = index === undefined ? undefined : node.children.at(index);
   return item ? [onto(item)] : [];
@@ -172,7 +172,7 @@ function picked(tree: DataTree, same: readonly DataNode[], next?: Segment): read
 
 /** A key may hold dots, so for the path `a.b.c` this tries the keys "a", "a.b" and "a.b.c". */
 function stepsByKey(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[] {
-  const { node, used, joined, via, prefixed } = walk;
+  const { node, used, joined, via, loose } = walk;
   const segment = path[used] as Exclude<Segment, Selector>;
   const { mergeKeys } = formatSyntax[tree.format];
   const steps: Walk[] = [];
@@ -181,7 +181,7 @@ function stepsByKey(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[
     const next = path[end];
     const own = childrenNamed(node, key);
     const merged = own.length === 0 && mergeKeys ? inheritedKey(node, key) : undefined;
-    const step = { used: end, joined: joined || end > used + 1, via, prefixed };
+    const step = { used: end, joined: joined || end > used + 1, via, loose };
     if (merged) steps.push({ ...step, node: merged, via: via ?? node, inherited: !via });
     if (node.kind === 'element') {
       const same = own.length === 0 && isBare(segment) ? underPrefix(node, key) : own;
@@ -191,12 +191,12 @@ function stepsByKey(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[
           ...step,
           node: child,
           used: chosen ? end + 1 : end,
-          prefixed: same === own ? prefixed : child,
+          loose: same === own ? loose : child,
         });
     } else if (own.length > 0) for (const child of own) steps.push({ ...step, node: child });
     else
       for (const child of looselyNamed(tree, node, segment, key))
-        steps.push({ ...step, node: child, prefixed: child });
+        steps.push({ ...step, node: child, loose: child });
     if (!isBare(segment) || !isBare(next)) break;
     key += `.${next.key}`;
   }

@@ -158,7 +158,7 @@ function branch(tree: DataTree, step: Step, path: readonly Segment[], scope: Spa
       ...below,
       via: picked.via ?? below.via,
       inherited: below.inherited && !picked.via,
-      prefixed: picked.prefixed ?? below.prefixed,
+      loose: picked.loose ?? below.loose,
     }));
   });
 }

@@ -9,7 +9,7 @@ const MISREAD = /^[\s,[\]{}#&*!|>'"%@`]|^[-?:](?:\s|$)|^(?:---|\.\.\.)|:(?:\s|$)
 /** Characters that must be escaped, and so need double quotes. */
 const UNPRINTABLE = /(?![\t\n])[\p{Cc}\p{Cs}\u2028\u2029\ufeff\ufffe\uffff]/u;
 
-export interface Setting {
+export interface Surroundings {
   readonly flow: boolean;
   /** The text whose quoting is to be followed: the old value, or a neighbour. */
   readonly like?: string;
@@ -17,7 +17,7 @@ export interface Setting {
   readonly quote: string;
 }
 
-export function spellScalar(value: Scalar, { flow, like = '', quote }: Setting): string {
+export function spellScalar(value: Scalar, { flow, like = '', quote }: Surroundings): string {
   // Version 1.1 takes `1e+21` for a string.
   if (typeof value === 'number') return String(value).replace(/^(-?\d+)e/, '$1.0e');
   if (typeof value !== 'string') return String(value);

@@ -4,8 +4,7 @@ import { readRecords } from '../../syntax/delimited/records.ts';
 import type { DelimitedGrid } from '../../syntax/delimited/table.ts';
 import type { Source } from '../../syntax/source.ts';
 import { insertion, replacement } from '../../text/changes.ts';
-import { clip } from '../listing.ts';
-import { invalid } from '../markdown/refusals.ts';
+import { invalid, notARow, ROW_AS_TEXT } from '../markdown/refusals.ts';
 import type { TableMatch } from '../markdown/table-search.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
@@ -30,9 +29,7 @@ export function changeAsText(source: Source, match: TableMatch, step: Step): Pla
   if (!at) return { changes: [replacement(match, lines)] };
   const last = grid.rows.length - 1;
   const index = { start: -1, end: last, before: (row ?? 0) - 1, after: row ?? last }[at];
-  const notes = step.carried
-    ? ['The row came as text, so its cells keep their order, whatever the headers.']
-    : [];
+  const notes = step.carried ? [ROW_AS_TEXT] : [];
   return { changes: [insertion((grid.rows[index] ?? grid.header).to, `\n${lines}`)], notes };
 }
 
@@ -40,9 +37,5 @@ function checkRows({ layout, columns }: DelimitedGrid, lines: string): Refusal |
   const { records, to } = readRecords(lines, { from: 0, to: lines.length }, layout);
   const odd = records.find(({ cells }) => cells.length !== columns.length);
   if (!odd && to === lines.length) return undefined;
-  const shown = clip(odd ? lines.slice(odd.from, odd.to) : lines.slice(to));
-  return new Refusal('syntax-error', `${JSON.stringify(shown)} is no row of ${columns.length} cells.`, {
-    advice: say`Use ${field('set')} or ${field('addRow')}, which go by column name.`,
-    forcible: true,
-  });
+  return notARow(odd ? lines.slice(odd.from, odd.to) : lines.slice(to), columns.length);
 }

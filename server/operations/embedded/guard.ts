@@ -6,12 +6,10 @@ import type { Source } from '../../syntax/source.ts';
 import { insertedSpans, mapOffset, type ChangeSet } from '../../text/changes.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import { withoutBlanks } from '../../text/indent.ts';
+import type { Check, Verdict } from '../guards/syntax.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import { refusalInFile } from './match.ts';
-
-type Verdict = string[] | Refusal;
-type Check = (before: Source, after: Source, changes: ChangeSet) => Verdict;
 
 /** Runs a syntax check on the file's own text, and on each region of code that the changes touch. */
 export function checkWithRegions(before: Source, after: Source, changes: ChangeSet, check: Check): Verdict {

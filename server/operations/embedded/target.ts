@@ -1,5 +1,4 @@
 // Makes a kind of target look in the languages inside a file too. The planner plans each region as a file of its own.
-import type { Tier } from '../../protocol/results.ts';
 import { regionAround, regionsOf, type Region } from '../../syntax/embedded/regions.ts';
 import { injectionRulesOf } from '../../syntax/injection-rules.ts';
 import { notebookOf } from '../../syntax/notebook/cells.ts';
@@ -9,6 +8,7 @@ import { paced, yielding } from '../../syntax/yielding.ts';
 import { ordered } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import { escapeNotes, isForJson, namesKey, unquotedOutputs } from '../notebook/raw.ts';
+import { tiers } from '../quote/tiers.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Search, Step, TargetKind } from '../target.ts';
 import { findUses } from '../uses/target.ts';
@@ -18,7 +18,6 @@ import { reachOf } from './reach.ts';
 
 type KindOf = (source: Source, step: Step) => TargetKind;
 
-const TIERS: readonly (Tier | undefined)[] = [undefined, 'exact', 'whitespace', 'typography', 'tokens'];
 /** A miss is explained in so many regions at most: those that share the most words with the target. */
 const EXPLAINED_REGIONS = 8;
 
@@ -208,7 +207,7 @@ class RegionSearch {
 
 /** The matches of the strictest tier that has any, as in one text. */
 function closest(matches: Match[]): Match[] {
-  const rank = ({ tier }: Match): number => TIERS.indexOf(tier) || TIERS.length;
+  const rank = ({ tier }: Match): number => (tier ? tiers.indexOf(tier) : tiers.length);
   const best = matches.reduce((least, match) => Math.min(least, rank(match)), Infinity);
   return matches.filter((match) => rank(match) === best);
 }

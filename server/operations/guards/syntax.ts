@@ -4,7 +4,7 @@ import type { Source } from '../../syntax/source.ts';
 import { problems, whyUnparsed } from '../../syntax/structure.ts';
 import type { Problem } from '../../syntax/items.ts';
 import { readSource } from '../../syntax/tokens.ts';
-import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
+import { insertedSpans, touches, type ChangeSet } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import { clip, listing } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
@@ -17,14 +17,18 @@ import { rendered, type Rendering } from './templates.ts';
 const LISTING_TOKENS = 220;
 const CONTEXT_LINES = 2;
 
-/** Judges a transaction's end result in one document. Gives a refusal, or else the notes that go with the edit. */
-export function checkSyntax(before: Source, after: Source, changes: ChangeSet): Refusal | string[] {
+/** A refusal, or else the notes that go with the edit. */
+export type Verdict = Refusal | string[];
+export type Check = (before: Source, after: Source, changes: ChangeSet) => Verdict;
+
+/** Judges a transaction's end result in one document. */
+export function checkSyntax(before: Source, after: Source, changes: ChangeSet): Verdict {
   const { format } = after.language;
   if (format === 'text' || format === 'csv' || changes.length === 0) return [];
   return format === 'code' ? checkCode(before, after, changes) : checkData(before, after, changes);
 }
 
-function checkCode(before: Source, after: Source, changes: ChangeSet): Refusal | string[] {
+function checkCode(before: Source, after: Source, changes: ChangeSet): Verdict {
   after.follow(before, changes);
   if (!after.tree) return uncheckedNotes(after);
   const fences = addedFences(before, after, changes);
@@ -87,7 +91,7 @@ function addedFences(before: Source, after: Source, changes: ChangeSet): Problem
   );
 }
 
-function checkData(before: Source, after: Source, changes: ChangeSet): Refusal | string[] {
+function checkData(before: Source, after: Source, changes: ChangeSet): Verdict {
   const unchecked = uncheckedNotes(after);
   if (unchecked.length > 0) return unchecked;
   const now = problems(after);
@@ -104,11 +108,7 @@ function checkData(before: Source, after: Source, changes: ChangeSet): Refusal |
     : [];
 }
 
-function checkTemplate(
-  after: Source,
-  changes: ChangeSet,
-  { source, hasLogic }: Rendering,
-): Refusal | string[] {
+function checkTemplate(after: Source, changes: ChangeSet, { source, hasLogic }: Rendering): Verdict {
   const found = problems(source);
   if (found.length === 0)
     return ['The file is valid only as a template. If it is none, put the tags in quotes.'];
@@ -151,8 +151,4 @@ function refuse(after: Source, changes: ChangeSet, found: readonly Problem[]): R
     `The edit would add a syntax error at line ${line}: ${clip(problem.message).replace(/\.$/, '')}. The result would read:\n${shown.join('\n…\n')}`,
     { forcible: true, advice: 'Correct the new text.' },
   );
-}
-
-function touches(a: Span, b: Span): boolean {
-  return a.from <= b.to && b.from <= a.to;
 }

@@ -22,6 +22,15 @@ export function clash(what: string): Refusal {
   });
 }
 
+export const ROW_AS_TEXT = 'The row came as text, so its cells keep their order, whatever the headers.';
+
+export function notARow(text: string, columns: number): Refusal {
+  return new Refusal('syntax-error', `${JSON.stringify(clip(text))} is no row of ${columns} cells.`, {
+    advice: say`Use ${field('set')} or ${field('addRow')}, which go by column name.`,
+    forcible: true,
+  });
+}
+
 /** Refuses a file in a format that has no headings, tables or tasks, and one that cannot be parsed. */
 export function unaddressable(source: Source, name: FieldName): Refusal | undefined {
   const { format, id } = source.language;

@@ -6,7 +6,6 @@ import type { Grid } from '../../syntax/grid.ts';
 import { splitRow } from '../../syntax/markdown/row.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
-import { clip } from '../listing.ts';
 import { removeLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
@@ -19,6 +18,7 @@ import {
   skipBlanksUp,
   trimmed,
 } from './blank-lines.ts';
+import { notARow, ROW_AS_TEXT } from './refusals.ts';
 import type { TableMatch } from './table-search.ts';
 
 export function changeAsText(source: Source, match: TableMatch, step: Step): Plan | Refusal {
@@ -90,22 +90,11 @@ function writeRows(source: Source, grid: Grid, match: TableMatch, step: Step, li
   const odd = rows.find(
     (row) => opensBlock(row) || splitRow(row, 0, row.length).cells.length !== grid.columns.length,
   );
-  if (odd !== undefined && !step.force) {
-    return new Refusal(
-      'syntax-error',
-      `${JSON.stringify(clip(odd))} is no row of ${grid.columns.length} cells.`,
-      {
-        advice: say`Use ${field('set')} or ${field('addRow')}, which go by column name.`,
-        forcible: true,
-      },
-    );
-  }
+  if (odd !== undefined && !step.force) return notARow(odd, grid.columns.length);
   const separator = `\n${prefixOf(source.text, grid.delimiter)}`;
   if (!step.at) return { changes: [{ from: match.from, to: match.to, insert: rows.join(separator) }] };
   const index = { start: -1, end: grid.rows.length - 1, before: match.row! - 1, after: match.row! }[step.at];
   const at = source.lines.end(source.lines.numberAt((grid.rows[index] ?? grid.delimiter).from));
-  const notes = step.carried
-    ? ['The row came as text, so its cells keep their order, whatever the headers.']
-    : [];
+  const notes = step.carried ? [ROW_AS_TEXT] : [];
   return { changes: [{ from: at, to: at, insert: separator + rows.join(separator) }], notes };
 }

@@ -10,7 +10,7 @@ export interface Separated {
   readonly takesNext: boolean;
 }
 
-interface Setting {
+interface Surroundings {
   /** The capture ends in a line comment. */
   readonly commented: boolean;
   /** What follows will stand on a later line. */
@@ -23,7 +23,7 @@ export function withSeparator(
   text: string,
   capture: Capture,
   next: Lexeme | undefined,
-  { commented, breaks, listed }: Setting,
+  { commented, breaks, listed }: Surroundings,
 ): Separated {
   const { from, to, code, comma } = capture;
   const withoutComma = (start: number): Span[] =>

@@ -11,11 +11,9 @@ import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
 import { Refusal } from '../refusal.ts';
+import { isRisky } from '../regex.ts';
 import type { Extents } from './extents.ts';
 import { compilePattern, type CaptureTest, type Pattern } from './pattern.ts';
-
-/** A regex that repeats a group, or repeats much, might never finish. */
-const RISKY = /\)[*+{]|(?:[*+{].*){3}/;
 
 /** The matches of a pattern inside a span. */
 type Find = (pattern: Pattern, scope: Span) => readonly Span[];
@@ -95,8 +93,8 @@ function regexTest({ text }: Source, given: string): Test | Refusal {
     );
   }
   const timed = timeLimit(limits.regexMs, 'The regular expression');
-  const isRisky = RISKY.test(given);
-  return ({ from, to }) => timed(isRisky ? Infinity : to - from, () => regex.test(text.slice(from, to)));
+  const risky = isRisky(given);
+  return ({ from, to }) => timed(risky ? Infinity : to - from, () => regex.test(text.slice(from, to)));
 }
 
 function tokensOf(blocks: Blocks, { from, to }: Span): string[] {

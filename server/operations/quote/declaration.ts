@@ -31,19 +31,19 @@ function itemsOf(source: Source): NamedSpan[] {
 }
 
 /** The quote's lines of code, each cut to a length that is safe to search. */
-function codeLines({ language }: Source, oldText: string): string[] {
+function quotedCode({ language }: Source, oldText: string): string[] {
   const lines = language.format === 'code' ? oldText.split('\n', 50) : [];
   return lines
     .map((line) => line.slice(0, 300))
     .filter((line) => /\w/.test(line) && !/^\s*(?:[@#*]|\/[/*]|--)/.test(line));
 }
 
-function keywordsOf({ grammars, language }: Source): Dialect['declarations'] {
+function declaringWordsOf({ grammars, language }: Source): Dialect['declarations'] {
   return grammars.dialect(language.dialect).declarations;
 }
 
 function nameDeclaredBy(source: Source, line: string): string | undefined {
-  const { declaredName, notNames } = keywordsOf(source);
+  const { declaredName, notNames } = declaringWordsOf(source);
   const name = declaredName.exec(line)?.[1] ?? SIGNATURE.exec(line)?.[1];
   return name && !notNames.has(name) ? name : undefined;
 }
@@ -60,8 +60,8 @@ function declarationsOf(source: Source, name: string | undefined, scope: Span): 
 
 /** The declarations that the quote's first line names, or else its first function, the most alike first. */
 export function declarationsMeant(source: Source, oldText: string, scope: Span): NamedSpan[] {
-  const [first = '', ...later] = codeLines(source, oldText);
-  const firstFunction = later.find((line) => keywordsOf(source).functionKeyword.test(line)) ?? '';
+  const [first = '', ...later] = quotedCode(source, oldText);
+  const firstFunction = later.find((line) => declaringWordsOf(source).functionKeyword.test(line)) ?? '';
   const name = nameDeclaredBy(source, first) ?? nameDeclaredBy(source, firstFunction);
   const likeness = ({ from, to }: Span): number =>
     similarityOf(oldText, source.text.slice(from, Math.min(to, from + oldText.length)));
@@ -100,9 +100,9 @@ export function likeliestDeclaration(source: Source, oldText: string, scope: Spa
 
 /** The `symbol` for the quote's first line, if that names just one declaration. */
 export function symbolFor(source: Source, oldText: string, scope: Span): string | undefined {
-  const [first = ''] = codeLines(source, oldText);
+  const [first = ''] = quotedCode(source, oldText);
   const name = nameDeclaredBy(source, first);
-  const keyword = keywordsOf(source).functionKeyword.exec(first)?.[0];
+  const keyword = declaringWordsOf(source).functionKeyword.exec(first)?.[0];
   // A hint is not worth parsing a large file for.
   if (name && keyword && source.text.length > PARSED_UP_TO) {
     const heads = occurrences(source.text, keyword + name, scope, ({ to }) => !splitsWord(source.text, to));

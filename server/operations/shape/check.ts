@@ -23,7 +23,7 @@ export interface Checked<E extends PlannedEdit> {
   readonly after?: Source;
 }
 
-/** A quote, a patch, a regex and a position spell their own result. */
+/** Whether stet works out what a step writes. A quote, a patch, a regex and a position spell their own result. */
 export function isWorkedOut(step: Step): boolean {
   const { pattern, symbol, query, section, table, task, addTable, carried } = step;
   return [pattern, symbol, query, section, table, task, addTable, carried].some((each) => each !== undefined);

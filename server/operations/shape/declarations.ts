@@ -3,6 +3,7 @@
 import { docStart } from '../../syntax/code/comments.ts';
 import { declarationsAt, spellPath, type Declaration } from '../../syntax/code/declarations.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
+import { shapeFactsOf } from '../../syntax/shape/facts.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import { mapOffset, type ChangeSet } from '../../text/changes.ts';
@@ -34,8 +35,8 @@ function spanOf({ changes }: PlannedEdit): Span {
 
 /** Where a block cannot be empty, the last declaration to leave it gives way to a statement that does nothing. */
 function emptiedBlock({ before, after, changes }: Trial, edit: PlannedEdit): Fault | undefined {
-  const { emptyBody } = outlineRulesOf(before)!;
-  if (!emptyBody || edit.changes.some(({ insert }) => insert !== '')) return undefined;
+  const emptyBlock = shapeFactsOf(before)?.emptyBlock;
+  if (!emptyBlock || edit.changes.some(({ insert }) => insert !== '')) return undefined;
   const { from, to } = spanOf(edit);
   const at = mapOffset(changes, to);
   const reader = readSource(after);
@@ -46,15 +47,15 @@ function emptiedBlock({ before, after, changes }: Trial, edit: PlannedEdit): Fau
   if (next && indentAt(after, next.from).length >= indent.length) return undefined;
   const ownLines = before.text[to - 1] === '\n';
   const insert = ownLines
-    ? `${indent}${emptyBody}\n`
-    : `${before.text[from] === '\n' ? `\n${indent}` : ' '}${emptyBody}`;
+    ? `${indent}${emptyBlock}\n`
+    : `${before.text[from] === '\n' ? `\n${indent}` : ' '}${emptyBlock}`;
   return {
     edit,
     problem: 'The block would be left empty.',
     leftToGuard: true,
     repair: {
       changes: [{ from, to, insert }],
-      notes: [`Put "${emptyBody}" in the block, which had nothing else.`],
+      notes: [`Put "${emptyBlock}" in the block, which had nothing else.`],
     },
   };
 }

@@ -1,6 +1,7 @@
 // What a deletion must take along, or leave in its place, so that the code around it means the same.
 import { docStart } from '../../syntax/code/comments.ts';
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
+import { keywordsOf } from '../../syntax/keywords.ts';
 import { Blocks } from '../../syntax/lexer/blocks.ts';
 import {
   attributesStart,
@@ -14,7 +15,7 @@ import {
 } from '../../syntax/shape/places.ts';
 import { sameSpan, type CodeNode, type CodeTree } from '../../syntax/shape/tree.ts';
 import { insertion, ordered, replacement, type Change } from '../../text/changes.ts';
-import { blanksAfter, blanksBefore } from '../../text/indent.ts';
+import { blanksAfter, blanksBefore, opensLine } from '../../text/indent.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { DOC_MARK } from '../code/heads.ts';
 import { coversLines, remove } from '../indent/placement.ts';
@@ -126,7 +127,7 @@ function wantedChanges(
   if (isBody) {
     // On a line of its own, `{}` would hide that the header now does nothing.
     const wrapped = outlineRulesOf(source)?.wrappers.has(old.exactly(span)!.holder!.type);
-    if (!facts.emptyBody || wrapped || opensLine(old, span.from)) return undefined;
+    if (!facts.emptyBody || wrapped || opensLine(old.source.text, span.from)) return undefined;
     return { changes: [replacement(whole, facts.emptyBody)], note: emptied(facts.emptyBody) };
   }
   if (!block) return undefined;
@@ -148,7 +149,7 @@ function wantedChanges(
 function headStart(tree: CodeTree, { from }: Span): number {
   const start = attributesStart(tree, from);
   const doc =
-    opensLine(tree, start) && tree.reader.previous(start)?.kind === 'comment'
+    opensLine(tree.source.text, start) && tree.reader.previous(start)?.kind === 'comment'
       ? docStart(tree.source, start)
       : start;
   return DOC_MARK.test(tree.source.text.slice(doc, start)) ? doc : start;
@@ -158,16 +159,14 @@ function headStart(tree: CodeTree, { from }: Span): number {
 function isClosedOnItsLine(tree: CodeTree, offset: number): boolean {
   const next = tree.reader.nextCode(offset);
   return (
-    !!next && !opensLine(tree, next.from) && (next.kind === 'close' || !!new Blocks(tree.reader).role(next))
+    !!next &&
+    !opensLine(tree.source.text, next.from) &&
+    (next.kind === 'close' || !!new Blocks(tree.reader).role(next))
   );
 }
 
 function emptied(filler: string): string {
   return `Left ${filler} where the deleted code was a whole body.`;
-}
-
-function opensLine({ source: { text } }: CodeTree, offset: number): boolean {
-  return (text[blanksBefore(text, offset) - 1] ?? '\n') === '\n';
 }
 
 /** Whether a span is the first of the statements between a block's keywords, all of which are deleted. */
@@ -182,7 +181,7 @@ function isFirstOfEmptied(trees: Comparison, block: CodeNode, span: Span): boole
 }
 
 function isClause({ source, reader }: CodeTree, { from }: Span): boolean {
-  return source.language.lexicon.keywords?.continues?.split(' ').includes(reader.at(from)!.text) ?? false;
+  return keywordsOf(source.language).continues.has(reader.at(from)!.text);
 }
 
 /** Removes a span with its lines, or else with the blanks on one side. */

@@ -11,7 +11,7 @@ import {
   skipsSuffix,
   suffixOf,
 } from '../../syntax/shape/neighbours.ts';
-import type { Names } from '../../syntax/shape/facts.ts';
+import type { Names } from '../../syntax/facts.ts';
 import { expressionAt } from '../../syntax/shape/places.ts';
 import { sameSpan } from '../../syntax/shape/tree.ts';
 import { contains, type Span } from '../../text/lines.ts';

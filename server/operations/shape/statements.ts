@@ -3,6 +3,7 @@ import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import { keywordsOf } from '../../syntax/keywords.ts';
 import { endsStatement, runOf, startsStatement } from '../../syntax/shape/places.ts';
 import type { CodeNode } from '../../syntax/shape/tree.ts';
+import { opensLine } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Plan } from '../target.ts';
 import { quoted, type Comparison } from './comparison.ts';
@@ -56,12 +57,9 @@ function isOneBody(trees: Comparison, { was, is }: Subject, holder: CodeNode): b
 /** After `if a: b()`, a second line is outside the `if`. */
 function leavesHeaderLine(trees: Comparison, wrappers: readonly CodeNode[], is: Span): boolean {
   const isWholeBlock = wrappers.some(({ isBlock, parent }) => isBlock && parent);
-  return isWholeBlock && is.from < is.to && !trees.now.exactly(is) && !opensLine(trees, is.from);
-}
-
-function opensLine(trees: Comparison, offset: number): boolean {
-  const { lines, text } = trees.now.source;
-  return text.slice(lines.start(lines.numberAt(offset)), offset).trim() === '';
+  return (
+    isWholeBlock && is.from < is.to && !trees.now.exactly(is) && !opensLine(trees.now.source.text, is.from)
+  );
 }
 
 /** New text that opens with `else`, `.`, `}` or the like is written to join what is above. */

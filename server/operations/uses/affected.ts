@@ -6,7 +6,8 @@ import type { Source } from '../../syntax/source.ts';
 import { occurrencesOf } from '../../syntax/uses/identifiers.ts';
 import { moduleNameOf } from '../../syntax/uses/modules.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
-import { overlaps } from '../../text/changes.ts';
+import { overlaps, touches } from '../../text/changes.ts';
+import { withoutBlanks } from '../../text/indent.ts';
 import { contains, type Span } from '../../text/lines.ts';
 
 const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
@@ -20,7 +21,7 @@ const FUNCTIONS = new Set(['function', 'method', 'constructor']);
 export function affectedWords(source: Source, spans: readonly Span[], unnamed: RegExp | undefined): string[] {
   const words = new Set<string>();
   for (const span of spans) {
-    const touched = declarationsIn(source, span).filter(({ from, to }) => from <= span.to && span.from <= to);
+    const touched = declarationsIn(source, span).filter((each) => touches(each, span));
     for (const declaration of touched) for (const word of wordsOf(declaration)) words.add(word);
     const tops = touched.filter(({ parent }) => !parent);
     const isUnnamed = tops.some((top) => unnamed?.test(source.lines.line(source.lines.numberAt(top.nameAt))));
@@ -35,7 +36,7 @@ export function affectedWords(source: Source, spans: readonly Span[], unnamed: R
  */
 export function retypedWords(source: Source, spans: readonly Span[]): string[] {
   return spans.flatMap((span) => {
-    const written = withoutMargins(source, span);
+    const written = withoutBlanks(source.text, span);
     if (written.from >= written.to) return [];
     const touched = declarationsIn(source, written).filter(
       (each) => overlaps(each, written) && isVisible(each),
@@ -60,11 +61,6 @@ function isFunction({ kind, body }: Declaration): boolean {
 function isVisible(declaration: Declaration): boolean {
   const { parent } = declaration;
   return !isTest(declaration) && (!parent || (!isFunction(parent) && isVisible(parent)));
-}
-
-function withoutMargins({ text }: Source, { from, to }: Span): Span {
-  const written = text.slice(from, to);
-  return { from: to - written.trimStart().length, to: from + written.trimEnd().length };
 }
 
 /** The names that pass these on to other files: `make` passes on `Options` in `function make(o: Options)`. */

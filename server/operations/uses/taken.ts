@@ -4,8 +4,10 @@ import { filePath, say } from '../../protocol/message.ts';
 import { declarationsAt, pathOf, type Declaration } from '../../syntax/code/declarations.ts';
 import type { Source } from '../../syntax/source.ts';
 import { declarationNamedAt, occurrencesOf, type Identifier } from '../../syntax/uses/identifiers.ts';
+import { folderOf } from '../../syntax/uses/modules.ts';
 import { identifierOf } from '../../syntax/uses/name.ts';
 import { useRulesOf } from '../../syntax/uses/rules.ts';
+import { matchesAt } from '../../syntax/uses/words.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { Refusal } from '../refusal.ts';
 import type { Step } from '../target.ts';
@@ -48,8 +50,7 @@ export function refuseTakenName(
 function sharesScope(a: Source, b: Source): boolean {
   // The scripts or cells of one file.
   if (a.path === b.path) return a !== b && a.language.lexicon === b.language.lexicon;
-  const folderOf = ({ path }: Source): string => path.slice(0, path.lastIndexOf('/') + 1);
-  return a.language === b.language && useRulesOf(a).folderScope && folderOf(a) === folderOf(b);
+  return a.language === b.language && useRulesOf(a).folderScope && folderOf(a.path) === folderOf(b.path);
 }
 
 /** The bindings that other files can see. */
@@ -90,9 +91,9 @@ function bindingsAmong(source: Source, identifiers: readonly Identifier[]): Bind
 }
 
 /** In an import, a name that is followed by more of its path, or by an alias, binds nothing: `a` in `a.b`, `a as b`. */
-export function binds({ text }: Source, { role, to }: Identifier): boolean {
+export function binds(source: Source, { role, to }: Identifier): boolean {
   if (role !== 'import') return role === 'declaration';
-  return !/^(?:[.:\\]| +(?:as|import) )/.test(text.slice(to, to + 12));
+  return !matchesAt(useRulesOf(source).unbound, source.text, to);
 }
 
 function bindingOf(source: Source, identifier: Identifier): Binding {

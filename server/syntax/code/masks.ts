@@ -1,5 +1,5 @@
 // Texts for the parser's eyes only. Each has the length and the lines of the real one, so its offsets hold there.
-import { applyChanges, ordered, type Change } from '../../text/changes.ts';
+import { applyChanges, withoutOverlaps, type Change } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
 import { readSource } from '../tokens.ts';
@@ -13,9 +13,7 @@ export function masksOf(text: string, { masks }: OutlineRules): Change[] {
       return parts.flatMap((part) => (part ? blanked(text, { from: part[0], to: part[1] }, fill) : []));
     }),
   );
-  const disjoint: Change[] = [];
-  for (const mask of ordered(found)) if (mask.from >= (disjoint.at(-1)?.to ?? 0)) disjoint.push(mask);
-  return disjoint;
+  return withoutOverlaps(found);
 }
 
 export function blanked(text: string, { from, to }: Span, fill = ''): Change {

@@ -1,6 +1,6 @@
 // The errors that a tree shows. Only nodes that hold one are entered.
 import type { Node } from 'web-tree-sitter';
-import { ordered, type Change } from '../../text/changes.ts';
+import { withoutOverlaps, type Change } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Source } from '../source.ts';
 import type { Problem } from '../items.ts';
@@ -80,7 +80,5 @@ export function gapFills(
         });
     }
   }
-  const disjoint: Change[] = [];
-  for (const fill of ordered(fills)) if (fill.from >= (disjoint.at(-1)?.to ?? 0)) disjoint.push(fill);
-  return disjoint;
+  return withoutOverlaps(fills);
 }

@@ -1,13 +1,8 @@
 // A language's `outline.scm`: its patterns, and the `; key: value` facts in its comments.
 import type { Query } from 'web-tree-sitter';
+import { Facts, type Names } from '../facts.ts';
 import type { Language } from '../language.ts';
 import type { Source } from '../source.ts';
-
-/** Node types, written with spaces between them. A `*` stands for any characters: `*_declarator`. */
-export interface NodeTypes {
-  readonly isEmpty: boolean;
-  has(type: string): boolean;
-}
 
 /**
  * Each field but `query` is a fact, whose key has hyphens: `; not-doc: //go:build`. Every fact is optional.
@@ -18,31 +13,31 @@ export interface OutlineRules {
   readonly query: Query;
 
   /** Nodes that belong to the declaration they hold: `export …`. */
-  readonly wrappers: NodeTypes;
+  readonly wrappers: Names;
   /** Nodes that belong to the declaration after them, if they open as a `decorator` or a `header` does. */
-  readonly attributes: NodeTypes;
+  readonly attributes: Names;
   /** Nodes that belong to the declaration before them: a heredoc's lines. */
-  readonly trailers: NodeTypes;
+  readonly trailers: Names;
   /** Where a grammar has no node for a whole declaration: the nodes before it, such as its type, and its body after it. */
-  readonly prefixes: NodeTypes;
-  readonly bodies: NodeTypes;
-  readonly comments: NodeTypes;
+  readonly prefixes: Names;
+  readonly bodies: Names;
+  readonly comments: Names;
   /** Expressions whose first child is the value, and may be a body: `{…} as const`. */
-  readonly casts: NodeTypes;
+  readonly casts: Names;
   /** Nodes whose `(` declares parameters or fields, so that a pattern for a call passes over it. */
-  readonly parameterLists: NodeTypes;
+  readonly parameterLists: Names;
   /** Declarations that take arguments as a call does: Java's enum constant `RED(1)`. */
-  readonly declaresWithArguments: NodeTypes;
+  readonly declaresWithArguments: Names;
 
   /** For `@declarator`: the nodes that wrap a name, as in `*name[3]`. Each holds the next in its `declarator` field. */
-  readonly declarators: NodeTypes;
+  readonly declarators: Names;
   /** The child to follow where a declarator has no such field. */
-  readonly declaratorContents: NodeTypes;
+  readonly declaratorContents: Names;
   /** Declarators that make the name a function, and those that only put it in brackets. */
-  readonly functionDeclarators: NodeTypes;
-  readonly groupingDeclarators: NodeTypes;
+  readonly functionDeclarators: Names;
+  readonly groupingDeclarators: Names;
   /** Names whose node also holds the parameters: `operator bool()`. */
-  readonly conversions: NodeTypes;
+  readonly conversions: Names;
 
   /** A regular expression for how a decorator opens. Sticky. */
   readonly decorator?: RegExp;
@@ -100,8 +95,6 @@ export interface OutlineRules {
   readonly typeWords: ReadonlySet<string>;
   /** A parameter's name comes before its type, with no colon. */
   readonly nameFirst: boolean;
-  /** The statement that stands in a block with no other: `pass`. */
-  readonly emptyBody?: string;
   /** A regular expression for the text that opens a file, above its licence: `<?php`. */
   readonly preamble?: RegExp;
   /** A regular expression for a line in a body that is indented less than the members: `public:`. */
@@ -140,41 +133,33 @@ function readRules({ grammars, language }: Source): OutlineRules | undefined {
   };
 }
 
-/** It throws on a key that is no fact, which would otherwise pass for a comment. */
 export function readFacts(text: string, languageId: string): OutlineFacts {
-  const lines = [...text.matchAll(/^; ([a-z-]+): (.*\S)/gm)];
-  const keys = new Set(['inherits']);
-  const values = (key: string): string[] => {
-    keys.add(key);
-    return lines.filter((line) => line[1] === key).map((line) => line[2]!);
-  };
-  const words = (key: string): string[] => values(key).flatMap((list) => list.split(/ +/));
+  const facts = new Facts(text);
   const pairs = (key: string): [string, string][] =>
-    values(key).map((value) => [value.split(' => ')[0]!, value.split(' => ')[1] ?? '']);
-  const types = (key: string): NodeTypes => nodeTypes(words(key));
+    facts.values(key).map((value) => [value.split(' => ')[0]!, value.split(' => ')[1] ?? '']);
   const regex = (key: string, flags = '', before = '', after = ''): RegExp | undefined => {
-    const choices = values(key);
+    const choices = facts.values(key);
     return choices.length > 0 ? new RegExp(`${before}(?:${choices.join('|')})${after}`, flags) : undefined;
   };
-  const facts: OutlineFacts = {
-    wrappers: types('wrappers'),
-    attributes: types('attributes'),
-    trailers: types('trailers'),
-    prefixes: types('prefixes'),
-    bodies: types('bodies'),
-    comments: types('comments'),
-    casts: types('casts'),
-    parameterLists: types('parameter-lists'),
-    declaresWithArguments: types('declares-with-arguments'),
-    declarators: types('declarators'),
-    declaratorContents: types('declarator-contents'),
-    functionDeclarators: types('function-declarators'),
-    groupingDeclarators: types('grouping-declarators'),
-    conversions: types('conversions'),
+  const read: OutlineFacts = {
+    wrappers: facts.names('wrappers'),
+    attributes: facts.names('attributes'),
+    trailers: facts.names('trailers'),
+    prefixes: facts.names('prefixes'),
+    bodies: facts.names('bodies'),
+    comments: facts.names('comments'),
+    casts: facts.names('casts'),
+    parameterLists: facts.names('parameter-lists'),
+    declaresWithArguments: facts.names('declares-with-arguments'),
+    declarators: facts.names('declarators'),
+    declaratorContents: facts.names('declarator-contents'),
+    functionDeclarators: facts.names('function-declarators'),
+    groupingDeclarators: facts.names('grouping-declarators'),
+    conversions: facts.names('conversions'),
     decorator: regex('decorator', 'y'),
     export: regex('export', 'y'),
-    exportStatement: values('export-statement').join('|') || undefined,
-    endMarker: values('end-marker').at(-1),
+    exportStatement: facts.values('export-statement').join('|') || undefined,
+    endMarker: facts.last('end-marker'),
     notDoc: regex('not-doc', '', '^'),
     directive: regex('directive', '', '^'),
     boundDoc: regex('bound-doc', '', '^'),
@@ -185,9 +170,9 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     invalid: regex('invalid', 'y'),
     misfit: regex('misfit', '', '^'),
     first: regex('first', 'y'),
-    prologue: values('prologue').map((statement) => new RegExp(statement, 'y')),
+    prologue: facts.values('prologue').map((statement) => new RegExp(statement, 'y')),
     epilogue: regex('epilogue', 'iy'),
-    commaLists: new Set(words('comma-lists')),
+    commaLists: facts.words('comma-lists'),
     openings: pairs('opening').map(([match, kind]) => ({ regex: new RegExp(match, 'dgim'), kind })),
     rests: pairs('rest').map(([match, kinds]) => ({
       regex: new RegExp(match, 'imy'),
@@ -200,25 +185,17 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     conditionalEnd: regex('conditional-end', 'gm', '^[ \\t]*'),
     package: regex('package', 'gm', '^'),
     aliases: pairs('alias').map(([match, replacement]) => ({ regex: new RegExp(match, 'g'), replacement })),
-    parameterModifiers: new Set(words('parameter-modifiers')),
-    typeWords: new Set(words('type-words')),
-    nameFirst: values('parameter-name').at(-1) === 'first',
-    emptyBody: values('empty-body').at(-1),
+    parameterModifiers: facts.words('parameter-modifiers'),
+    typeWords: facts.words('type-words'),
+    nameFirst: facts.last('parameter-name') === 'first',
     preamble: regex('preamble', '', '^', '\\s*$'),
     label: regex('label', '', '^\\s*'),
     verbatimName: regex('verbatim-name'),
     aroundName: regex('around-name', 'g'),
-    statement: new Set(words('statement')),
-    separator: values('separator').at(-1),
-    spacing: Number(values('spacing').at(-1) ?? 1),
+    statement: facts.words('statement'),
+    separator: facts.last('separator'),
+    spacing: Number(facts.last('spacing') ?? 1),
   };
-  const unknown = lines.find((line) => !keys.has(line[1]!));
-  if (unknown) throw new Error(`The outline query of ${languageId} has the unknown fact "${unknown[1]!}".`);
-  return facts;
-}
-
-function nodeTypes(globs: readonly string[]): NodeTypes {
-  const regex = new RegExp(`^(?:${globs.join('|').replaceAll('*', '.*')})$`);
-  const isEmpty = globs.length === 0;
-  return { isEmpty, has: (type) => !isEmpty && regex.test(type) };
+  facts.checkAllAsked(`The outline query of ${languageId}`);
+  return read;
 }

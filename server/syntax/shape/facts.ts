@@ -1,12 +1,7 @@
 // A language's `shape.scm`: which of its nodes are values, operations, statements and lists of statements.
+import { Facts, namesIn, type Names } from '../facts.ts';
 import type { Language } from '../language.ts';
 import type { Source } from '../source.ts';
-
-/** Node types or tokens, written with spaces between them. A `*` beside letters stands for any characters. */
-export interface Names {
-  readonly isEmpty: boolean;
-  has(name: string): boolean;
-}
 
 export const valueKinds = ['identifier', 'string', 'number', 'call', 'function'] as const;
 export type ValueKind = (typeof valueKinds)[number];
@@ -95,78 +90,52 @@ export function shapeFactsOf({ grammars, language }: Source): ShapeFacts | undef
   return known.get(language);
 }
 
-/** It throws on a key that is no fact, which would otherwise pass for a comment. */
 function readShapeFacts(text: string, languageId: string): ShapeFacts {
-  const lines = [...text.matchAll(/^; ([a-z-]+): (.*\S)/gm)];
-  const keys = new Set(['inherits']);
-  const values = (key: string): string[] => {
-    keys.add(key);
-    return lines.filter((line) => line[1] === key).map((line) => line[2]!);
-  };
-  const all = (key: string): Names => names(values(key).join(' '));
+  const facts = new Facts(text);
   const nestings = (key: string): Nesting[] =>
-    values(key).map((line) => {
+    facts.values(key).map((line) => {
       const [inner, outer] = line.split(' in ');
-      return { inner: names(inner!), outer: names(outer!) };
+      return { inner: namesIn(inner!), outer: namesIn(outer!) };
     });
-  const facts: ShapeFacts = {
-    expressions: all('expressions'),
-    operations: all('operations'),
-    statements: all('statements'),
-    blocks: all('blocks'),
-    groups: all('groups'),
-    tuples: all('tuples'),
-    labelled: all('labelled'),
-    markup: all('markup'),
-    embedded: all('embedded'),
-    opaque: all('opaque'),
-    headers: all('headers'),
-    notInHeaders: all('not-in-headers'),
-    notFirst: all('not-first'),
-    notAfterBreak: all('not-after-break'),
-    openEnded: all('open-ended'),
-    wordOperators: all('word-operators'),
-    prefixWords: all('prefix-words'),
-    associative: all('associative'),
-    nestedRight: all('nested-right'),
-    fused: all('fused'),
+  const read: ShapeFacts = {
+    expressions: facts.names('expressions'),
+    operations: facts.names('operations'),
+    statements: facts.names('statements'),
+    blocks: facts.names('blocks'),
+    groups: facts.names('groups'),
+    tuples: facts.names('tuples'),
+    labelled: facts.names('labelled'),
+    markup: facts.names('markup'),
+    embedded: facts.names('embedded'),
+    opaque: facts.names('opaque'),
+    headers: facts.names('headers'),
+    notInHeaders: facts.names('not-in-headers'),
+    notFirst: facts.names('not-first'),
+    notAfterBreak: facts.names('not-after-break'),
+    openEnded: facts.names('open-ended'),
+    wordOperators: facts.names('word-operators'),
+    prefixWords: facts.names('prefix-words'),
+    associative: facts.names('associative'),
+    nestedRight: facts.names('nested-right'),
+    fused: facts.names('fused'),
     grouped: nestings('grouped'),
     groupedUnlessLast: nestings('grouped-unless-last'),
     groupedBefore: nestings('grouped-before'),
-    shortCircuits: all('short-circuits'),
-    shortCircuitsPastGroups: all('short-circuits-past-groups'),
-    methodMarks: all('method-marks'),
-    variables: all('variables'),
-    constructs: all('constructs'),
-    bareCalls: all('bare-calls'),
-    blockOpeners: all('block-openers'),
-    precedence: values('precedence').map((line) => {
+    shortCircuits: facts.names('short-circuits'),
+    shortCircuitsPastGroups: facts.names('short-circuits-past-groups'),
+    methodMarks: facts.names('method-marks'),
+    variables: facts.names('variables'),
+    constructs: facts.names('constructs'),
+    bareCalls: facts.names('bare-calls'),
+    blockOpeners: facts.names('block-openers'),
+    precedence: facts.values('precedence').map((line) => {
       const [side, ...operators] = line.split(' ');
-      return { side: side!, operators: names(operators.join(' ')) };
+      return { side: side!, operators: namesIn(operators.join(' ')) };
     }),
-    emptyBody: values('empty-body').at(-1),
-    emptyBlock: values('empty-block').at(-1),
-    kinds: Object.fromEntries(valueKinds.map((kind) => [kind, all(kind)])) as ShapeFacts['kinds'],
+    emptyBody: facts.last('empty-body'),
+    emptyBlock: facts.last('empty-block'),
+    kinds: Object.fromEntries(valueKinds.map((kind) => [kind, facts.names(kind)])) as ShapeFacts['kinds'],
   };
-  const unknown = lines.find((line) => !keys.has(line[1]!));
-  if (unknown) throw new Error(`The shape of ${languageId} has the unknown fact "${unknown[1]!}".`);
-  return facts;
-}
-
-function names(list: string): Names {
-  const words = list.split(' ').filter(Boolean);
-  const isGlob = (word: string): boolean => word.includes('*') && /\w/.test(word);
-  const globs = words.filter(isGlob).map((glob) => new RegExp(`^${glob.replaceAll('*', '.*')}$`));
-  const answers = new Map(words.map((word) => [word, true]));
-  return {
-    isEmpty: words.length === 0,
-    has(name) {
-      if (globs.length > 0 && !answers.has(name))
-        answers.set(
-          name,
-          globs.some((glob) => glob.test(name)),
-        );
-      return answers.get(name) ?? false;
-    },
-  };
+  facts.checkAllAsked(`The shape of ${languageId}`);
+  return read;
 }

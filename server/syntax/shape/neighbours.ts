@@ -1,8 +1,8 @@
 // The ways in which a language joins a value to the tokens beside it, though the tree shows no operator that cuts it.
 import type { Span } from '../../text/lines.ts';
+import type { Names } from '../facts.ts';
 import { Blocks } from '../lexer/blocks.ts';
 import type { Lexeme } from '../lexer/reader.ts';
-import type { Names } from './facts.ts';
 import { followsMember, startsStatement } from './places.ts';
 import type { CodeNode, CodeTree } from './tree.ts';
 

@@ -8,6 +8,7 @@ import { contains, type Span } from '../../text/lines.ts';
 import { runsWhere } from '../../text/lists.ts';
 import { isTest, spanOf } from '../code/captures.ts';
 import { declarationsAt, type Declaration } from '../code/declarations.ts';
+import type { Names } from '../facts.ts';
 import type { LexemeReader } from '../lexer/reader.ts';
 import type { Analysis, Source } from '../source.ts';
 import { readSource } from '../tokens.ts';
@@ -128,7 +129,7 @@ function kindOfWord(
   const leaf = tree?.rootNode.descendantForIndex(word.from, word.to);
   const lexeme = reader.at(word.from)!;
   const isCode = lexeme.kind === 'word' && !lexeme.prose;
-  if (leaf && rules.identifiers.test(leaf.type) && spellsName(text.slice(leaf.startIndex, leaf.endIndex))) {
+  if (leaf && rules.identifiers.has(leaf.type) && spellsName(text.slice(leaf.startIndex, leaf.endIndex))) {
     // Recovering from an error, the parser may read the inside of a string as code.
     if (isCode || !isInError(leaf)) return 'identifier';
   }
@@ -153,8 +154,8 @@ function isInError({ parent }: Node): boolean {
   return parent?.isError ?? false;
 }
 
-function isKeyword(leaf: Node, tokenLists: RegExp): boolean {
-  return !leaf.isNamed && !isInError(leaf) && !tokenLists.test(leaf.parent?.type ?? '');
+function isKeyword(leaf: Node, tokenLists: Names): boolean {
+  return !leaf.isNamed && !isInError(leaf) && !tokenLists.has(leaf.parent?.type ?? '');
 }
 
 function identifierAt(

@@ -1,5 +1,6 @@
 // A language's `uses.scm`: its patterns, and the `; key: value` facts in its comments. The file is optional.
 import type { Query } from 'web-tree-sitter';
+import { Facts, type Names } from '../facts.ts';
 import type { Language } from '../language.ts';
 import type { LanguageServices } from '../source.ts';
 
@@ -14,12 +15,14 @@ export interface UseRules {
   readonly reservedMembers: boolean;
   /** Matches right after an imported name that is given another, which is the group that matched. Sticky. */
   readonly alias: RegExp;
+  /** Matches right after a name in an import that gives that name no meaning: `a` in `a.b` and `a as b`. Sticky. */
+  readonly unbound: RegExp;
   /** Matches the mark at the start of a word that is no part of its name: the `$` of `$total`. */
   readonly sigil: RegExp;
-  /** Matches the type of a node that is an identifier even inside a string. */
-  readonly identifiers: RegExp;
-  /** Matches the type of a node that holds unparsed tokens, among which a keyword may be a name. */
-  readonly tokenLists: RegExp;
+  /** The nodes that are identifiers even inside a string. */
+  readonly identifiers: Names;
+  /** The nodes that hold unparsed tokens, among which a keyword may be a name. */
+  readonly tokenLists: Names;
   /** In a string captured as `@format`: matches at a name that the string interpolates. Sticky. */
   readonly formatted: RegExp;
   /** How to write a `@shorthand` in full, from `{{key}}` and `{{value}}`. */
@@ -41,7 +44,6 @@ export interface UseRules {
 }
 
 const NEVER = '(?!)';
-const FACT = /^; ([a-z-]+): (.*\S)/gm;
 
 const known = new WeakMap<Language, UseRules>();
 
@@ -56,21 +58,10 @@ export function useRulesOf({
   return known.get(language)!;
 }
 
-/** It throws on a key that is no fact, which would otherwise pass for a comment. */
 function readRules(grammars: LanguageServices, language: Language): UseRules {
   const text = grammars.queryText(language.id, 'uses');
-  const own = [...text.matchAll(FACT)];
-  const defaults = [...grammars.queryText('common', 'uses').matchAll(FACT)];
-  const keys = new Set(['inherits']);
-  const values = (key: string): string[] => {
-    keys.add(key);
-    const lines = own.some((line) => line[1] === key) ? own : defaults;
-    return lines.filter((line) => line[1] === key).map((line) => line[2]!);
-  };
-  const either = (key: string): string => `(?:${values(key).join('|') || NEVER})`;
-  const words = (key: string): Set<string> => new Set(values(key).flatMap((list) => list.split(/ +/)));
-  const types = (key: string): RegExp =>
-    new RegExp(`^(?:${[...words(key)].join('|').replaceAll('*', '.*')})$`);
+  const facts = new Facts(text, grammars.queryText('common', 'uses'));
+  const either = (key: string): string => `(?:${facts.values(key).join('|') || NEVER})`;
   let query: Query | undefined;
   const rules: UseRules = {
     get query(): Query | undefined {
@@ -78,23 +69,23 @@ function readRules(grammars: LanguageServices, language: Language): UseRules {
       return query;
     },
     name: new RegExp(`^${either('name')}$`, 'u'),
-    reserved: words('reserved'),
-    reservedMembers: values('reserved-members').includes('yes'),
+    reserved: facts.words('reserved'),
+    reservedMembers: facts.values('reserved-members').includes('yes'),
     alias: new RegExp(either('alias'), 'uy'),
+    unbound: new RegExp(either('unbound'), 'uy'),
     sigil: new RegExp(`^${either('sigil')}`),
-    identifiers: types('identifiers'),
-    tokenLists: types('token-lists'),
+    identifiers: facts.names('identifiers'),
+    tokenLists: facts.names('token-lists'),
     formatted: new RegExp(either('formatted'), 'uy'),
-    longhand: values('longhand').at(-1),
-    kebabCase: values('kebab-case').includes('yes'),
-    bareMembers: values('bare-members').includes('yes'),
-    folderScope: values('folder-scope').includes('yes'),
-    barePackages: values('bare-packages').includes('yes'),
-    folderFiles: words('folder-files'),
+    longhand: facts.last('longhand'),
+    kebabCase: facts.values('kebab-case').includes('yes'),
+    bareMembers: facts.values('bare-members').includes('yes'),
+    folderScope: facts.values('folder-scope').includes('yes'),
+    barePackages: facts.values('bare-packages').includes('yes'),
+    folderFiles: facts.words('folder-files'),
     importText: new RegExp(either('import-text'), 'gm'),
     exportText: new RegExp(either('export-text'), 'gm'),
   };
-  const unknown = own.find((line) => !keys.has(line[1]!));
-  if (unknown) throw new Error(`The uses query of ${language.id} has the unknown fact "${unknown[1]!}".`);
+  facts.checkAllAsked(`The uses query of ${language.id}`);
   return rules;
 }
