@@ -3,10 +3,10 @@ import { dataTree } from './data/tree.ts';
 import type { Source } from './source.ts';
 
 /**
- * The source after an edit, in the dialect that it had before. Whether a JSON file may have comments is inherited
- * from its earlier tree, so that tree must exist: otherwise an edit that adds the first comment would excuse itself.
+ * The source after an edit. JSON that had no comments stays strict, or an edit that adds the first would excuse
+ * itself. A tree inherits that from the one before, so the earlier tree must exist.
  */
-export function editedInDialect(source: Source, changes: ChangeSet, text: string): Source {
+export function editedKeepingStrictness(source: Source, changes: ChangeSet, text: string): Source {
   if (source.language.format === 'json') dataTree(source);
   return source.edited(changes, text);
 }

@@ -32,6 +32,11 @@ function compile(lists: KeywordLists): Keywords {
   };
 }
 
+/** The marks that come before a member: `.`, `->`, `::`. */
+export function memberMarks({ calls }: Lexicon): string[] {
+  return calls?.members.split(' ') ?? ['.'];
+}
+
 /** Longer than any keyword. It bounds the search on a minified line. */
 const KEYWORD_WIDTH = 40;
 

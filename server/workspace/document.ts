@@ -5,7 +5,7 @@ import { literalsOf } from '../operations/kinds.ts';
 import { Refusal } from '../operations/refusal.ts';
 import type { Step } from '../operations/target.ts';
 import { field, say } from '../protocol/message.ts';
-import { editedInDialect } from '../syntax/edited.ts';
+import { editedKeepingStrictness } from '../syntax/edited.ts';
 import type { Source } from '../syntax/source.ts';
 import { applyChanges, type ChangeSet } from '../text/changes.ts';
 import { codecNamed, type Codec } from '../text/codecs.ts';
@@ -73,7 +73,7 @@ export function edited(
     tight.every(({ insert }) => insert.isWellFormed());
   const changes =
     plain || applyChanges(source.text, tight) === next.text ? tight : diffLines(source.text, next.text);
-  const after = tried?.text === next.text ? tried : editedInDialect(source, changes, next.text);
+  const after = tried?.text === next.text ? tried : editedKeepingStrictness(source, changes, next.text);
   return { document: { content: next, source: after }, changes };
 }
 

@@ -11,7 +11,7 @@ export function moveOrCopy(edit: TableEdit): Refusal | undefined {
   const { source, step, draft } = edit;
   if (!step.from || step.newText !== undefined) return undefined;
   const from = { table: step.table, ...step.from };
-  const scope = step.from!.table === undefined ? draft.grid : { from: 0, to: source.text.length };
+  const scope = step.from.table === undefined ? draft.grid : { from: 0, to: source.text.length };
   const found = findInTables(source, from, scope);
   if (found instanceof Refusal) return found;
   if (found.length === 0) {

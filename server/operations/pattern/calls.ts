@@ -1,5 +1,6 @@
 // Tells a call from a member's call and from a declaration. The tree is asked only when the tokens leave doubt.
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
+import { memberMarks } from '../../syntax/keywords.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Lexeme } from '../../syntax/lexer/reader.ts';
 import { lexerRulesOf } from '../../syntax/lexer/rules.ts';
@@ -26,7 +27,7 @@ interface CallSite {
 
 export function isMember({ reader, lexicon }: Blocks, name: Span): boolean {
   const before = reader.previousCode(name.from);
-  if (!before || !lexicon.calls!.members.split(' ').includes(before.text)) return false;
+  if (!before || !memberMarks(lexicon).includes(before.text)) return false;
   // In prose, a full stop and a space end a sentence.
   return !lexicon.byLines || before.to === name.from;
 }

@@ -1,5 +1,6 @@
 // A pattern, compiled: the tokens that count, and what the pattern's own layout says about each.
 import { field, say } from '../../protocol/message.ts';
+import { memberMarks } from '../../syntax/keywords.ts';
 import type { Language } from '../../syntax/language.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import { limits } from '../../text/limits.ts';
@@ -153,7 +154,7 @@ function callIn(parts: readonly Part[], { lexicon }: Language): number | undefin
   const paren = parts.findIndex(({ text }) => text === '(');
   const last = parts.length - (parts.at(-1)!.text === ';' ? 2 : 1);
   if (!lexicon.calls || paren < 1 || matesOf(parts).get(paren) !== last) return undefined;
-  const members = lexicon.calls.members.split(' ');
+  const members = memberMarks(lexicon);
   const path = parts.slice(0, paren).reverse();
   const named = path.every(({ kind, text }, i) => (i % 2 === 0 ? kind === 'word' : members.includes(text)));
   return named && (paren > 1 || !lexicon.calls.keywords.split(' ').includes(path[0]!.text))

@@ -1,5 +1,5 @@
 // How far one `…` may reach.
-import { keywordsOf } from '../../syntax/keywords.ts';
+import { keywordsOf, memberMarks } from '../../syntax/keywords.ts';
 import type { Blocks } from '../../syntax/lexer/blocks.ts';
 import type { Lexeme, LexemeReader } from '../../syntax/lexer/reader.ts';
 import { shapeFactsOf } from '../../syntax/shape/facts.ts';
@@ -65,7 +65,7 @@ export function takesOperand(source: Source, { kind, text, space, opensLine }: P
 /** By the tokens alone, where the operand that ends before an offset starts: a name or literal, with its members, calls and indexes. */
 export function operandStart(blocks: Blocks, offset: number): number {
   const { reader, lexicon } = blocks;
-  const members = lexicon.calls?.members.split(' ') ?? ['.'];
+  const members = memberMarks(lexicon);
   let start = offset;
   // After `.` or a postfix `!`, the operand goes on to the left even across white space.
   let needsMore = true;

@@ -1,6 +1,6 @@
 // The shape check: where stet works an edit's result out, the structure before and after must differ only as asked.
 // It tries the plans, lets the rules of the format judge, tries their repairs, and refuses what is left.
-import { editedInDialect } from '../../syntax/edited.ts';
+import { editedKeepingStrictness } from '../../syntax/edited.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, mapOffset, type ChangeSet } from '../../text/changes.ts';
 import { tighten } from '../../text/diff.ts';
@@ -79,7 +79,7 @@ function trialOf<E extends PlannedEdit>(
   const changes = combine(edits);
   if (!changes) return undefined;
   const tight = tighten(before.lines, changes);
-  const after = editedInDialect(before, tight, applyChanges(before.text, tight));
+  const after = editedKeepingStrictness(before, tight, applyChanges(before.text, tight));
   after.follow(before, tight);
   return {
     before,

@@ -24,7 +24,7 @@ export interface Resolution {
   readonly doubt?: Message;
   /** What the server has against a rename. */
   readonly objection?: Refusal;
-  /** There is no server to ask. That is so for every request, and only a refusal says it. */
+  /** The doubt is only that there is no server to ask. A refusal says so, but a search would repeat it every time. */
   readonly isUsual?: boolean;
 }
 

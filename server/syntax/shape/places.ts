@@ -1,6 +1,7 @@
 // What a span of code is in its tree: whole nodes, an item of a list, or the start or end of a statement.
 import type { Span } from '../../text/lines.ts';
 import { outlineRulesOf } from '../code/rules.ts';
+import { memberMarks } from '../keywords.ts';
 import type { Lexeme } from '../lexer/reader.ts';
 import { Precedence } from './precedence.ts';
 import { sameSpan, type CodeNode, type CodeTree } from './tree.ts';
@@ -104,7 +105,7 @@ function isFirstOfSeveral(list: CodeNode, span: Span): boolean {
 
 /** Whether a name follows a mark such as `.`, and so is no value by itself. */
 export function followsMember({ reader, source }: CodeTree, offset: number): boolean {
-  const members = source.language.lexicon.calls?.members.split(' ') ?? ['.'];
+  const members = memberMarks(source.language.lexicon);
   return members.includes(reader.previousCode(offset)?.text ?? '');
 }
 

@@ -1,7 +1,7 @@
 // Judges an operand by the operators in it and beside it. That serves where the tree cannot: a grammar that nests
 // operators against their precedence, a macro's body, a statement with an error.
 import type { Span } from '../../text/lines.ts';
-import { keywordsOf } from '../keywords.ts';
+import { keywordsOf, memberMarks } from '../keywords.ts';
 import { Blocks } from '../lexer/blocks.ts';
 import type { Lexeme } from '../lexer/reader.ts';
 import type { CodeTree } from './tree.ts';
@@ -30,7 +30,7 @@ export class Precedence {
 
   constructor(private readonly tree: CodeTree) {
     this.blocks = new Blocks(tree.reader);
-    this.members = this.blocks.lexicon.calls?.members.split(' ') ?? ['.'];
+    this.members = memberMarks(this.blocks.lexicon);
   }
 
   /** Nothing unless the language has a table, which then overrules its tree. */

@@ -6,6 +6,7 @@ import { findSymbols, symbolTarget } from '../../../server/operations/code/symbo
 import { coversLines } from '../../../server/operations/indent/placement.ts';
 import { linesInsideStrings } from '../../../server/operations/indent/fixed-lines.ts';
 import { indentAt } from '../../../server/operations/indent/reindent.ts';
+import { isTest } from '../../../server/syntax/code/captures.ts';
 import { allDeclarations, spellPath } from '../../../server/syntax/code/declarations.ts';
 import { enclosing } from '../../../server/syntax/structure.ts';
 import { applyChanges } from '../../../server/text/changes.ts';
@@ -39,7 +40,11 @@ function brokenLaws(source, declaration) {
   const { from, to, nameAt } = declaration;
   const path = spellPath(source, declaration);
   const fresh = source.edited([{ from: 0, to: 0, insert: '' }]);
-  const match = findSymbols(fresh, path).find((found) => found.from === from && found.to === to);
+  // A test gives way to a declaration with the same path, and is then named with its kind: `test main`.
+  const names = isTest(declaration) ? [path, `${declaration.kind} ${path}`] : [path];
+  const match = names
+    .flatMap((name) => findSymbols(fresh, name))
+    .find((found) => found.from === from && found.to === to);
   fresh.release();
   if (!match) return ['is found by its path'];
 
