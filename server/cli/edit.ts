@@ -4,6 +4,7 @@ import { renderEdit, renderNotes } from '../client/render.ts';
 import { failuresOf, rewordedDocuments, rewording, withMessage } from '../client/wording.ts';
 import { field, render, replacePhrase, say } from '../protocol/message.ts';
 import type { EditResult } from '../protocol/results.ts';
+import { escapeRegex } from '../text/escape-regex.ts';
 import type { Fields } from './fields.ts';
 import { confirmed } from './interactive.ts';
 import { editParams } from './params.ts';
@@ -70,15 +71,17 @@ async function allowingNone(
       const reasons = new Map(failuresOf(error).map(({ edit = 0, reason }) => [edit, reason]));
       const failed = edits.filter((_, i) => reasons.has(i));
       if (failed.some((each) => emptied.has(each))) throw first;
-      const harmless = [...reasons.values()].every(
-        (each) => each === 'not-found' || each === 'already-applied',
+      const harmless = failuresOf(error).every(
+        ({ reason, noFile }) => reason === 'already-applied' || (reason === 'not-found' && !noFile),
       );
       // One hunk of a patch may be applied while the others are not.
       if (failed.length === 0 || !harmless || !failed.every(hasTargetOrPlace)) throw error;
       edits = edits.flatMap((each, i) => {
         if (!reasons.has(i)) return [each];
+        const isApplied = reasons.get(i) === 'already-applied';
+        if (isApplied && !each.all) return [];
         // Of many matches, one may be applied while the others are not.
-        if (reasons.get(i) === 'already-applied' && !each.all) return [];
+        if (isApplied && replacesQuote(each)) return [{ ...each, outside: wholeWords(each.newText) }];
         const expectingNone = { ...each, occurrence: undefined, all: true, count: 0 };
         emptied.add(expectingNone);
         return [expectingNone];
@@ -86,6 +89,16 @@ async function allowingNone(
     }
   }
   return UNCHANGED;
+}
+
+function replacesQuote(edit: Fields): edit is Fields & { newText: string } {
+  const isNarrowed = ['at', 'outside', 'count'].some((name) => edit[name] !== undefined);
+  return 'oldText' in edit && typeof edit.newText === 'string' && !isNarrowed;
+}
+
+/** A target for a text that `n + 1` does not find in `n + 10`. */
+function wholeWords(text: string): Fields {
+  return { regex: `(?!\\B\\w)${escapeRegex(text)}(?<!\\w\\B)` };
 }
 
 function hasTargetOrPlace(fields: Fields): boolean {

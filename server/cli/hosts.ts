@@ -1,4 +1,6 @@
 // The commands for agent hosts. Each is a bundle of its own, which the other commands need not load.
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
 import type { ConnectOptions } from '../client/connection/options.ts';
 import type * as Doctor from '../doctor/index.ts';
 import type * as Hooks from '../hooks/index.ts';
@@ -18,8 +20,8 @@ export async function runSetup(fields: Fields, options: ConnectOptions, json: bo
   if (options.root !== undefined)
     throw new UsageError('--root cannot go with setup, which holds for every project.');
   const result = await setup({ ...options, host, dryRun: 'dryRun' in fields, remove: 'remove' in fields });
-  const changes =
-    result.diff === undefined ? result.files.map((path) => `Changed ${path}`) : [result.diff.trimEnd()];
+  const changed = (path: string): string => `Changed ${resolve(homedir(), path)}`;
+  const changes = result.diff === undefined ? result.files.map(changed) : [result.diff.trimEnd()];
   await (json ? printJson(result) : print([...changes, ...result.notes].filter(Boolean).join('\n')));
   return exit.done;
 }

@@ -101,7 +101,7 @@ async function hostCheck(host: string): Promise<Check> {
     if (!settings.server) return { name, state: 'off', text: `Not set up. ${mend}` };
     const outdated = [...new Set(settings.additions().map(({ path }) => path))];
     return outdated.length === 0
-      ? { name, state: 'ok', text: 'Set up.' }
+      ? { name, state: 'ok', text: findProgram(host) ? 'Set up.' : `Set up, but ${host} is not on the PATH.` }
       : {
           name,
           state: 'broken',

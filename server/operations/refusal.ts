@@ -26,6 +26,7 @@ export interface RefusalDetails extends DiffFacts {
   /** What to send next. */
   readonly advice?: Message;
   readonly forcible?: boolean;
+  readonly noFile?: boolean;
   readonly path?: string;
   readonly version?: string;
   readonly diff?: string;

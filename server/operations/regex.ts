@@ -104,9 +104,9 @@ export const regexTarget: TargetKind<RegexMatch> = {
     });
   },
 
-  explain: () =>
+  explain: (_source, { regex }) =>
     new Refusal('not-found', 'The regex matches nothing.', {
-      advice: 'Lines end in \\n here, whatever the file uses.',
+      advice: /\r|\\r/.test(regex!) ? 'Lines end in \\n here, whatever the file uses.' : undefined,
     }),
 
   change: each((source, match, step) => {

@@ -56,6 +56,8 @@ export interface RefusalData extends DiffFacts {
   advice?: string;
   /** Set when `force` would override this refusal. */
   forcible?: boolean;
+  /** With `not-found`: the glob names no file at all. */
+  noFile?: boolean;
   /** For `type-error`: what the check found. */
   typecheck?: Typecheck;
   /** The other edits that failed. */

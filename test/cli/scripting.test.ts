@@ -78,12 +78,23 @@ test('--check and --allow-none pass a target with no match, and not a wrong coun
     [0, 'edit --glob *.txt --old q --new y --all --count 2 --allow-none'],
     [1, 'edit a.txt --old x --new y --all --count 3 --allow-none'],
     [1, 'edit b.txt --old x --new y --allow-none'],
+    [1, 'edit --glob *.tx --old x --new y --all --check'],
     [0, 'table a.csv --add-row A=1 --check'],
     [1, 'edit a.csv b.csv --table= --add-row A=1 --all --check'],
     [0, 'locate --old q --allow-none'],
   ] as const)
     expect(await run(line), line).toMatchObject({ status });
   expect(box.text('a.txt')).toBe('x x\n');
+});
+
+test('--allow-none passes over the matches that stand inside the new text, and takes the others', async () => {
+  const { box, run } = shell({ 'ci/a.txt': 'x@v7\n', 'ci/b.txt': 'x@v7.1\nx@v7\n' });
+  const bump = 'edit ci --old x@v7 --new x@v7.1 --all';
+  expect(await run(bump)).toMatchObject({ status: 1, stderr: expect.stringContaining('add --outside') });
+  for (const flag of ['--allow-none', '--allow-none', '--check']) {
+    expect(await run(`${bump} ${flag}`)).toMatchObject({ status: 0 });
+    expect(box.tree()).toEqual({ 'ci/a.txt': 'x@v7.1\n', 'ci/b.txt': 'x@v7.1\nx@v7.1\n' });
+  }
 });
 
 test('a filter keeps every other byte, and prints nothing when it is refused', async () => {

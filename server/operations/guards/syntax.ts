@@ -143,12 +143,13 @@ function refuse(after: Source, changes: ChangeSet, found: readonly Problem[]): R
   const ranges: [number, number][] = apart
     ? [[first, last], edited]
     : [[Math.max(Math.min(first, edited[0]), line - 6), Math.max(last, edited[1])]];
+  const onlyDeletes = changes.every(({ insert }) => insert === '');
   const shown = ranges
     .sort((a, b) => a[0] - b[0])
     .map((range) => listing(lines, range, LISTING_TOKENS / ranges.length));
   return new Refusal(
     'syntax-error',
     `The edit would add a syntax error at line ${line}: ${clip(problem.message).replace(/\.$/, '')}. The result would read:\n${shown.join('\n…\n')}`,
-    { forcible: true, advice: 'Correct the new text.' },
+    { forcible: true, advice: onlyDeletes ? 'Delete more or less, or replace it.' : 'Correct the new text.' },
   );
 }

@@ -36,13 +36,21 @@ function mayBePattern(source: Source, oldText: string): boolean {
   return oldText.includes('…') && !isProse(source) && hasWildcard(oldText, source.language);
 }
 
+/** With `all`, forcing would repeat the edit wherever it has been made, so the refusal names a better way. */
+function withWayPast(refusal: Refusal, { all }: Step): Refusal {
+  if (refusal.reason !== 'already-applied' || !all) return refusal;
+  return refusal.with({
+    advice: say`To pass over such places, add ${field('outside')} with the new text as its quote.`,
+  });
+}
+
 function planFor(source: Source, fit: Fit, step: Step): Plan | Refusal {
   const newText = step.carried ? (step.newText ?? '') : fit.reading.mend(step.newText ?? '');
   const claim: Span = { from: fit.from, to: fit.to };
   if (!step.at && !step.delete) {
     const placed = step.carried ? textFor(source, fit.from, step) : newText;
     const plan = planReplacement(source, fit, placed, step.force);
-    return plan instanceof Refusal ? plan : { ...plan, claim };
+    return plan instanceof Refusal ? withWayPast(plan, step) : { ...plan, claim };
   }
   // A deletion must not take lines that the quote left out.
   if (step.delete && (fit.otherComments || fit.adopted)) {

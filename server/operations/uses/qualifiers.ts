@@ -1,4 +1,4 @@
-// A plain name that follows a qualifier may be another symbol altogether, as `log` is in `console.log`.
+// Signs that a use may be another symbol altogether: a qualifier, as in `console.log`, or a declaration of its own.
 import { filePath, joined, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
@@ -26,4 +26,13 @@ export function noteOnQualifiers(places: ReadonlyMap<string, Message>): Message 
   const listed = [...places].slice(0, LISTED).map(([qualifier, place]) => say`${qualifier} at ${place}`);
   const rest = places.size > LISTED && ` and ${places.size - LISTED} more`;
   return say`Some follow a qualifier, and may mean another symbol: ${joined(listed, ', ')}${rest}.`;
+}
+
+/** `places` has the first declaration of the name in each other file. */
+export function notesOnTwins(places: readonly Message[]): Message[] {
+  if (places.length === 0) return [];
+  const rest = places.length > LISTED && ` and in ${places.length - LISTED} more files`;
+  return [
+    say`The name is also declared at ${joined(places.slice(0, LISTED), ', ')}${rest}, which may be another symbol.`,
+  ];
 }

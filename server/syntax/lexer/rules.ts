@@ -1,4 +1,5 @@
 // Compiles a row of `grammars/lexicons.json` into the regular expressions that the lexer runs.
+import { escapeRegex } from '../../text/escape-regex.ts';
 import type { Language } from '../language.ts';
 import type { Lexicon, LiteralRule } from '../lexicon.ts';
 
@@ -45,10 +46,6 @@ export function lexerRulesOf(language: Language): LexerRules {
     compiled.set(language, rules);
   }
   return rules;
-}
-
-function escapeRegex(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
 
 function compile({ jsx, lexicon }: Language): LexerRules {

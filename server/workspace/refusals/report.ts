@@ -147,7 +147,7 @@ function describe(
   nextId: () => string | undefined,
 ): Described {
   const { problem, details } = refusal;
-  const { version, diff, cut, movedFrom, forcible, typecheck } = details;
+  const { version, diff, cut, movedFrom, forcible, noFile, typecheck } = details;
   const reason = refusal.reason === 'invalid-params' ? 'invalid-pattern' : refusal.reason;
   const path = details.path ?? place?.path;
   const candidates = places.map((candidate) =>
@@ -183,6 +183,7 @@ function describe(
     problem,
     advice,
     forcible,
+    noFile,
     typecheck,
   };
 }

@@ -60,7 +60,16 @@ export async function undo(
     const still = choose(parts.history, client, transaction.id);
     if (still instanceof Refusal) return [{ refusal: still }];
     if (!isDeepStrictEqual(followMoves(parts, transaction), files)) return movedMeanwhile;
-    return planRevert(parts, new Drafts(parts, client, params.dryRun ?? false), files, places, job);
+    const drafts = await planRevert(
+      parts,
+      new Drafts(parts, client, params.dryRun ?? false),
+      files,
+      places,
+      job,
+    );
+    if (!Array.isArray(drafts) && !drafts.touched.some(({ isChanged }) => isChanged))
+      drafts.touched[0]?.note('That edit had been taken back already, so there was nothing to undo.');
+    return drafts;
   });
   if (outcome === movedMeanwhile) return undo(parts, client, params, job);
   if (Array.isArray(outcome)) return refuse(parts, outcome, {});

@@ -9,10 +9,11 @@ import { Rebase } from '../../operations/rebase.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { withCarriedText } from '../../operations/steps.ts';
 import type { Match, Step } from '../../operations/target.ts';
-import { field, joined, phrase, say, THE_TARGET } from '../../protocol/message.ts';
+import { field, joined, phrase, say, THE_TARGET, type Message } from '../../protocol/message.ts';
 import { addTo } from '../../text/lists.ts';
 import type { FileRef } from '../access.ts';
 import { binary, decodedFor, type Document } from '../document.ts';
+import { NO_FILE } from '../search/search.ts';
 import { runRegex } from '../documents/regex-runner.ts';
 import type { Elsewhere } from '../refusals/candidates.ts';
 import { missingFile } from '../refusals/elsewhere.ts';
@@ -221,23 +222,7 @@ async function matchInGlob(
       found.push({ from, to, label, amend: { path: place.path }, place, document, draft, match });
     }
   }
-  if (found.length === 0 && step.count !== 0) {
-    const hint = wildcardHint(step.pattern ?? '');
-    return failureOf(
-      placed,
-      new Refusal('not-found', say`${THE_TARGET} matches in no file of ${[step.glob].flat().join(' ')}.`, {
-        advice: joined(
-          [
-            ...(hint ? [hint] : []),
-            ...(placed.notes.length > 0
-              ? placed.notes
-              : ['Files that .gitignore leaves out are not searched.']),
-          ],
-          ' ',
-        ),
-      }),
-    );
-  }
+  if (found.length === 0 && step.count !== 0) return failureOf(placed, matchesNowhere(step, placed.notes));
   const rename = found.length > 0 ? placed.rename : undefined;
   const meant = rename ? found : selectMatches(found, step, (candidate) => candidate);
   if (meant instanceof Refusal) return failureOf(placed, meant);
@@ -250,4 +235,13 @@ function byDraft(found: readonly { draft: Draft; match: Match }[]): Map<Draft, M
   const groups = new Map<Draft, Match[]>();
   for (const { draft, match } of found) addTo(groups, draft, match);
   return groups;
+}
+
+function matchesNowhere({ pattern = '', glob }: Step, notes: readonly Message[]): Refusal {
+  const hint = wildcardHint(pattern);
+  const reasons = notes.length > 0 ? notes : ['Files that .gitignore leaves out are not searched.'];
+  return new Refusal('not-found', say`${THE_TARGET} matches in no file of ${[glob].flat().join(' ')}.`, {
+    noFile: notes.includes(NO_FILE) || undefined,
+    advice: joined(hint ? [hint, ...reasons] : reasons, ' '),
+  });
 }

@@ -6,7 +6,7 @@ import { locateAll } from '../../operations/locate.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
-import { noteOnQualifiers, qualifiersOf } from '../../operations/uses/qualifiers.ts';
+import { noteOnQualifiers, notesOnTwins, qualifiersOf } from '../../operations/uses/qualifiers.ts';
 import type { UseMatch } from '../../operations/uses/target.ts';
 import { field, filePath, say, type Message } from '../../protocol/message.ts';
 import type { Source } from '../../syntax/source.ts';
@@ -110,12 +110,16 @@ async function findFiles(
   const members: Member[] = [];
   const outside: string[] = [];
   const qualifiers = new Map<string, Message>();
+  const twins: Message[] = [];
   const take = async ({ place, document: { source }, matches }: Found): Promise<undefined> => {
     if (matches.length === 0) return;
     if (place.real !== file?.real && !reach.includes(place.real)) return void outside.push(place.path);
     places.set(place.real, places.get(place.real) ?? place);
     if (useRulesOf(source).folderScope) sharedFolders.add(dirname(place.real));
     members.push(...(await yielding(() => membersAt(source, matches))));
+    const twin = (matches as UseMatch[]).find(({ role, certain }) => role === 'declaration' && !certain);
+    if (twin && file && place.real !== file.real)
+      twins.push(say`${filePath(place.path)}:${source.lines.numberAt(twin.from)}`);
     if (identifierOf(source, step.uses!) !== step.uses) return;
     for (const [qualifier, at] of await yielding(() => qualifiersOf(source, matches as UseMatch[])))
       if (!qualifiers.has(qualifier)) qualifiers.set(qualifier, at);
@@ -126,7 +130,12 @@ async function findFiles(
   if (outcome instanceof Refusal) return outcome;
   // A member is meant to follow a qualifier.
   const caution = members.length === 0 ? noteOnQualifiers(qualifiers) : undefined;
-  const notes = [...(caution ? [caution] : []), ...passedOver.notes, ...outcome.notes];
+  const notes = [
+    ...(caution ? [caution] : []),
+    ...notesOnTwins(twins),
+    ...passedOver.notes,
+    ...outcome.notes,
+  ];
   return { places, sharedFolders, members, outside, caution, notes };
 }
 

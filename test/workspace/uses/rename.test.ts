@@ -272,3 +272,13 @@ test('a plain name after a qualifier is pointed out, in the refusal and in the a
   expect((await refusal(box.stet.edit(rename))).message).toContain(caution);
   expect((await box.stet.edit({ ...rename, all: true })).documents[0].notes.join()).toContain(caution);
 });
+
+test('another declaration of the name is pointed out in the answer', async () => {
+  const box = sandbox({
+    'a.js': 'function join() {}\n',
+    'b.js': '\nfunction join() {}\n',
+    'c.js': 'join();\n',
+  });
+  const { documents } = await box.stet.edit({ path: 'a.js', symbol: 'join', rename: 'merge', all: true });
+  expect(documents.flatMap(({ notes }) => notes).join()).toContain('also declared at b.js:2, which may be');
+});
