@@ -31,6 +31,7 @@ const openFiles = [
   'protocol/budget.ts',
   'protocol/globs.ts',
   'text/bounded-map.ts',
+  'text/escape-regex.ts',
   'text/plural.ts',
 ];
 const pureLayers = ['text', 'syntax', 'operations'];

@@ -84,6 +84,17 @@ function explain(source: Source, step: Step, { scope }: Search): Refusal {
   );
 }
 
+/** In `- - [ ] a`, the task's line also opens the item around it. */
+function deletion(source: Source, task: TaskMark): Plan | Refusal {
+  const { text } = source;
+  const markers =
+    text.slice(lineStart(text, task.from), task.from + task.boxAt).match(/[-+*.)](?=\s)/g) ?? [];
+  if (markers.length < 2) return { changes: [removeLines(source, task)] };
+  return new Refusal('changes-meaning', 'The task shares its line with the marker of the item around it.', {
+    advice: say`Edit these lines by ${field('oldText')}.`,
+  });
+}
+
 function change(source: Source, match: TaskMatch, step: Step): Plan | Refusal {
   const { task } = match;
   const box = task.from + task.boxAt;
@@ -93,7 +104,7 @@ function change(source: Source, match: TaskMatch, step: Step): Plan | Refusal {
       say`A task takes one of ${field('value')}, ${field('rename')}, ${field('delete')}, or ${field('newText')} with ${atEither('before', 'after')}.`,
     );
   }
-  if (step.delete) return { changes: [removeLines(source, task)] };
+  if (step.delete) return deletion(source, task);
   if (step.rename !== undefined) {
     const text = step.rename.replace(/\s+/g, ' ').trim();
     if (text === '') return invalid('A task needs some text.');
