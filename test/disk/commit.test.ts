@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { stateFolder } from '../../server/install/folders.ts';
+import { beforeCall } from '../support/before-call.ts';
 import { seeded } from '../support/random.ts';
 import { bin, isRunning, sandbox, until } from '../support/sandbox.ts';
 
@@ -104,14 +105,11 @@ test.each(['one call', 'every call from then on'])(
   },
 );
 
-test.each(['fsyncSync', 'renameSync'])(
+test.each(['linkSync', 'renameSync'])(
   'a write from outside just before %s is kept, and the edit still lands',
   async (call) => {
     const box = sandbox({ 'a.txt': 'one\n' });
-    const real = fs[call];
-    vi.spyOn(fs, call as any).mockImplementationOnce(
-      (...args) => (fs.appendFileSync(box.path('a.txt'), 'theirs\n'), real(...args)),
-    );
+    beforeCall(call, () => fs.appendFileSync(box.path('a.txt'), 'theirs\n'), box.path('a.txt'));
     await box.client({ daemon: false }).edit({ path: 'a.txt', oldText: 'one', newText: '1' });
     expect(box.tree()).toEqual({ 'a.txt': '1\ntheirs\n' });
   },

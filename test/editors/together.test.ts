@@ -130,7 +130,8 @@ test.skipIf(!isInstalled('hx', [24, 3]) || !isInstalled('tmux', [3, 0], '-V'))(
     tmux('send-keys', 'Escape');
     await onScreen(/NOR/);
     tmux('send-keys', ':w!', 'Enter');
-    await until(() => box.text('a.md') === '😀!1\ntwo\na\nb\nc\n');
+    // Helix moves the file aside as it saves.
+    await until(() => box.textIfAny('a.md') === '😀!1\ntwo\na\nb\nc\n');
   },
 );
 

@@ -28,7 +28,7 @@ function flagFields(...names: string[]) {
 
 /** What a command sets by itself, or only `stet call` sends. */
 const withoutFlag = {
-  read: ['values'],
+  read: ['decode', 'values'],
   edit: ['folder', 'gitDiff'],
   undo: ['gitDiff'],
   changes: ['subscribe'],
@@ -44,10 +44,10 @@ test.each(Object.keys(requests))('flags cover %s', (method) => {
 /** A tool takes these, but its definition leaves them out, since a definition costs tokens in every turn. */
 const unlisted = {
   outline: 'encoding uri',
-  read: 'all column columns conflict count declaredIn document flags occurrence oldText outside pattern query regex row task uri uses values where within',
+  read: 'column columns conflict count declaredIn decode document flags oldText outside pattern query regex row task uri uses values where',
   locate:
-    'all cell column columns conflict count declaredIn document encoding lines occurrence outside query range row section table task uri where wholeLines within',
-  edit: 'align budget count declaredIn fold folder gitDiff label query range requestId seen task tolerance typecheck uri waitMs',
+    'all cell column columns conflict count document encoding lines occurrence outside query range row section table task uri where wholeLines within',
+  edit: 'align budget count fold folder gitDiff label query range requestId seen task tolerance typecheck uri waitMs',
 };
 
 test.each(toolDefinitions)('the $name tool lists the fields of its request', ({ name, inputSchema }) => {

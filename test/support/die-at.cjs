@@ -5,6 +5,8 @@ const [name, n] = process.env.DIE_AT.split(' ');
 const real = fs[name];
 let calls = 0;
 fs[name] = (...args) => {
-  if (++calls === Number(n)) process.kill(process.pid, 'SIGKILL');
+  // Whether the lock has a spare file to rename depends on what ran before.
+  const counts = !args.some((arg) => String(arg).endsWith('lock.spare'));
+  if (counts && ++calls === Number(n)) process.kill(process.pid, 'SIGKILL');
   return real(...args);
 };

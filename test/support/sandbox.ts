@@ -14,6 +14,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { Stet, StetError } from '../../server/client/index.ts';
+import { bytesOf } from '../../server/disk/files.ts';
 
 export const bin = resolve('dist/stet.cjs');
 
@@ -36,6 +37,8 @@ export function openSandbox(files: Record<string, string | Buffer> = {}) {
       writeFileSync(join(root, name), content);
     },
     text: (name) => readFileSync(join(root, name), 'utf8'),
+    /** For a file that another program may be saving. */
+    textIfAny: (name) => bytesOf(join(root, name))?.toString(),
     bytes: (name) => readFileSync(join(root, name)),
     /** Every file's text, by path. */
     tree: (folder = root) =>

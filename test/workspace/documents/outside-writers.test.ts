@@ -11,10 +11,16 @@ afterEach(() => vi.restoreAllMocks());
 const onWindows = process.platform === 'win32';
 const atStart = (path, newText = 'ours') => ({ path, at: 'start' as const, newText });
 
-/** Has others act just before and just after the first rename of a commit. */
+/** Has others act just before and just after a commit first renames a file into the workspace. */
 function aroundRename(before, after) {
   const rename = fs.renameSync;
-  vi.spyOn(fs, 'renameSync').mockImplementationOnce((from, to) => (before(), rename(from, to), after()));
+  const spy = vi.spyOn(fs, 'renameSync').mockImplementation((from, to) => {
+    if (!String(to).endsWith('.txt')) return rename(from, to);
+    spy.mockRestore();
+    before();
+    rename(from, to);
+    after();
+  });
 }
 
 describe('during a commit', () => {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { createTools } from '../../../server/client/index.ts';
 import { stateFolder } from '../../../server/install/folders.ts';
+import { beforeCall } from '../../support/before-call.ts';
 import { mcpClient } from '../../support/mcp.ts';
 import { bin, refusal, sandbox, until } from '../../support/sandbox.ts';
 
@@ -11,17 +12,11 @@ afterEach(() => vi.restoreAllMocks());
 
 const edit = { path: 'a.txt', oldText: 'one', newText: '1' };
 
-/** Calls `action` just before the first call of a function of `fs`. */
-function before(name, action) {
-  const real = fs[name];
-  vi.spyOn(fs, name).mockImplementationOnce((...args) => (action(), real(...args)));
-}
-
 test('an edit that is cancelled while its files are staged does not land', async () => {
   const files = Object.fromEntries(Array.from({ length: 100 }, (_, i) => [`${i}.txt`, 'one\n']));
   const box = sandbox(files);
   const cancel = new AbortController();
-  before('fsyncSync', () => cancel.abort());
+  beforeCall('fsyncSync', () => cancel.abort());
   const stet = box.client({ daemon: false });
   const error = await refusal(stet.edit({ ...edit, path: undefined, glob: '*', all: true }, cancel));
   expect([error.code, box.tree(), (await stet.history()).transactions]).toEqual([-32800, files, []]);
@@ -31,7 +26,7 @@ test('an edit that is cancelled in its commit lands, and the next answer says so
   const box = sandbox({ 'a.txt': 'one\n', 'b.txt': 'b\n' });
   const tools = createTools(box.client({ daemon: false }));
   const cancel = new AbortController();
-  before('renameSync', () => cancel.abort());
+  beforeCall('renameSync', () => cancel.abort(), box.path('a.txt'));
   await tools.call('edit', edit, cancel);
   await tools.call('read', { path: 'b.txt' }, cancel);
   expect(box.text('a.txt')).toBe('1\n');
