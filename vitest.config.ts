@@ -3,7 +3,7 @@ import { defaultExclude, defineConfig } from 'vitest/config';
 const UNIT_TESTS = 'test/**/*.unit.test.ts';
 const timeouts = { testTimeout: 60_000, hookTimeout: 120_000 };
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     projects: [
       // These import the source, so they need no build and start no daemon.
@@ -13,6 +13,7 @@ export default defineConfig({
           include: [UNIT_TESTS],
           // Files share a process, so that the source and each grammar are loaded once.
           isolate: false,
+          env: { STET_MODE: mode },
           setupFiles: ['test/support/engine.ts'],
           ...timeouts,
         },
@@ -28,4 +29,4 @@ export default defineConfig({
       },
     ],
   },
-});
+}));

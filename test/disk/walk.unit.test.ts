@@ -6,6 +6,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { walk } from '../../server/disk/walk.ts';
+import { trialCount } from '../support/random.ts';
 
 let base: string;
 let root: string;
@@ -180,7 +181,7 @@ test.skipIf(process.platform !== 'linux').each([false, true])(
         write({ '.git/info/exclude': excluded.join('\n') });
         expect(walked()).toEqual(listedByGit());
       }),
-      { seed: 1, numRuns: Number(process.env.STET_TRIALS ?? 100) },
+      { seed: 1, numRuns: Number(process.env.STET_TRIALS ?? trialCount(100)) },
     );
   },
   600_000,

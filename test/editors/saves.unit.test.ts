@@ -7,6 +7,7 @@ import { partOfRevert, withoutTyping } from '../../server/workspace/editors/save
 import { carry, type Hunk } from '../../server/workspace/review/hunks.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { readAsset } from '../support/assets.ts';
+import { trialCount } from '../support/random.ts';
 
 const grammars = new Grammars(readAsset);
 
@@ -78,7 +79,7 @@ test("reverting every hunk takes out all of an agent's changes, and keeps typing
       expect(reverted.replace(/^typed.*\n/gm, '')).toBe(start.join(''));
       expect((reverted.match(/^typed.*\n/gm) ?? []).toSorted()).toEqual(typed.toSorted());
     }),
-    { seed: 3, numRuns: 2000 },
+    { seed: 3, numRuns: trialCount(2000) },
   );
 });
 

@@ -3,7 +3,7 @@
 import { expect, test } from 'vitest';
 import { mergeLines } from '../../server/operations/merge.ts';
 import { grammars } from '../support/operate.ts';
-import { seeded } from '../support/random.ts';
+import { seeded, trialCount } from '../support/random.ts';
 
 type Fields = [string, string][];
 type Model = { name: string; fields: Fields }[];
@@ -106,7 +106,7 @@ function trial(seed: number) {
 
 /** Seeds of cases that the short run would miss. */
 const RARE = [1067, 1245, 1884, 3056, 4297, 15050];
-const trials = Number(process.env.STET_TRIALS ?? 1000);
+const trials = Number(process.env.STET_TRIALS ?? trialCount(1000));
 
 test('each change goes to its own block, or the undo refuses', { timeout: 600_000 }, async () => {
   const wrong: unknown[] = [];

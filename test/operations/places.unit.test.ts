@@ -6,7 +6,7 @@ import { Rebase } from '../../server/operations/rebase.ts';
 import { applyChanges } from '../../server/text/changes.ts';
 import { diffLines } from '../../server/text/diff.ts';
 import { grammars } from '../support/operate.ts';
-import { seeded } from '../support/random.ts';
+import { seeded, trialCount } from '../support/random.ts';
 
 type Model = { name: string; fields: [string, string][] }[];
 
@@ -96,7 +96,7 @@ const ways = {
   },
 };
 
-const trials = Number(process.env.STET_TRIALS ?? 1000);
+const trials = Number(process.env.STET_TRIALS ?? trialCount(1000));
 
 test.each(Object.keys(ways))(
   '%s writes in the block that was meant, or refuses',

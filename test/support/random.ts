@@ -9,3 +9,8 @@ export function seeded(seed: number) {
   const below = (limit: number) => Math.floor(next() * limit);
   return { next, below, pick: <T>(items: readonly T[]): T => items[below(items.length)] };
 }
+
+/** How many trials a property gets. `npm run test:unit` makes the first tenth of those that `npm test` makes. */
+export function trialCount(full: number): number {
+  return process.env.STET_MODE === 'quick' ? Math.ceil(full / 10) : full;
+}

@@ -9,6 +9,7 @@ import { outline, problems } from '../../server/syntax/structure.ts';
 import { OutOfTime } from '../../server/text/deadline.ts';
 import { limits } from '../../server/text/limits.ts';
 import { grammars, operate } from '../support/operate.ts';
+import { trialCount } from '../support/random.ts';
 
 const YAML = `# top
 a: &x
@@ -89,9 +90,12 @@ test('re-reading one YAML entry agrees with a full parse', { timeout: 600_000 },
         if (whole.problems.length === 0) [old, earlier] = [text, updated ?? whole];
       }
     }),
-    { seed: Number(process.env.STET_SEED ?? 4), numRuns: 300 * Number(process.env.STET_FUZZ ?? 1) },
+    {
+      seed: Number(process.env.STET_SEED ?? 4),
+      numRuns: trialCount(300) * Number(process.env.STET_FUZZ ?? 1),
+    },
   );
-  expect(updates).toBeGreaterThan(100);
+  expect(updates).toBeGreaterThan(trialCount(100));
 });
 
 function allow(parseMs) {

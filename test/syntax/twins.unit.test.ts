@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { readAsset } from '../support/assets.ts';
 import { grammars, operate } from '../support/operate.ts';
+import { trialCount } from '../support/random.ts';
 
 const SUFFIX = '-twin';
 const twin = (name) => name + SUFFIX;
@@ -66,7 +67,8 @@ const cases = readdirSync('test/cases')
 const languageOf = ({ path, before }) => grammars.languageOf(path, before).id;
 
 test.each([...new Set(cases.map(languageOf))])('the twin of %s passes its cases', async (id) => {
-  for (const each of cases.filter((one) => languageOf(one) === id)) {
+  const own = cases.filter((one) => languageOf(one) === id);
+  for (const each of own.slice(0, trialCount(own.length))) {
     const { path, before, force } = each;
     const edits = each.edits ?? [each.edit];
     const twinEdits = edits.map((edit) =>

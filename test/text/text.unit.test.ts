@@ -9,8 +9,9 @@ import { Content, versionOf } from '../../server/text/content.ts';
 import { differingLines, diffLines, tighten } from '../../server/text/diff.ts';
 import { Lines, splitLines, splitsCharacter } from '../../server/text/lines.ts';
 import { unifiedDiff } from '../../server/text/unified.ts';
+import { trialCount } from '../support/random.ts';
 
-const check = (property) => fc.assert(property, { seed: 7, numRuns: 1500 });
+const check = (property) => fc.assert(property, { seed: 7, numRuns: trialCount(1500) });
 const textOf = (units) => fc.string({ unit: fc.constantFrom(...units), maxLength: 40, size: 'max' });
 const text = textOf(['a', 'b', 'c', ' ', '\n', '\n', '😀', '😁']);
 const cuts = (inserts) => fc.array(fc.tuple(fc.nat(), fc.nat(), inserts), { maxLength: 4 });
@@ -108,7 +109,7 @@ describe('diffs', () => {
     const edit = fc.tuple(fc.nat(2999), fc.constantFrom('', 'new\n', 'a\nb\n'), fc.nat(2));
     for (const edits of fc.sample(fc.uniqueArray(edit, { selector: ([at]) => at }), {
       seed: 7,
-      numRuns: 30,
+      numRuns: trialCount(30),
     })) {
       const index = new Lines(before);
       const changes = edits

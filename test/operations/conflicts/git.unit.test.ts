@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { outline } from '../../../server/syntax/structure.ts';
 import { grammars, operate } from '../../support/operate.ts';
-import { seeded } from '../../support/random.ts';
+import { seeded, trialCount } from '../../support/random.ts';
 
 const FLAGS = { ours: '--ours', theirs: '--theirs', both: '--union' };
 
@@ -23,7 +23,7 @@ test.each([[[]], [['--diff3']], [['--marker-size=12']]])('git merge-file %j', as
   const changed = (side) => (line) =>
     ['', `${side}_${line}`, `${line}${side}()\n`][Math.floor(next() * 8)] ?? line;
   let conflicts = 0;
-  for (let round = 0; round < 8; round++) {
+  for (let round = 0; round < trialCount(8); round++) {
     writeFileSync(join(folder, 'base'), base.join(''));
     for (const side of ['ours', 'theirs'])
       writeFileSync(join(folder, side), base.map(changed(side)).join(''));
@@ -38,5 +38,5 @@ test.each([[[]], [['--diff3']], [['--marker-size=12']]])('git merge-file %j', as
       expect(text).toBe(merge(flag).stdout);
     }
   }
-  expect(conflicts).toBeGreaterThan(8);
+  expect(conflicts).toBeGreaterThan(trialCount(8));
 });

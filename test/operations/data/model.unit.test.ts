@@ -11,8 +11,9 @@ import { dataStructure } from '../../../server/syntax/data/structure.ts';
 import { extendPath, parsePath } from '../../../server/syntax/data/path.ts';
 import { grammars, operate } from '../../support/operate.ts';
 import { hasPublicSuite } from '../../support/public.ts';
+import { trialCount } from '../../support/random.ts';
 
-const ROUNDS = Number(process.env.STET_DATA_ROUNDS ?? 120);
+const ROUNDS = Number(process.env.STET_DATA_ROUNDS ?? trialCount(120));
 
 const isObject = (value) => typeof value === 'object' && value !== null && !(value instanceof Date);
 const spell = (path) => path.reduce(extendPath, '');

@@ -3,6 +3,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { operate } from '../../support/operate.ts';
+import { trialCount } from '../../support/random.ts';
 
 const IDS = ['1', '2', '3', '4'];
 const text = fc.constantFrom('x', 'a,b', 'a;b', 'a\tb', '"q"', 'two\nlines', ' edge ', '', '1.5');
@@ -58,5 +59,5 @@ test('any transaction leaves the cells that it should', async () => {
       expect(comparable(rows)).toEqual(comparable(wanted));
     },
   );
-  await fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: trialCount(300) });
 });

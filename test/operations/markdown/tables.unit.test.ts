@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { locateMeant } from '../../../server/operations/locate.ts';
 import { tableTarget } from '../../../server/operations/markdown/table.ts';
 import { grammars, locating, operate } from '../../support/operate.ts';
+import { trialCount } from '../../support/random.ts';
 
 const scale = Number(process.env.STET_FUZZ ?? 1);
 const seed = Number(process.env.STET_SEED ?? 4);
@@ -142,9 +143,9 @@ test('any transaction on any shape of table leaves the cells that it should, or 
       expect(remark.parse(result.text).children).toHaveLength(remark.parse(text).children.length);
       expect(result.text.endsWith('\n')).toBe(text.endsWith('\n'));
     }),
-    { seed, numRuns: 250 * scale },
+    { seed, numRuns: trialCount(250) * scale },
   );
-  expect(landed).toBeGreaterThan(150 * scale);
+  expect(landed).toBeGreaterThan(trialCount(150) * scale);
 });
 
 test('setting a cell changes one line', async () => {
@@ -156,6 +157,6 @@ test('setting a cell changes one line', async () => {
       expect(after.split('\n').toSpliced(n + 4, 1)).toEqual(before.split('\n').toSpliced(n + 4, 1));
       expect((await read(after, edit)).value).toBe(text);
     }),
-    { seed, numRuns: 150 * scale },
+    { seed, numRuns: trialCount(150) * scale },
   );
 });

@@ -5,10 +5,10 @@ import { describe, expect, test } from 'vitest';
 import { parsePatch } from '../../../server/operations/patch/parse.ts';
 import { Refusal } from '../../../server/operations/refusal.ts';
 import { operate } from '../../support/operate.ts';
-import { seeded } from '../../support/random.ts';
+import { seeded, trialCount } from '../../support/random.ts';
 import { hasPublicSuite } from '../../support/public.ts';
 
-const RUNS = Number(process.env.STET_RUNS ?? 1000);
+const RUNS = Number(process.env.STET_RUNS ?? trialCount(1000));
 
 const outline = (patch: string, path?: string) => {
   const steps = parsePatch(patch, path);

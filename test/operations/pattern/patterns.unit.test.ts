@@ -10,8 +10,9 @@ import { documentPieces } from '../../../server/syntax/lexer/index.ts';
 import { Source } from '../../../server/syntax/source.ts';
 import { tokenize, tokensIn } from '../../../server/syntax/tokens.ts';
 import { grammars, locating, operate } from '../../support/operate.ts';
+import { trialCount } from '../../support/random.ts';
 
-const runs = { seed: 7, numRuns: Number(process.env.STET_RUNS ?? 1500) };
+const runs = { seed: 7, numRuns: Number(process.env.STET_RUNS ?? trialCount(1500)) };
 const SLOW = 600_000;
 
 const BITS = [

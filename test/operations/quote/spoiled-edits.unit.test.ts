@@ -7,10 +7,10 @@ import { quoteTarget } from '../../../server/operations/quote/target.ts';
 import { Refusal } from '../../../server/operations/refusal.ts';
 import { applyChanges, overlaps } from '../../../server/text/changes.ts';
 import { grammars, locating } from '../../support/operate.ts';
-import { seeded } from '../../support/random.ts';
+import { seeded, trialCount } from '../../support/random.ts';
 import { editsOf, fixedInputs, installedInputs, sideOf, SPOILERS } from '../../support/spoil.ts';
 
-const EDITS = Number(process.env.STET_EDITS ?? 1000);
+const EDITS = Number(process.env.STET_EDITS ?? trialCount(1000));
 const PER_FILE = Math.min(100, EDITS / 50);
 /** One misquoted name, number or operator is tried for this many spoiled edits. */
 const PER_MISQUOTE = 4;

@@ -3,11 +3,11 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { outline } from '../../../server/syntax/structure.ts';
 import { grammars } from '../../support/operate.ts';
-import { seeded } from '../../support/random.ts';
+import { seeded, trialCount } from '../../support/random.ts';
 
 const SAMPLES = 'test/fixtures/languages';
 const SLIPS = ['', '\n', '{', '}', '(', ')', '"', '#', ';', ' x ', '<', '/*', '@'];
-const ROUNDS = 25;
+const ROUNDS = trialCount(25);
 
 test.each(readdirSync(SAMPLES).filter((name) => name.startsWith('sample.')))(
   'incremental and fresh parses of %s give one outline',

@@ -12,6 +12,7 @@ import { contents } from '../../../server/syntax/markdown/sections.ts';
 import { enclosing, outline, problems } from '../../../server/syntax/structure.ts';
 import { grammars } from '../../support/operate.ts';
 import { hasPublicSuite } from '../../support/public.ts';
+import { trialCount } from '../../support/random.ts';
 
 const scale = Number(process.env.STET_FUZZ ?? 1);
 const seed = Number(process.env.STET_SEED ?? 4);
@@ -162,7 +163,7 @@ describe('parsing by blocks', () => {
           expect(source.get(contents)).toEqual(blank.withText(source.text).get(contents));
         }
       }),
-      { seed, numRuns: 60 * scale },
+      { seed, numRuns: trialCount(60) * scale },
     );
   });
 
@@ -200,7 +201,7 @@ test('a title reads as it does to remark', () => {
       // No quick way reads an entity.
       expect(`${plainText(`${parts.join('')} z`)} &`).toBe(plainText(`${parts.join('')} z &amp;`));
     }),
-    { seed, numRuns: 500 * scale },
+    { seed, numRuns: trialCount(500) * scale },
   );
 });
 
@@ -219,7 +220,7 @@ describe('the row parser', () => {
           expect(`${opened ? '|' : ''}${cells.join('|')}${closed ? '|' : ''}`).toBe(row.slice(0, to));
         }
       }),
-      { seed, numRuns: 200 * scale },
+      { seed, numRuns: trialCount(200) * scale },
     );
   });
 
@@ -233,7 +234,7 @@ describe('the row parser', () => {
           expect(splitRow(line, 0, line.length).cells.map(fromCell)).toEqual([value]);
         },
       ),
-      { seed, numRuns: 2000 * scale },
+      { seed, numRuns: trialCount(2000) * scale },
     );
   });
 });
