@@ -137,7 +137,8 @@ export class Log<H extends object> {
   }
 
   private list(): Volume<H>[] {
-    const names = namesIn(this.folder)
+    // Every edit looks into a log that mostly has no folder, and an exception costs more than this check.
+    const names = (this.volumes.size > 0 || fs.existsSync(this.folder) ? namesIn(this.folder) : [])
       .filter((name) => /^\d{8}\.log$/.test(name))
       .sort();
     this.volumes = new Map(

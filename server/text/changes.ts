@@ -17,7 +17,8 @@ export function ordered<C extends Span>(changes: readonly C[]): C[] {
   return changes.toSorted((a, b) => a.from - b.from || a.to - b.to);
 }
 
-export function applyChanges(text: string, changes: ChangeSet): string {
+/** If the result equals `likely`, that is given, since comparing a long text is much quicker than copying it. */
+export function applyChanges(text: string, changes: ChangeSet, likely?: string): string {
   const pieces: string[] = [];
   let at = 0;
   for (const { from, to, insert } of changes) {
@@ -27,7 +28,12 @@ export function applyChanges(text: string, changes: ChangeSet): string {
     at = to;
   }
   pieces.push(text.slice(at));
-  return pieces.join('');
+  return likely !== undefined && spell(pieces, likely) ? likely : pieces.join('');
+}
+
+function spell(pieces: readonly string[], whole: string): boolean {
+  let at = 0;
+  return pieces.every((piece) => whole.slice(at, (at += piece.length)) === piece) && at === whole.length;
 }
 
 /** Where each change's inserted text stands once all are applied. */

@@ -100,7 +100,7 @@ export class Content {
   }
 
   /** Splices changes of `text` into the bytes. Gives the character that the encoding lacks, if any. */
-  edit(changes: ChangeSet): Content | { unencodable: string } {
+  edit(changes: ChangeSet, likelyText?: string): Content | { unencodable: string } {
     if (changes.length === 0) return this;
     const { codec, bom } = this.conventions;
     const rawChanges = this.withEndings(changes);
@@ -118,7 +118,7 @@ export class Content {
     }
     pieces.push(this.bytes.subarray(kept));
     const bytes = Buffer.concat(pieces);
-    const raw = applyChanges(this.raw, rawChanges);
+    const raw = applyChanges(this.raw, rawChanges, likelyText);
     // A stray byte may join what now follows it into a character, so such text is read afresh.
     if (this.hasStrays || rawChanges.some(({ insert }) => !insert.isWellFormed()))
       return new Content(bytes, codec.decode(bytes.subarray(bom)), this.conventions);

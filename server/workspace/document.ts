@@ -62,7 +62,7 @@ export function edited(
   tried?: Source,
 ): { document: Document; changes: ChangeSet } | Refusal {
   const tight = tighten(source.lines, given);
-  const next = content.edit(tight);
+  const next = content.edit(tight, tried?.text);
   if (!(next instanceof Content))
     return unencodable(next.unencodable, content.conventions.codec, content.conventions.guessed);
   // A CR that comes to stand before an LF becomes part of a line ending, and so leaves the text.
