@@ -9,10 +9,10 @@ import { versionOf } from '../text/content.ts';
 import { addTo } from '../text/lists.ts';
 import { applyDelta, deltaOf, type Delta, type Part } from './byte-delta.ts';
 import type { Entry } from './commit.ts';
-import { bytesOf, inFolder, namesIn, statOf } from './files.ts';
+import { bytesOf, namesIn, statOf } from './files.ts';
 import { DAY_MS, type Retention } from './log.ts';
 import { headOf } from './readable.ts';
-import { overwrite } from './reuse.ts';
+import { openNew, overwrite } from './reuse.ts';
 
 const FORMAT = 2;
 const MAX_DEPTH = 500;
@@ -115,7 +115,7 @@ export class LargeVersions {
   }
 
   private write(version: string, header: Header, data: Buffer): void {
-    const fd = inFolder(this.folder, () => fs.openSync(join(this.folder, version), 'w', 0o600));
+    const fd = openNew(this.folder, join(this.folder, version));
     try {
       for (const piece of [`${JSON.stringify(header)}\n`, data]) fs.writeFileSync(fd, piece);
     } finally {

@@ -1,7 +1,7 @@
-// Small files that every edit writes, such as its lock's, are used again and not made anew.
+// The files that every edit writes, such as its lock's, are used again or made ahead.
 // On ext4, making a file soon after removing others, or emptying one, can take as long as a sync.
 import fs from 'node:fs';
-import { succeeds } from './files.ts';
+import { inFolder, succeeds } from './files.ts';
 
 /** Writes a private file from its start, and cuts off what is left of its old text. */
 export function overwrite(path: string, text: string): void {
@@ -20,6 +20,15 @@ export function takeSpare(folder: string, path: string): boolean {
     fs.utimesSync(spareOf(folder), new Date(), new Date());
     fs.renameSync(spareOf(folder), path);
   });
+}
+
+/** Opens a new private file of a folder for writing. It was made ahead if it could be, and the next one now is. */
+export function openNew(folder: string, path: string, flags = 0): number {
+  const { O_WRONLY, O_CREAT, O_TRUNC } = fs.constants;
+  const making = succeeds(() => fs.renameSync(spareOf(folder), path)) ? 0 : O_CREAT | O_TRUNC;
+  const fd = inFolder(folder, () => fs.openSync(path, O_WRONLY | making | flags, 0o600));
+  fs.open(spareOf(folder), 'wx', 0o600, (error, spare) => error || fs.close(spare, () => {}));
+  return fd;
 }
 
 /** Makes `path` from a folder's spare file, with this text. The caller keeps other processes from that spare. */

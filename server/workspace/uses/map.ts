@@ -27,7 +27,7 @@ const NAMES_PER_FILE = 8;
 /** A name is worth showing if it has this share of the users of its file's best name. */
 const LEAST_SHARE = 0.1;
 /** So many characters are parsed for the most used names, which keeps a cold map to a second or two. */
-const PARSED_CHARACTERS = 1_000_000;
+const PARSED_CHARACTERS = 700_000;
 /** In tokens: fewer hold no item. */
 const LEAST_ROOM = 20;
 
