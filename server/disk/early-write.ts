@@ -4,8 +4,9 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { givePermissions, type Permissions } from './durable.ts';
-import { succeeds } from './files.ts';
-import { openNew } from './reuse.ts';
+import { inFolder, succeeds } from './files.ts';
+
+const { O_WRONLY, O_CREAT, O_EXCL, O_SYNC } = fs.constants;
 
 /** The folders that this process has cleared of what dead ones left. */
 const cleared = new Set<string>();
@@ -46,7 +47,7 @@ export class EarlyWrite {
     if (!cleared.has(folder)) fs.rmSync(folder, { recursive: true, force: true });
     cleared.add(folder);
     // One call writes and syncs, since a second would have to wait for this thread.
-    const fd = openNew(folder, this.path, fs.constants.O_SYNC);
+    const fd = inFolder(folder, () => fs.openSync(this.path, O_WRONLY | O_CREAT | O_EXCL | O_SYNC, 0o600));
     try {
       givePermissions(fd, this.like);
       const written = await new Promise((done) =>

@@ -23,10 +23,10 @@ export function takeSpare(folder: string, path: string): boolean {
 }
 
 /** Opens a new private file of a folder for writing. It was made ahead if it could be, and the next one now is. */
-export function openNew(folder: string, path: string, flags = 0): number {
+export function openNew(folder: string, path: string): number {
   const { O_WRONLY, O_CREAT, O_TRUNC } = fs.constants;
   const making = succeeds(() => fs.renameSync(spareOf(folder), path)) ? 0 : O_CREAT | O_TRUNC;
-  const fd = inFolder(folder, () => fs.openSync(path, O_WRONLY | making | flags, 0o600));
+  const fd = inFolder(folder, () => fs.openSync(path, O_WRONLY | making, 0o600));
   fs.open(spareOf(folder), 'wx', 0o600, (error, spare) => error || fs.close(spare, () => {}));
   return fd;
 }
