@@ -27,6 +27,11 @@ export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=100');
 }
 
+/** Most of an edit's code runs once for each edit, and would stay in the interpreter for a long time. */
+export function compileEagerly(): void {
+  setFlagsFromString('--always-sparkplug');
+}
+
 export function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
   (runInNewContext('gc') as () => void)();

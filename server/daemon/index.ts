@@ -10,7 +10,7 @@ import { lock } from '../disk/lock.ts';
 import { serve } from '../lsp/serve.ts';
 import { addressOf, type Address } from '../install/address.ts';
 import { withTimeout } from '../workspace/jobs.ts';
-import { keepHeapSmall } from './engine.ts';
+import { compileEagerly, keepHeapSmall } from './engine.ts';
 import { keepMemorySmall } from './memory.ts';
 import { storeReview } from '../workspace/review/stored.ts';
 import { openWorkspace } from './open.ts';
@@ -33,6 +33,7 @@ export async function runDaemon(root: string): Promise<void> {
     process.platform === 'win32' ? 0 : lstatOf(address.socket)?.ino;
   const inode = inodeOfSocket();
   keepHeapSmall();
+  compileEagerly();
   const workspace = openWorkspace(root);
   workspace.buffers.roster.keepIn(join(address.folder, `${address.name}.editors`));
   const saveReview = storeReview(

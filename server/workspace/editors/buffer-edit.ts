@@ -1,5 +1,5 @@
 // An edit of one buffer, and how to tell what became of it.
-import { bytesOf } from '../../disk/files.ts';
+import { holds } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { withoutBom } from '../../text/bom.ts';
 import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
@@ -42,7 +42,7 @@ export function bomOf(raw: string): string {
 }
 
 export function isOnDisk({ overlay, after }: BufferEdit): boolean {
-  return bytesOf(overlay.real)?.equals(after.content.bytes) ?? false;
+  return holds(overlay.real, after.content.bytes);
 }
 
 export function changesBetween(before: string, after: string): ChangeSet {

@@ -90,11 +90,11 @@ export async function edit(
   return check.report(hasGlob ? { ...outcome, total: outcome.total ?? 0 } : outcome);
 }
 
-/** An editor may save its own buffer's file, so that one is left to the commit. */
+/** With unsaved typing, the file gets other bytes than the draft has. */
 function earlyWriteOf(
   parts: Pick<Parts, 'writes'>,
   { before, changes, document }: Draft,
 ): EarlyWrite | undefined {
-  if (!EarlyWrite.isSupported || changes.length === 0 || !before.stats || before.owner) return undefined;
+  if (!EarlyWrite.isSupported || changes.length === 0 || !before.stats || before.unsaved) return undefined;
   return new EarlyWrite(parts.writes.earlyFolder, document!.content.bytes, before.stats);
 }
