@@ -137,6 +137,10 @@ export class Stet {
       const { pid } = (await channel.request('stet/stop', {})) as Results['stet/stop'];
       await channel.closed;
       return pid;
+    } catch (error) {
+      // A daemon that is dying still takes a connection, and then drops it.
+      if (error instanceof Disconnected) return undefined;
+      throw error;
     } finally {
       release();
     }
