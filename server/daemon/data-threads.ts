@@ -8,7 +8,7 @@ import { packageFile } from '../install/package.ts';
 import type { DataFormat, Parsed } from '../syntax/data/node.ts';
 import { unpack, type Batch, type Summary } from '../syntax/data/packed.ts';
 import { unparsed } from '../syntax/data/tree.ts';
-import { finishInSlices } from '../syntax/yielding.ts';
+import { finishInSlices } from '../text/turns.ts';
 
 /** An edit parses its file twice, and more edits tend to follow, so a thread waits this long for another text. */
 const IDLE_MS = 3000;

@@ -8,7 +8,8 @@ export interface Delta {
   readonly data: Buffer;
 }
 
-const BLOCK = 4096;
+/** Equal stretches are measured in blocks of each size in turn, since one comparison costs more to start than to run. */
+const BLOCKS = [256 * 1024, 4096];
 /** So many equal bytes are taken to show where the two are in step again. */
 const PROBE = 48;
 /** Past this many, the rest is stored whole. */
@@ -59,9 +60,9 @@ export function applyDelta(base: readonly Buffer[], { parts, data }: Delta): Buf
 export function sharedLength(a: Buffer, aFrom: number, b: Buffer, bFrom: number): number {
   const most = Math.min(a.length - aFrom, b.length - bFrom);
   let size = 0;
-  const isBlockEqual = (): boolean =>
-    a.compare(b, bFrom + size, bFrom + size + BLOCK, aFrom + size, aFrom + size + BLOCK) === 0;
-  while (size + BLOCK <= most && isBlockEqual()) size += BLOCK;
+  const isEqualFor = (block: number): boolean =>
+    a.compare(b, bFrom + size, bFrom + size + block, aFrom + size, aFrom + size + block) === 0;
+  for (const block of BLOCKS) while (size + block <= most && isEqualFor(block)) size += block;
   while (size < most && a[aFrom + size] === b[bFrom + size]) size++;
   return size;
 }

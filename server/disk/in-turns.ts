@@ -1,7 +1,6 @@
 // Many small file operations, done so that other requests get their turn.
-import { letOthersIn } from '../text/turns.ts';
+import { letOthersIn, SLICE_MS } from '../text/turns.ts';
 
-const SLICE_MS = 8;
 /** Enough to keep the thread pool busy, and few enough that another request's work does not queue for long. */
 const AT_ONCE = 8;
 
@@ -14,7 +13,7 @@ export async function inTurns<T>(
   for (const [index, item] of items.entries()) {
     action(item, index);
     if (performance.now() - since < SLICE_MS) continue;
-    await letOthersIn(since);
+    await letOthersIn();
     since = performance.now();
   }
 }

@@ -1,5 +1,6 @@
 // Large contents by version, one file each: a line of JSON, then data. A file's first version is a snapshot, and each
 // later one a delta. They have a budget of their own, so that a big file never costs the small ones their undo.
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -50,15 +51,22 @@ export class LargeVersions {
     private readonly retention: Retention,
   ) {}
 
-  store({ content, base, path }: Stored): void {
-    if (this.headerOf(content.version)) return;
-    const pointer =
-      path === undefined ? undefined : join(this.folder, `${versionOf(Buffer.from(path))}.last`);
-    const earlier =
-      base && this.headerOf(base.version) ? base : this.entryOf(pointer && bytesOf(pointer)?.toString());
-    if (!earlier || !this.storeDelta(content, earlier)) this.storeSnapshot(content);
-    if (pointer) overwrite(pointer, content.version);
-    if (this.sincePruning++ % PRUNE_EVERY === 0) this.prune();
+  store(stored: Stored): void {
+    if (!this.needsSnapshot(stored)) return;
+    const { bytes, version } = stored.content;
+    this.write(version, snapshotHeader(version), bytes);
+    this.noteSnapshot(stored);
+  }
+
+  /** As `store`, but a snapshot is written on another thread. */
+  async storeInTurns(stored: Stored): Promise<void> {
+    if (!this.needsSnapshot(stored)) return;
+    const { bytes, version } = stored.content;
+    const header = snapshotHeader(version);
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    await fs.promises.rename(await this.writeAside(header, bytes), join(this.folder, version));
+    this.verified.set(version, header);
+    this.noteSnapshot(stored);
   }
 
   /** The bytes of a version, if they are stored and still hash to it. */
@@ -75,7 +83,13 @@ export class LargeVersions {
     return bytes;
   }
 
-  private entryOf(version: string | undefined): Entry | undefined {
+  /** The file that names the last version that was stored of a path. */
+  private pointerOf(path: string): string {
+    return join(this.folder, `${versionOf(Buffer.from(path))}.last`);
+  }
+
+  private lastOf(path: string | undefined): Entry | undefined {
+    const version = path === undefined ? undefined : bytesOf(this.pointerOf(path))?.toString();
     const bytes = version === undefined ? undefined : this.load(version);
     return bytes && { bytes, version: version! };
   }
@@ -96,22 +110,45 @@ export class LargeVersions {
     return true;
   }
 
-  private storeSnapshot({ bytes, version }: Entry): void {
-    const header = { format: FORMAT, snapshot: version, depth: 0 };
-    this.write(version, header, bytes);
-    this.sincePruning = 0;
-    setTimeout(() => void this.compress(header, bytes).catch(() => {}), COMPRESS_MS).unref();
+  /** False if the version is stored already, or has now been stored as a delta. */
+  private needsSnapshot(stored: Stored): boolean {
+    const { content, base, path } = stored;
+    if (this.headerOf(content.version)) return false;
+    const earlier = base && this.headerOf(base.version) ? base : this.lastOf(path);
+    if (!earlier || !this.storeDelta(content, earlier)) return true;
+    this.noteStored(stored);
+    return false;
   }
 
-  private async compress(header: Header, bytes: Buffer): Promise<void> {
-    const path = join(this.folder, header.snapshot);
+  private noteStored({ content, path }: Stored): void {
+    if (path !== undefined) overwrite(this.pointerOf(path), content.version);
+    if (this.sincePruning++ % PRUNE_EVERY === 0) this.prune();
+  }
+
+  private noteSnapshot(stored: Stored): void {
+    this.sincePruning = 0;
+    this.noteStored(stored);
+    setTimeout(() => void this.compress(stored.content).catch(() => {}), COMPRESS_MS).unref();
+  }
+
+  private async compress({ bytes, version }: Entry): Promise<void> {
+    const path = join(this.folder, version);
     const data = await promisify(deflateRaw)(bytes, { level: 1, chunkSize: 1 << 20 });
-    const temporary = `${path}.${process.pid}`;
-    await fs.promises.writeFile(temporary, [`${JSON.stringify({ ...header, deflated: true })}\n`, data], {
-      mode: 0o600,
-    });
+    const temporary = await this.writeAside({ ...snapshotHeader(version), deflated: true }, data);
     if (statOf(path)) await fs.promises.rename(temporary, path);
     else await fs.promises.unlink(temporary);
+  }
+
+  /** Writes a snapshot under a name of its own, which this gives, so that nobody reads half of it. */
+  private async writeAside(header: Header, data: Buffer): Promise<string> {
+    const temporary = join(this.folder, `${header.snapshot}.${randomUUID()}`);
+    try {
+      await fs.promises.writeFile(temporary, [`${JSON.stringify(header)}\n`, data], { mode: 0o600 });
+    } catch (error) {
+      fs.rmSync(temporary, { force: true });
+      throw error;
+    }
+    return temporary;
   }
 
   private write(version: string, header: Header, data: Buffer): void {
@@ -161,6 +198,10 @@ export class LargeVersions {
       }
     }
   }
+}
+
+function snapshotHeader(version: string): Header {
+  return { format: FORMAT, snapshot: version, depth: 0 };
 }
 
 function snapshotOf(path: string): string | undefined {

@@ -2,6 +2,7 @@
 // in the same file of the log, where there is one. Large ones are kept apart.
 import { join } from 'node:path';
 import { versionOf } from '../text/content.ts';
+import { LARGE_BYTES, letOthersIn } from '../text/turns.ts';
 import { sharedLength } from './byte-delta.ts';
 import { LargeVersions, type Stored } from './large-versions.ts';
 import type { Line, Log, Volume } from './log.ts';
@@ -14,7 +15,8 @@ export interface VersionHeader {
   readonly depth?: number;
 }
 
-const LARGE_BYTES = 128 * 1024;
+/** A content of this size is kept apart from the log. */
+const APART_BYTES = 128 * 1024;
 const MAX_DEPTH = 200;
 const BLOCK = 4096;
 
@@ -32,10 +34,19 @@ export class Versions {
 
   /** Stores each content that is not stored yet. */
   store(contents: readonly Stored[]): void {
-    const isLarge = ({ content }: Stored): boolean => content.bytes.length >= LARGE_BYTES;
+    const isLarge = ({ content }: Stored): boolean => content.bytes.length >= APART_BYTES;
     const small = contents.filter((stored) => !isLarge(stored));
     if (small.length > 0) storeInLog(this.log, this.log.current(), small);
     for (const stored of contents.filter(isLarge)) this.large.store(stored);
+  }
+
+  /** Stores those that would hold up other requests in `store`, which follows, and reports any failure. */
+  async storeAhead(contents: readonly Stored[]): Promise<void> {
+    for (const stored of contents) {
+      if (stored.content.bytes.length < LARGE_BYTES) continue;
+      await this.large.storeInTurns(stored).catch(() => {});
+      await letOthersIn();
+    }
   }
 
   /** The bytes of a version, if they are stored and still hash to it. */

@@ -3,10 +3,11 @@ import type { Query, Tree } from 'web-tree-sitter';
 import { OutOfTime } from '../text/deadline.ts';
 import { limits } from '../text/limits.ts';
 import { splitsCharacter } from '../text/lines.ts';
+import { finishInSlices, runFor } from '../text/turns.ts';
 import type { Language } from './language.ts';
 import { isTrap, Runtime, type ReadAsset } from './runtime.ts';
 import type { ParseFailure } from './source.ts';
-import { finished, finishInSlices, mayWait, runFor, waitFor } from './yielding.ts';
+import { finished, mayWait, waitFor } from './yielding.ts';
 
 /** An incremental parse reads at scattered offsets, and each read copies a chunk into wasm memory, so chunks are small. */
 const CHUNK = 256;

@@ -60,6 +60,11 @@ export class Source {
     return (this.lineIndex ??= new Lines(this.text));
   }
 
+  /** Works out `lines` ahead of their use. */
+  *indexLines(): Generator<void, void> {
+    this.lineIndex ??= yield* Lines.inSteps(this.text);
+  }
+
   /** One level of this text's indentation, if it or its language shows one. */
   get indentUnit(): string | undefined {
     return (this.unit ??= { value: indentUnit(this.text) ?? this.language.indent }).value;

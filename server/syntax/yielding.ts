@@ -1,10 +1,8 @@
 // Lets synchronous code wait for a long parse without holding up other clients. Operations ask a source for its
 // tree as if that were free. Under `yielding`, a parse that turns out long stops them, runs in slices or on another
 // thread, and they start again with its result at hand. Anywhere else it runs at once, and gives the same result.
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { finishInSlices, runFor, SLICE_MS } from '../text/turns.ts';
 
-/** How long work runs before it lets other requests in. */
-export const SLICE_MS = 4;
 /** Work that needs more long parses than this does the rest at once, since each start repeats what came before. */
 const MAX_STARTS = 24;
 
@@ -114,34 +112,6 @@ export function inSlices<T>(kind: object, text: string, begin: () => Iterator<vo
   const first = runFor(current ? 3 * SLICE_MS : Infinity, steps);
   if (first.done) return first.value;
   return waitFor(kind, text, () => finishInSlices(steps));
-}
-
-/** Runs steps to their end, and lets other requests in every few milliseconds. */
-export async function finishInSlices<T>(steps: Iterator<void, T>): Promise<T> {
-  for (;;) {
-    await nextTurn();
-    const step = runFor(SLICE_MS, steps);
-    if (step.done) return step.value;
-  }
-}
-
-/** The items in turn, with other requests let in every few milliseconds. */
-export async function* paced<T>(items: Iterable<T>): AsyncGenerator<T> {
-  let end = performance.now() + SLICE_MS;
-  for (const item of items) {
-    yield item;
-    if (performance.now() < end) continue;
-    await nextTurn();
-    end = performance.now() + SLICE_MS;
-  }
-}
-
-/** Runs steps to their end, or for about `ms`. */
-export function runFor<T>(ms: number, steps: Iterator<void, T>): IteratorResult<void, T> {
-  for (const end = performance.now() + ms; ;) {
-    const step = steps.next();
-    if (step.done || performance.now() > end) return step;
-  }
 }
 
 /** How long it is since any work waited for a long parse. */

@@ -6,6 +6,7 @@ import { applyChanges, type Change, type ChangeSet } from './changes.ts';
 import { utf16be, utf16le, utf8, type Codec } from './codecs.ts';
 import { guessLegacy, guessUtf16 } from './guess-encoding.ts';
 import { toLf } from './lines.ts';
+import { LARGE_BYTES, runFor, STEP_BYTES } from './turns.ts';
 
 export type Ending = '\n' | '\r\n' | '\r';
 
@@ -20,7 +21,10 @@ export const BINARY_PROBE = 8000;
 
 /** Ten letters and digits that depend on the bytes alone. The first is a letter, so no shell or parser takes it for a number. */
 export function versionOf(bytes: Uint8Array): string {
-  const digest = createHash('sha256').update(bytes).digest();
+  return spelt(createHash('sha256').update(bytes).digest());
+}
+
+function spelt(digest: Buffer): string {
   return (
     String.fromCharCode(97 + (digest[8]! % 26)) +
     digest.readBigUInt64BE().toString(36).padStart(9, '0').slice(-9)
@@ -89,6 +93,14 @@ export class Content {
     return (this.hash ??= versionOf(this.bytes));
   }
 
+  /** Works out `version` ahead of its use. */
+  *hashBytes(): Generator<void, void> {
+    if (this.hash) return;
+    const hash = createHash('sha256');
+    for (const step of stepsOf(this.bytes)) yield void hash.update(step);
+    this.hash = spelt(hash.digest());
+  }
+
   /** Whether some bytes are no character of the encoding. */
   get hasStrays(): boolean {
     return (this.strays ??= !this.raw.isWellFormed());
@@ -101,6 +113,10 @@ export class Content {
 
   /** Splices changes of `text` into the bytes. Gives the character that the encoding lacks, if any. */
   edit(changes: ChangeSet, likelyText?: string): Content | { unencodable: string } {
+    return runFor(Infinity, this.editInSteps(changes, likelyText)).value!;
+  }
+
+  *editInSteps(changes: ChangeSet, likelyText?: string): Generator<void, Content | { unencodable: string }> {
     if (changes.length === 0) return this;
     const { codec, bom } = this.conventions;
     const rawChanges = this.withEndings(changes);
@@ -117,8 +133,8 @@ export class Content {
       read = to;
     }
     pieces.push(this.bytes.subarray(kept));
-    const bytes = Buffer.concat(pieces);
     const raw = applyChanges(this.raw, rawChanges, likelyText);
+    const bytes = this.bytes.length < LARGE_BYTES ? Buffer.concat(pieces) : yield* concatInSteps(pieces);
     // A stray byte may join what now follows it into a character, so such text is read afresh.
     if (this.hasStrays || rawChanges.some(({ insert }) => !insert.isWellFormed()))
       return new Content(bytes, codec.decode(bytes.subarray(bom)), this.conventions);
@@ -157,6 +173,22 @@ export class Content {
       return { from, to, insert: insert.replace(/\n/g, () => replaced[line++] ?? last) };
     });
   }
+}
+
+function* stepsOf(bytes: Buffer): Generator<Buffer> {
+  for (let at = 0; at < bytes.length; at += STEP_BYTES) yield bytes.subarray(at, at + STEP_BYTES);
+}
+
+function* concatInSteps(pieces: readonly Buffer[]): Generator<void, Buffer> {
+  const bytes = Buffer.allocUnsafe(pieces.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const piece of pieces) {
+    for (const step of stepsOf(piece)) {
+      yield;
+      at += step.copy(bytes, at);
+    }
+  }
+  return bytes;
 }
 
 function unencodable(codec: Codec, text: string): { unencodable: string } {

@@ -1,3 +1,5 @@
+import { STEP_BYTES } from './turns.ts';
+
 /** A half-open run of UTF-16 offsets into a text whose lines end in `\n`. */
 export interface Span {
   readonly from: number;
@@ -10,18 +12,12 @@ export interface Position {
   readonly character: number;
 }
 
-/** The starts of the lines that the newlines of a stretch open. */
-function startsIn(text: string, from: number, to: number): number[] {
-  const starts: number[] = [];
-  for (let at = text.indexOf('\n', from); at >= 0 && at < to; at = text.indexOf('\n', at + 1))
-    starts.push(at + 1);
-  return starts;
-}
-
-function allStarts(text: string): Int32Array {
-  let starts = new Int32Array(1 + (text.length >> 5));
+/** `from`, and the start of each line that a newline from there on opens. */
+function startsIn(text: string, from: number): Int32Array {
+  let starts = new Int32Array(1 + ((text.length - from) >> 5));
+  starts[0] = from;
   let count = 1;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+  for (let at = text.indexOf('\n', from); at >= 0; at = text.indexOf('\n', at + 1)) {
     if (count === starts.length) {
       const larger = new Int32Array(2 * count);
       larger.set(starts);
@@ -32,22 +28,43 @@ function allStarts(text: string): Int32Array {
   return starts.subarray(0, count);
 }
 
+/** The starts of the lines that the newlines of a stretch open. */
+function openedIn(text: string, from: number, to: number): Int32Array {
+  return startsIn(text.slice(0, to), from).subarray(1);
+}
+
+function joined(parts: readonly Int32Array[]): Int32Array {
+  const all = new Int32Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const part of parts) {
+    all.set(part, at);
+    at += part.length;
+  }
+  return all;
+}
+
 /** The line index of a text. Line numbers count from 1. */
 export class Lines {
   constructor(
     readonly text: string,
-    private readonly starts = allStarts(text),
+    private readonly starts = startsIn(text, 0),
   ) {}
+
+  static *inSteps(text: string): Generator<void, Lines> {
+    const parts: Int32Array[] = [Int32Array.of(0)];
+    for (let from = 0; from < text.length; from += STEP_BYTES) {
+      parts.push(openedIn(text, from, from + STEP_BYTES));
+      yield;
+    }
+    return new Lines(text, joined(parts));
+  }
 
   /** The index of another text, which differs from this one only where this has `span`. */
   replaced(span: Span, text: string): Lines {
     const shift = text.length - this.text.length;
     const [first, last] = [this.numberAt(span.from), this.numberAt(span.to)];
-    const added = startsIn(text, span.from, span.to + shift);
-    const starts = new Int32Array(first + added.length + this.starts.length - last);
-    starts.set(this.starts.subarray(0, first));
-    starts.set(added, first);
-    starts.set(this.starts.subarray(last), first + added.length);
+    const added = openedIn(text, span.from, span.to + shift);
+    const starts = joined([this.starts.subarray(0, first), added, this.starts.subarray(last)]);
     if (shift !== 0) for (let i = first + added.length; i < starts.length; i++) starts[i]! += shift;
     return new Lines(text, starts);
   }

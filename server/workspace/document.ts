@@ -7,12 +7,13 @@ import type { Step } from '../operations/target.ts';
 import { field, say } from '../protocol/message.ts';
 import { editedKeepingStrictness } from '../syntax/edited.ts';
 import type { Source } from '../syntax/source.ts';
+import { inSlices } from '../syntax/yielding.ts';
 import { applyChanges, type ChangeSet } from '../text/changes.ts';
 import { codecNamed, type Codec } from '../text/codecs.ts';
 import { Content } from '../text/content.ts';
 import { differingLines, diffLines, tighten } from '../text/diff.ts';
 import { encodingThatHolds } from '../text/guess-encoding.ts';
-import { LARGE_BYTES, letOthersIn } from '../text/turns.ts';
+import { finishInSlices, LARGE_BYTES, letOthersIn } from '../text/turns.ts';
 import type { Hunks } from '../text/unified.ts';
 
 export interface Document {
@@ -32,13 +33,11 @@ export function entryOf({ content, link }: Document): Entry {
   return { bytes: content.bytes, version: content.version, link };
 }
 
-/** Has a large document work out its version and its lines, with other requests let in around each. */
+/** Has a large document work out its version and its lines, with other requests let in meanwhile. */
 export async function indexInTurns({ content, source }: Document): Promise<void> {
   if (content.bytes.length < LARGE_BYTES) return;
-  for (const step of [() => content.version, () => source.lines]) {
-    await letOthersIn();
-    step();
-  }
+  await finishInSlices(content.hashBytes());
+  await finishInSlices(source.indexLines());
   await letOthersIn();
 }
 
@@ -62,7 +61,7 @@ export function edited(
   tried?: Source,
 ): { document: Document; changes: ChangeSet } | Refusal {
   const tight = tighten(source.lines, given);
-  const next = content.edit(tight, tried?.text);
+  const next = inSlices(given, source.text, () => content.editInSteps(tight, tried?.text));
   if (!(next instanceof Content))
     return unencodable(next.unencodable, content.conventions.codec, content.conventions.guessed);
   // A CR that comes to stand before an LF becomes part of a line ending, and so leaves the text.

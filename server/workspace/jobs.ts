@@ -1,6 +1,5 @@
 // Waiting, yielding and queueing, for work that must not hold up other clients.
-import { SLICE_MS } from '../syntax/yielding.ts';
-import { letOthersIn } from '../text/turns.ts';
+import { letOthersIn, SLICE_MS } from '../text/turns.ts';
 
 /** A promise's value, or nothing if it takes over `ms`. */
 export async function withTimeout<T>(ms: number, promise: Promise<T>): Promise<T | undefined> {
@@ -32,7 +31,7 @@ export function pacer(job: Job): () => Promise<void> | undefined {
     steps++;
     if (performance.now() - yieldedAt < SLICE_MS) return undefined;
     job.progress?.(steps);
-    return letOthersIn(yieldedAt).then(() => {
+    return letOthersIn().then(() => {
       job.signal?.throwIfAborted();
       yieldedAt = performance.now();
     });

@@ -1,7 +1,8 @@
 // Large files in a real daemon. That nobody waits is shown by the order of the answers; the benchmark has the times.
+import { appendFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { typescript } from '../bench/corpus.ts';
-import { bundle, cargoLock, packageLock, pnpmLock } from '../bench/large-files.ts';
+import { bundle, cargoLock, log, packageLock, pnpmLock } from '../bench/large-files.ts';
 import { refusal, sandbox, until } from '../support/sandbox.ts';
 
 describe.each([
@@ -45,6 +46,24 @@ test('code past the limit is read and edited by text, and each answer says so', 
   expect((await refusal(box.stet.read({ path: 'a.js', symbol: 'f8' }))).message).toContain(
     'too large to parse',
   );
+});
+
+test('what another program adds while a large file is loaded and edited is kept, and the edit can be undone', async () => {
+  const text = log(5);
+  const box = sandbox({ 'a.log': text });
+  let added = '';
+  let over = false;
+  const edit = box.stet.edit({ path: 'a.log', oldText: 'request 7 served', newText: 'request 7 failed' });
+  void edit.finally(() => (over = true));
+  for (let i = 0; i < 20 && !over; i++) {
+    await box.stet.status();
+    appendFileSync(box.path('a.log'), `added ${i}\n`);
+    added += `added ${i}\n`;
+  }
+  await edit;
+  await until(() => box.text('a.log') === text.replace('request 7 served', 'request 7 failed') + added);
+  await box.stet.undo();
+  expect(box.text('a.log') === text + added).toBe(true);
 });
 
 test('the memory of a large parse is given back, and the file can be parsed again', async () => {

@@ -64,6 +64,19 @@ test('a damaged snapshot gives no bytes, and is no base for later versions', () 
   expect([store.load(base.version), store.load(next.version)?.equals(next.bytes)]).toEqual([undefined, true]);
 });
 
+test('a snapshot that is being written on another thread may be stored again, and is a base for later versions', async () => {
+  const path = join(folder(), 'large');
+  const [base, next] = [entry(log('a')), entry(`${log('a')}more\n`)];
+  const store = new LargeVersions(path, roomy);
+  const writing = [1, 2].map(() => store.storeInTurns({ content: base, path: 'a.log' }));
+  store.store({ content: base });
+  await Promise.all(writing);
+  await store.storeInTurns({ content: next, path: 'a.log' });
+  expect(fs.statSync(join(path, next.version)).size).toBeLessThan(200);
+  const reader = new LargeVersions(path, roomy);
+  expect([base, next].map(({ bytes, version }) => reader.load(version)?.equals(bytes))).toEqual([true, true]);
+});
+
 test('the least recently used go first', () => {
   const path = folder();
   const store = new LargeVersions(path, { bytes: 400_000, days: 1 });

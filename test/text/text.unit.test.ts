@@ -8,6 +8,7 @@ import { codecNamed } from '../../server/text/codecs.ts';
 import { Content, versionOf } from '../../server/text/content.ts';
 import { differingLines, diffLines, tighten } from '../../server/text/diff.ts';
 import { Lines, splitLines, splitsCharacter } from '../../server/text/lines.ts';
+import { finishInSlices, LARGE_BYTES, STEP_BYTES } from '../../server/text/turns.ts';
 import { unifiedDiff } from '../../server/text/unified.ts';
 import { trialCount } from '../support/random.ts';
 
@@ -244,3 +245,22 @@ test('the differing lines are whole, and no fewer would do', () =>
         expect([old[0] === fresh[0], old.at(-1) === fresh.at(-1)]).toEqual([false, false]);
     }),
   ));
+
+test.each(['\n', 'abcdef\n', 'é😀\r\n', 'no newline'])(
+  'a large text of %j is edited, hashed and indexed in steps as it is at once',
+  async (line) => {
+    const before = line.repeat(Math.ceil(LARGE_BYTES / Buffer.byteLength(line)));
+    const content = Content.decode(Buffer.from(before));
+    const change = { from: content.text.length, to: content.text.length, insert: 'x'.repeat(STEP_BYTES + 1) };
+    const after = (await finishInSlices(
+      content.editInSteps([{ from: 0, to: 0, insert: 'é' }, change]),
+    )) as Content;
+    const wanted = Buffer.from(`é${before}${change.insert}`);
+    await finishInSlices(after.hashBytes());
+    expect([after.bytes.equals(wanted), after.version]).toEqual([true, versionOf(wanted)]);
+    const [stepped, whole] = [await finishInSlices(Lines.inSteps(after.text)), new Lines(after.text)];
+    let number = 1;
+    while (number <= whole.count && stepped.start(number) === whole.start(number)) number++;
+    expect([number - 1, stepped.count]).toEqual([whole.count, whole.count]);
+  },
+);

@@ -3,7 +3,7 @@ import type { Node, Tree } from 'web-tree-sitter';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
-import { runFor } from '../yielding.ts';
+import { runFor } from '../../text/turns.ts';
 import { interpret, type Captured, type Local } from './captures.ts';
 import { bodyOf, statementOf, type Body } from './extent.ts';
 import type { OutlineRules } from './rules.ts';

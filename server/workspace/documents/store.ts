@@ -1,6 +1,7 @@
 // The loaded documents. Each is checked against its file whenever it is asked for. Every change, whoever
 // made it, is announced once to the listeners. The store keeps itself within its memory budgets.
 import type { Stats } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { EditorConfigs } from '../../disk/editorconfig.ts';
 import { bytesOf, holds, isSystemError, stampOf, statOf } from '../../disk/files.ts';
@@ -26,6 +27,8 @@ export interface Budgets {
 }
 
 const BUDGETS: Budgets = { memory: 64 * 1024 * 1024, trees: 1_500_000 };
+/** No document counts for more of the memory, or each read of a small file would have a huge one loaded again. */
+const LARGEST_SHARE = 0.75;
 const LARGE_CHARACTERS = 100_000;
 /** A search trusts what it learnt of a folder's `.editorconfig` for this long. */
 const SETTINGS_MS = 1000;
@@ -258,11 +261,14 @@ export class Documents {
   }
 
   private async open(real: string, scanning: boolean): Promise<Slot | Refusal> {
-    const read = this.read(real, undefined, scanning);
+    const found = statOf(real);
+    const ahead = isLarge(found) ? await readFile(real).catch(() => undefined) : undefined;
+    const read = this.read(real, ahead ? statOf(real) : found, undefined, scanning, ahead);
     if (read instanceof Refusal) return read;
     const { stats, stamp, settings } = read;
-    if (stats && stats.size >= LARGE_BYTES) await letOthersIn();
+    if (ahead) await letOthersIn();
     const content = read.decode();
+    if (ahead) await letOthersIn();
     const source = await this.parts.grammars.open(shownPath(this.parts.root, real), content?.text ?? '');
     const disk = content && { content, source };
     if (disk && !scanning) await indexInTurns(disk);
@@ -286,7 +292,7 @@ export class Documents {
 
   private check(real: string, slot: Slot, scanning: boolean, author?: string): State | Refusal {
     if (this.frozen.has(real)) return slot.state;
-    const read = this.read(real, slot, scanning);
+    const read = this.read(real, statOf(real), slot, scanning);
     if (read instanceof Refusal) return read;
     const { stats } = read;
     const content = read.decode();
@@ -312,19 +318,22 @@ export class Documents {
 
   private setState(slot: Slot, state: State): State {
     this.trees.replace(slot.state.document?.source, state.document?.source);
-    const cost = 4096 + 3 * (state.document?.content.bytes.length ?? 0);
+    const estimate = 4096 + 3 * (state.document?.content.bytes.length ?? 0);
+    const cost = Math.min(estimate, LARGEST_SHARE * this.budgets.memory);
     this.cost += cost - slot.cost;
     slot.state = state;
     slot.cost = cost;
     return state;
   }
 
+  /** `ahead` is what another thread has read, while the file may have been changing. */
   private read(
     real: string,
+    stats: Stats | undefined,
     slot: Slot | undefined,
     scanning: boolean,
+    ahead?: Buffer,
   ): { decode: () => Content | undefined; stats?: Stats; stamp?: string; settings?: string } | Refusal {
-    const stats = statOf(real);
     if (!stats) return NO_FILE;
     if (!stats.isFile())
       return new Refusal(
@@ -343,7 +352,7 @@ export class Documents {
     const reusable = held && slot.settings === settings;
     if (reusable && ((stamp && stamp === slot.stamp) || holds(real, held.bytes)))
       return { decode: () => held, stats, stamp, settings };
-    const bytes = bytesOf(real);
+    const bytes = ahead && holds(real, ahead) ? ahead : bytesOf(real);
     if (!bytes) return NO_FILE;
     const earlier = held?.conventions.guessed ? held.conventions.codec : undefined;
     return {
@@ -354,4 +363,8 @@ export class Documents {
       settings,
     };
   }
+}
+
+function isLarge(stats: Stats | undefined): boolean {
+  return !!stats?.isFile() && stats.size >= LARGE_BYTES && stats.size <= limits.fileBytes;
 }

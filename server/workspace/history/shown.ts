@@ -67,6 +67,12 @@ export class ShownVersions {
     this.note(real, document.content.version);
   }
 
+  /** As `show`, for a document that may be large and new. */
+  async showInTurns(real: string, document: Document): Promise<void> {
+    await this.versions.storeAhead([{ content: entryOf(document), path: real }]);
+    this.show(real, document);
+  }
+
   /** Adds a version that is stored already to the file's recent ones. */
   note(real: string, version: string): void {
     const versions = (this.shown.get(real) ?? []).filter((other) => other !== version);

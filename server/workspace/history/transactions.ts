@@ -79,6 +79,7 @@ export class History {
     const batches = Array.from({ length: Math.ceil(contents.length / BATCH) }, (_, i) =>
       contents.slice(i * BATCH, (i + 1) * BATCH),
     );
+    await this.versions.storeAhead(contents);
     let kept = true;
     await inTurns(batches, (batch) => (kept &&= succeeds(() => this.versions.store(batch))));
     return kept;

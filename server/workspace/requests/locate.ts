@@ -178,7 +178,8 @@ async function locateInFiles(
       : found.matches;
     passed += found.matches.length;
     if (matches.length === 0) return undefined;
-    if (!findings.isFull && stored++ < STORED_FILES) parts.shown.show(found.place.real, found.document);
+    if (!findings.isFull && stored++ < STORED_FILES)
+      await parts.shown.showInTurns(found.place.real, found.document);
     await findings.add({ ...found, matches });
     return occurrence ? 'enough' : undefined;
   };

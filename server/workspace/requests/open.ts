@@ -29,7 +29,7 @@ export async function openDocument(
   const document = decodedFor(state.document, params);
   if (document instanceof Refusal) return document;
   if (document.content.binary) return binary.with({ path: place.path });
-  shown.show(place.real, document);
+  await shown.showInTurns(place.real, document);
   const notes = [
     ...silent.map(({ editor }) => `${editor.name} is not answering, so its latest typing may be missing.`),
     ...(state.unsaved ? [state.conflict ?? `This is the unsaved text in ${state.unsaved.editor.name}.`] : []),

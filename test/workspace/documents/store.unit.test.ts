@@ -225,6 +225,14 @@ describe('the budgets', () => {
     expect(loaded()).toEqual(['a.js', 'd.js']);
   });
 
+  test('keep one document that is over the budget by itself, beside small ones', async () => {
+    const { store, path, write, loaded } = storeWith({ memory });
+    for (const name of names) write(name, name < 'c' ? code.repeat(9) : 'let a;\n');
+    for (const name of names) await store.load(path(name));
+    await nextTurn();
+    expect(loaded()).toEqual(['b.js', 'c.js', 'd.js']);
+  });
+
   test('never evict a document that is open in an editor, or frozen', async () => {
     const { parts, store, path, loaded } = storeWith({ memory });
     parts.buffers.add(new Overlay({ name: 'vi' }, 'file:///a.js', path('a.js'), code, 1));
