@@ -33,6 +33,7 @@ const openFiles = [
   'text/bounded-map.ts',
   'text/escape-regex.ts',
   'text/plural.ts',
+  'text/turns.ts',
 ];
 const pureLayers = ['text', 'syntax', 'operations'];
 const pureBuiltIns = ['node:buffer', 'node:crypto', 'node:timers/promises', 'node:vm'];
