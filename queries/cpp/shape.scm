@@ -7,3 +7,4 @@
 ; function: lambda_expression
 ; grouped-before: new_expression delete_expression in -> . [ ( ++ --
 ; grouped-before: new_expression in * & &&
+; constructs: new

@@ -15,3 +15,4 @@
 ; grouped-unless-last: as_expression in * / % + - << >>
 ; grouped-unless-last: binary_expression prefix_unary_expression cast_expression await_expression as_expression conditional_expression array_creation_expression in conditional_access_expression element_access_expression
 ; short-circuits: ?. ?[
+; constructs: new

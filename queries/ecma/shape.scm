@@ -18,6 +18,10 @@
 ; grouped-before: as_expression satisfies_expression in <
 ; short-circuits: ?.
 ; constructs: new
+; references: member_expression subscript_expression eval
+; reference-takers: call_expression delete
+; casts: non_null_expression as_expression satisfies_expression type_assertion
+; value-only: (0, …)
 ; identifier: shorthand_property_identifier_pattern
 ; string: template_string
 ; number: number

@@ -2,6 +2,7 @@
 ; attributes: unary_operator call
 ; header: @(type)?doc\s+(~[sS])?"""[^]*?\n[ \t]*"""|@(type)?doc\b.*
 ; decorator: (@(spec|impl|deprecated|tag|decorate)\b|(attr|slot)[ (]:).*(\n(?![ \t]*(@|#|\n|def\w*\s|test\s|property\s)).+)*
+; of-all-clauses: @(doc|spec|impl|deprecated)\b|(attr|slot)\b
 ; directive: # *credo:disable-for-next-line
 
 (call target: (identifier) @keyword (arguments . (alias) @name) (do_block "do" @open "end" @close)

@@ -8,3 +8,4 @@
 ; number: *_integer_literal *_floating_point_literal
 ; call: method_invocation object_creation_expression
 ; function: lambda_expression method_declaration constructor_declaration
+; constructs: new

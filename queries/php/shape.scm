@@ -23,3 +23,6 @@
 ; method-marks: -> ?-> ::
 ; variables: variable_name
 ; constructs: new
+; constants: name qualified_name relative_name
+; names-before: ( ::
+; names-after: new instanceof

@@ -12,6 +12,8 @@ export interface Site extends Span {
   callee?: Span;
   receiver?: Span;
   arguments?: Span[];
+  /** It is called itself, and its one argument is a member, which would get a `this` in its place. */
+  detaches?: boolean;
   /** The statement that the call is, and what must stand in its place once it is gone. */
   statement?: Span & { filler?: string };
 }
@@ -57,6 +59,20 @@ function opensStatement(node: ts.Node): boolean {
   return statement?.getStart() === node.getStart() && 'statements' in statement.parent;
 }
 
+const handsOn = (node: ts.Node): node is ts.ParenthesizedExpression =>
+  ts.isParenthesizedExpression(node) || ts.isNonNullExpression(node) || ts.isAssertionExpression(node);
+
+function isCalled(node: ts.Node): boolean {
+  const { parent } = node;
+  if (handsOn(parent)) return isCalled(parent);
+  return ts.isTaggedTemplateExpression(parent) || (ts.isCallExpression(parent) && parent.expression === node);
+}
+
+function isMember(node: ts.Node): boolean {
+  if (handsOn(node)) return isMember(node.expression);
+  return ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+}
+
 function siteOf(node: ts.Node): Site | undefined {
   if (ts.isBinaryExpression(node)) return { ...span(node), left: span(node.left) };
   if (!ts.isCallExpression(node) || node.typeArguments || node.questionDotToken) return undefined;
@@ -66,6 +82,7 @@ function siteOf(node: ts.Node): Site | undefined {
     callee: span(expression),
     receiver: ts.isPropertyAccessExpression(expression) ? span(expression.expression) : undefined,
     arguments: node.arguments.some(ts.isSpreadElement) ? undefined : node.arguments.map(span),
+    detaches: isCalled(node) && node.arguments.length === 1 && isMember(node.arguments[0]),
     statement: ts.isExpressionStatement(parent)
       ? { ...span(parent), filler: 'statements' in parent.parent ? '' : '{}' }
       : undefined,

@@ -81,7 +81,7 @@ function trialsAt(text: string, site: Site, not: string): Trial[] {
     trials.push(trial('wrap', call, `${call} + 1`, `(${of(site)}) + 1`));
     trials.push(trial('negate', call, not + call, `${not}(${of(site)})`));
     if (values?.length === 1) {
-      trials.push(trial('unwrap', call, '…', values[0]));
+      trials.push(trial('unwrap', call, '…', site.detaches ? `0, ${values[0]}` : values[0]));
       trials.push(trial('rewrite', call, '… * 2', `${values[0]} * 2`));
       trials.push(trial('method', call, '….probe()', `${values[0]}.probe()`));
     }

@@ -41,6 +41,14 @@ export function withParameters(source: Source, named: readonly Declaration[], li
   return [];
 }
 
+/** How many parameters stand in the brackets right after a declaration's name. */
+export function parameterCount(source: Source, declaration: Declaration): number {
+  const hasList = /^ *\(/.test(
+    source.text.slice(declaration.nameAt + declaration.name.length, declaration.to),
+  );
+  return (hasList && parametersOf(source, declaration)?.length) || 0;
+}
+
 function parametersOf(source: Source, { nameAt, name, to, body }: Declaration): Declared[] | undefined {
   const end = Math.min(body?.from ?? to, nameAt + HEADER_CHARACTERS);
   const tokens = tokensIn(source, { from: nameAt, to: end });

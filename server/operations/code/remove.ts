@@ -6,12 +6,15 @@ import { blanksAfter, blanksBefore, isBlank } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { runsWhere } from '../../text/lists.ts';
 import { coversLines } from '../indent/placement.ts';
+import { nextClause, ownStartOfClause } from './clauses.ts';
 import { withComma } from './list.ts';
 import { blankRunsAround, withComments } from './spacing.ts';
 
 /** The text to remove for one declaration, or for several that leave together. */
 interface Removal extends Span {
   readonly owner: Declaration;
+  /** The lines above it stay, for the clause below. */
+  readonly leavesHead?: boolean;
 }
 
 /** The changes for each declaration. Neighbours are removed as one, or both would take the blank lines between them. */
@@ -35,12 +38,12 @@ export function removeDeclarations(
     const part =
       owner.statement && withComma(source, { from: owner.from, to: run.at(-1)!.to }, owner.statement);
     if (part) remove({ ...part, owner });
-    else whole.push({ ...withComments(source, owner), owner });
+    else whole.push(removalOf(source, owner, sorted));
   }
   for (const run of runsWhere(whole, (a, b) => a.to <= b.from && isBlank(text.slice(a.to, b.from)))) {
     const span = { from: run[0]!.from, to: run.at(-1)!.to };
     const covers = coversLines(source, span);
-    const outer = covers ? withBlankLines(source, span) : inLine(source, span);
+    const outer = covers ? withBlankLines(source, span, run[0]!.leavesHead) : inLine(source, span);
     // One change ends where each declaration's lines start and end, so that another edit can insert there.
     let at = outer.from;
     for (const cut of run) {
@@ -54,12 +57,21 @@ export function removeDeclarations(
   return changes;
 }
 
+function removalOf(source: Source, owner: Declaration, leaving: readonly Declaration[]): Removal {
+  const span = withComments(source, owner);
+  const leaves = ({ from }: Declaration): boolean => leaving.some((one) => one.from === from);
+  let heir = nextClause(source, owner);
+  while (heir && leaves(heir)) heir = nextClause(source, heir);
+  const from = heir && ownStartOfClause(source, owner, heir);
+  return from === undefined ? { ...span, owner } : { from, to: span.to, owner, leavesHead: true };
+}
+
 /** Whole lines with the blank lines on one side: the inner side at the edge of a block, else the side with fewer. */
-function withBlankLines(source: Source, span: Span): Span {
+function withBlankLines(source: Source, span: Span, leavesHead = false): Span {
   const { text, lines } = source;
   const [first, last] = lines.covering(span);
   const { above, below } = blankRunsAround(source, span);
-  const takesAbove = !below.neighbour || (above.neighbour && above.blanks < below.blanks);
+  const takesAbove = !leavesHead && (!below.neighbour || (above.neighbour && above.blanks < below.blanks));
   const from = lines.start(takesAbove ? first - above.blanks : first);
   const to = lines.start(last + 1 + (takesAbove ? 0 : below.blanks));
   const unended = to === text.length && !text.endsWith('\n');

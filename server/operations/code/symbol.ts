@@ -11,6 +11,7 @@ import { clip, lineRange } from '../listing.ts';
 import { coversLines } from '../indent/placement.ts';
 import { Refusal } from '../refusal.ts';
 import type { Match, Selection, Plan, Step, TargetKind } from '../target.ts';
+import { nextClause, ownStartOfClause } from './clauses.ts';
 import { insertInside, insertOutside } from './insert.ts';
 import { refuseLostNames, sharedHead } from './list.ts';
 import { lastWord, lookUp } from './lookup.ts';
@@ -133,6 +134,12 @@ function staysInGroup(source: Source, member: Declaration, { symbol, at, from }:
   return places.length > 0 && places.every(isAlike);
 }
 
+/** A clause that is moved by itself leaves behind what one that is deleted does. */
+function movedStart(source: Source, clause: Declaration, { move, from }: Step): number | undefined {
+  const heir = move && !from?.all ? nextClause(source, clause) : undefined;
+  return heir && ownStartOfClause(source, clause, heir);
+}
+
 /** With its indent, so that the place it goes to can tell how deep its later lines are. */
 function carry(source: Source, { declaration }: SymbolMatch, destination: Step): Span | Refusal {
   const { name, from, to } = declaration;
@@ -148,7 +155,7 @@ function carry(source: Source, { declaration }: SymbolMatch, destination: Step):
       },
     );
   }
-  const start = docStart(source, from);
+  const start = movedStart(source, declaration, destination) ?? docStart(source, from);
   const lineStart = source.lines.start(source.lines.numberAt(start));
   const whole = withComments(source, declaration);
   // On lines of its own, a member takes its comma along.

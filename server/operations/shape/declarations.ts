@@ -12,6 +12,7 @@ import { countWhile } from '../../text/lists.ts';
 import { indentAt } from '../indent/reindent.ts';
 import { listCommas } from './commas.ts';
 import type { Fault, PlannedEdit, ShapeRule, Trial } from './rule.ts';
+import { isLaterClause } from '../code/clauses.ts';
 import { DOC_MARK } from '../code/heads.ts';
 import { withComments } from '../code/spacing.ts';
 
@@ -108,6 +109,10 @@ function harm(
   if (now.doubt) return undefined;
   const written = (source: Source, from: number, to: number): string =>
     source.text.slice(from, to).replace(/;$/, '');
+  // A function's doc comment and type pass from its first clause to the next.
+  const isHeir = isLaterClause(before, was);
+  if (isHeir && written(after, now.from, now.to).endsWith(written(before, was.from, was.to)))
+    return undefined;
   if (written(after, now.from, now.to) !== written(before, was.from, was.to))
     return isMeant()
       ? undefined

@@ -1,19 +1,22 @@
 // A value must not join the tokens beside it in a way that it did not, as `a?.b` does before `.c`.
 import {
-  calledNames,
+  callsName,
   clashesWithNext,
   countMarks,
   endsInCalledName,
+  firstCallOf,
   followsConstruct,
   losesBlockToCall,
   losesCallToKeyword,
   readsAsMethod,
   skipsSuffix,
+  skipsSuffixPastGroups,
   suffixOf,
 } from '../../syntax/shape/neighbours.ts';
 import type { Names } from '../../syntax/facts.ts';
-import { expressionAt } from '../../syntax/shape/places.ts';
-import { sameSpan } from '../../syntax/shape/tree.ts';
+import { expressionAt, isBetweenCommas } from '../../syntax/shape/places.ts';
+import { isTakenAsName } from '../../syntax/shape/references.ts';
+import { sameSpan, type CodeTree } from '../../syntax/shape/tree.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import type { Piece } from '../target.ts';
 import { quoted, type Comparison } from './comparison.ts';
@@ -57,16 +60,22 @@ function isJoined(trees: Comparison, value: Value): boolean {
   return (
     skipsMore(trees, value, now.facts.shortCircuits) ||
     becomesMethod(trees, value) ||
+    becomesName(trees, value) ||
     clashesAnew(trees, value) ||
     [losesCallToKeyword, losesBlockToCall].some((loses) => loses(now, is) && !loses(old, was))
   );
 }
 
+function skips(tree: CodeTree, span: Span, marks: Names): boolean {
+  const test = marks === tree.facts.shortCircuits ? skipsSuffix : skipsSuffixPastGroups;
+  return test(tree, span, marks);
+}
+
 /** New text that adds a `?.`, as `a.b` to `a?.b` does, is meant to guard the rest of its chain. */
 function skipsMore({ old, now }: Comparison, { was, is }: Value, marks: Names): boolean {
   return (
-    skipsSuffix(now, is, marks) &&
-    !skipsSuffix(old, was, marks) &&
+    skips(now, is, marks) &&
+    !skips(old, was, marks) &&
     countMarks(now, is, marks) <= countMarks(old, was, marks)
   );
 }
@@ -75,6 +84,13 @@ function skipsMore({ old, now }: Comparison, { was, is }: Value, marks: Names): 
 function becomesMethod({ old, now }: Comparison, { was, is }: Value): boolean {
   if (!readsAsMethod(now, is)) return false;
   return !endsInCalledName(old, was) || old.facts.variables.has(old.around(was).type);
+}
+
+/** A constant that was passed or computed with. A name that the new text spells is meant as it reads. */
+function becomesName({ old, now }: Comparison, { piece, was, is }: Value): boolean {
+  if (piece.role !== 'capture' || now.facts.constants.isEmpty) return false;
+  if (!isTakenAsName(now, is) || isTakenAsName(old, was)) return false;
+  return isBetweenCommas(old, was) || old.exactly(was)?.holder?.isOperation === true;
 }
 
 function clashesAnew({ old, now }: Comparison, { piece, was, is }: Value): boolean {
@@ -108,25 +124,33 @@ function checkChains(trees: Comparison, values: readonly Value[]): Finding | und
 
 /** `a?.b` to `f(a?.b)`, in `a?.b.c`. New text that drops a `?.` does so on purpose. */
 function skipsLess({ old, now }: Comparison, { piece, was, is }: Value, marks: Names): boolean {
-  if (piece.role !== 'replacement' || !skipsSuffix(old, was, marks)) return false;
-  const suffix = suffixOf(old, was)!;
-  const onlyAsserts = suffix.text === '!' && !suffixOf(old, { from: was.from, to: suffix.to });
+  if (piece.role !== 'replacement' || !skips(old, was, marks)) return false;
+  const suffix = suffixOf(old, was);
+  const onlyAsserts = suffix?.text === '!' && !suffixOf(old, { from: was.from, to: suffix.to });
+  return !onlyAsserts && !skips(now, is, marks) && countMarks(now, is, marks) >= countMarks(old, was, marks);
+}
+
+/** In `new A(1)`, the new text of `A(…)` must start with the same call, or be one call of another name. */
+function checkConstructed(trees: Comparison, values: readonly Value[]): Finding | undefined {
+  const moved = values.find((value) => constructsOther(trees, value, values));
   return (
-    !onlyAsserts && !skipsSuffix(now, is, marks) && countMarks(now, is, marks) >= countMarks(old, was, marks)
+    moved && {
+      problem: `the keyword before ${quoted(trees.now, moved.is)} would apply to the start of it.`,
+      advice: 'Put the keyword in the target too.',
+    }
   );
 }
 
-/** `A(…)` to `make().A(…)`, in `new A(1)`, would construct `make`. */
-function checkConstructed({ old, now }: Comparison, values: readonly Value[]): Finding | undefined {
-  const moved = values.find(({ was, is }) => {
-    if (!followsConstruct(old, was) || !followsConstruct(now, is)) return false;
-    const [constructed] = calledNames(old, was);
-    return constructed !== undefined && calledNames(now, is).indexOf(constructed) > 0;
-  });
-  return (
-    moved && {
-      problem: `the keyword before ${quoted(now, moved.is)} would apply to its first call.`,
-      advice: 'Put parentheses around what it is to construct.',
-    }
-  );
+function constructsOther({ old, now }: Comparison, { was, is }: Value, values: readonly Value[]): boolean {
+  if (!followsConstruct(old, was) || !followsConstruct(now, is)) return false;
+  const before = firstCallOf(old, was);
+  const after = firstCallOf(now, is);
+  if (!before || before.name.text === after?.name.text) return false;
+  // `A(…)` to `…` would construct an argument.
+  if (values.some((other) => other.is.from === is.from && other.was.from > before.name.from)) return true;
+  if (!after) return now.exactly(is) === undefined || now.reader.at(is.from)!.kind !== 'word';
+  // `A(…)` to `wrap(A(…))`. An `A(…)` among the arguments is a match of its own, or is left as it was.
+  const own = values.find((other) => other.piece.role === 'capture' && other.is.from > after.name.to);
+  const head = { from: after.name.to, to: own?.is.from ?? is.to };
+  return !after.isAll || callsName(now, head, before.name.text);
 }

@@ -26,6 +26,18 @@ export function rewriteOf(trees: Comparison, edit: PlannedEdit): Rewrite | undef
   return { change, pieces: edit.pieces ?? [whole], start: trees.end(change.to) - change.insert.length };
 }
 
+/** The change grows to the whole expression, as it must for `.isEmpty()` to `.size() == 0` after a `!`. */
+export function grownTo({ old }: Comparison, { change, start }: Rewrite, was: Span): Rewrite {
+  const { text } = old.source;
+  const lead = text.slice(Math.min(was.from, change.from), change.from);
+  const insert = lead + change.insert + text.slice(change.to, Math.max(was.to, change.to));
+  return {
+    change: { from: change.from - lead.length, to: Math.max(was.to, change.to), insert },
+    pieces: [{ role: 'replacement', from: 0, to: insert.length, origin: was }],
+    start: start - lead.length,
+  };
+}
+
 export function placeOf({ start }: Rewrite, { from, to }: Span): Span {
   return { from: start + from, to: start + to };
 }

@@ -12,6 +12,7 @@ import {
   withSemicolon,
   type Rewrite,
 } from './parentheses.ts';
+import { checkReference } from './references.ts';
 import type { Fault, Finding, PlannedEdit } from './rule.ts';
 import { checkStatement } from './statements.ts';
 import { subjectsOf } from './subject.ts';
@@ -44,8 +45,7 @@ function checkMarks(trees: Comparison, rewrite: Rewrite): Finding | undefined {
 function checkPieces(trees: Comparison, rewrite: Rewrite): Finding | undefined {
   const ungrouped = checkGroups(trees, rewrite);
   if (ungrouped?.repair) return ungrouped;
-  const finding =
-    checkCaptures(trees, rewrite) ?? checkNeighbours(trees, rewrite) ?? checkSubjects(trees, rewrite);
+  const finding = checkCaptures(trees, rewrite) ?? checkSubjects(trees, rewrite);
   // Parentheses group nothing while a match inside them still lacks its own.
   return finding?.repair ? finding : (ungrouped ?? finding);
 }
@@ -64,7 +64,10 @@ function checkGroups({ old, now }: Comparison, rewrite: Rewrite): Finding | unde
 
 function checkSubjects(trees: Comparison, rewrite: Rewrite): Finding | undefined {
   const subjects = subjectsOf(trees, rewrite);
-  let finding = checkValues(trees, rewrite, subjects);
+  let finding: Finding | undefined;
+  // A reference's repair comes first, since its parentheses serve the other rules too.
+  for (const subject of subjects) finding ??= checkReference(trees, rewrite, subject);
+  finding ??= checkNeighbours(trees, rewrite) ?? checkValues(trees, rewrite, subjects);
   for (const subject of subjects)
     finding ??= checkOperands(trees, subject) ?? checkStatement(trees, rewrite, subject);
   return finding;

@@ -10,10 +10,11 @@ import {
 import { Precedence } from '../../syntax/shape/precedence.ts';
 import { sameSpan, type CodeNode } from '../../syntax/shape/tree.ts';
 import type { Span } from '../../text/lines.ts';
-import type { Piece, Plan } from '../target.ts';
+import type { Plan } from '../target.ts';
 import { quoted, type Comparison } from './comparison.ts';
 import {
   breaksOutsideBrackets,
+  grownTo,
   isMisplaced,
   lacksParenthesesAsReceiver,
   withParentheses,
@@ -102,17 +103,9 @@ function addsSiblings(trees: Comparison, value: CodeNode, is: Span): boolean {
     : isList(now, run) && !last.isExpression;
 }
 
-/** The change grows to the whole expression, as it must for `.isEmpty()` to `.size() == 0` after a `!`. */
 function widenedParentheses(trees: Comparison, rewrite: Rewrite, { was }: Subject): Plan {
-  const { change } = rewrite;
-  const { text } = trees.old.source;
-  const lead = text.slice(Math.min(was.from, change.from), change.from);
-  const insert = lead + change.insert + text.slice(change.to, Math.max(was.to, change.to));
-  const grown = { from: change.from - lead.length, to: Math.max(was.to, change.to), insert };
-  const piece: Piece = { role: 'replacement', from: 0, to: insert.length, origin: was };
-  return withParentheses(trees, { change: grown, pieces: [piece], start: rewrite.start - lead.length }, [
-    piece,
-  ]);
+  const grown = grownTo(trees, rewrite, was);
+  return withParentheses(trees, grown, grown.pieces);
 }
 
 /** The operands beside a replaced operator stay whole: `a * b + c` cannot have its `+` made `**`. */

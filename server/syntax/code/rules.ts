@@ -46,6 +46,8 @@ export interface OutlineRules {
   /** Regular expressions for what stands before the decorators (`template <…>`) and after `export` (`declare`). Sticky. */
   readonly header?: RegExp;
   readonly modifier?: RegExp;
+  /** A regular expression for how a decorator or header opens that is about every clause of its function: `@doc`. */
+  readonly ofAllClauses?: RegExp;
   /** A regular expression for a keyword that a new text needs if it opens with the bare name: `var`. */
   readonly keyword?: RegExp;
   /** A regular expression for a declaration that the words before it do not fit: a body after `declare`. */
@@ -166,6 +168,7 @@ export function readFacts(text: string, languageId: string): OutlineFacts {
     docBelow: regex('doc-below', 'y'),
     header: regex('header', 'y'),
     modifier: regex('modifier', 'y'),
+    ofAllClauses: regex('of-all-clauses', '', '^'),
     keyword: regex('keyword', '', '^'),
     invalid: regex('invalid', 'y'),
     misfit: regex('misfit', '', '^'),

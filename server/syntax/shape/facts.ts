@@ -65,6 +65,17 @@ export interface ShapeFacts {
   readonly methodMarks: Names;
   /** The names that are always values, even before a `(`: `$f()`. */
   readonly variables: Names;
+  /** The nodes and names that are more than a value to a call or an operator of `referenceTakers`: `a.b`, `eval`. */
+  readonly references: Names;
+  readonly referenceTakers: Names;
+  /** The nodes besides `groups` that hand a reference on: `a.b!`. */
+  readonly casts: Names;
+  /** What makes a mere value of a reference, with `…` in its place. */
+  readonly valueOnly?: string;
+  /** The names that are constants, but name a function or a class before or after some tokens: `FOO()`, `new FOO`. */
+  readonly constants: Names;
+  readonly namesBefore: Names;
+  readonly namesAfter: Names;
   /** The keywords that take the first arguments after them for their own: `new a().B()`. */
   readonly constructs: Names;
   /** The calls whose arguments need no brackets, and which then take a `{` or one of `blockOpeners` for their block. */
@@ -125,6 +136,13 @@ function readShapeFacts(text: string, languageId: string): ShapeFacts {
     shortCircuitsPastGroups: facts.names('short-circuits-past-groups'),
     methodMarks: facts.names('method-marks'),
     variables: facts.names('variables'),
+    references: facts.names('references'),
+    referenceTakers: facts.names('reference-takers'),
+    casts: facts.names('casts'),
+    valueOnly: facts.last('value-only'),
+    constants: facts.names('constants'),
+    namesBefore: facts.names('names-before'),
+    namesAfter: facts.names('names-after'),
     constructs: facts.names('constructs'),
     bareCalls: facts.names('bare-calls'),
     blockOpeners: facts.names('block-openers'),

@@ -59,6 +59,23 @@ export function skipsSuffix(tree: CodeTree, span: Span, marks: Names): boolean {
   return own.some((mark) => mark !== markAt(tree, suffix, marks));
 }
 
+/** The same for marks whose reach neither parentheses around the value nor any inside it end. A call ends it. */
+export function skipsSuffixPastGroups(tree: CodeTree, span: Span, marks: Names): boolean {
+  if (marks.isEmpty) return false;
+  const { groups } = tree.facts;
+  const value = tree.exactly(span);
+  let outer = value;
+  while (outer?.holder && groups.has(outer.holder.type)) outer = outer.holder;
+  const suffix = outer && suffixOf(tree, outer);
+  if (!suffix || suffix.text === '(' || markAt(tree, suffix, marks)) return false;
+  for (let node = value; node && !node.isOperation;) {
+    const { children } = node;
+    if (children.some(({ type }) => marks.has(type))) return true;
+    node = children[groups.has(node.type) ? 1 : 0];
+  }
+  return false;
+}
+
 /** Whether the last token of a span is a name that is called. */
 export function endsInCalledName({ reader }: CodeTree, { to }: Span): boolean {
   return reader.previousCode(to)?.kind === 'word' && reader.nextCode(to)?.text === '(';
@@ -77,10 +94,23 @@ export function followsConstruct(tree: CodeTree, { from }: Span): boolean {
   return !!keyword && tree.facts.constructs.has(keyword.text) && !followsMember(tree, keyword.from);
 }
 
-/** `a` and `c` in `a(b()).c()`. */
-export function calledNames(tree: CodeTree, span: Span): string[] {
+/** A span that starts as `a.B(…)` or `B{…}` does: the name that is called, and whether only an initializer follows. */
+export function firstCallOf(tree: CodeTree, span: Span): { name: Lexeme; isAll: boolean } | undefined {
   const tokens = outerTokens(tree, span);
-  return tokens.filter((_, i) => tokens[i + 1]?.text === '(').map(({ text }) => text);
+  const call = tokens.findIndex(({ text }, i) => i > 0 && (text === '(' || text === '{'));
+  if (call < 0) return undefined;
+  const name = tokens.slice(0, call).findLast(({ kind }) => kind === 'word') ?? tokens[0]!;
+  return { name, isAll: tokens.slice(call + 1).every(({ text }) => text === '{') };
+}
+
+/** Whether a name stands before a `(` in a span, at any depth. */
+export function callsName({ reader }: CodeTree, span: Span, name: string): boolean {
+  for (let token = reader.nextCode(span.from); token && token.from < span.to;) {
+    const next = reader.nextCode(token.to);
+    if (token.text === name && next?.text === '(') return true;
+    token = next;
+  }
+  return false;
 }
 
 /** `make().A` after `new`, which takes `make()` for itself. A call with nothing after it is meant to be taken. */
