@@ -39,9 +39,12 @@ function parseTypeScript(text: string, withSites: boolean): Parsed {
   if ((file as any).parseDiagnostics.length > 0) return null;
   const shape: (string | number)[] = [];
   const sites: Site[] = [];
+  const topLevel = new Set<ts.Node>(file.statements);
   const visit = (node: ts.Node): void => {
     if (ts.isParenthesizedExpression(node)) return visit(node.expression);
     if (ts.isEmptyStatement(node)) return;
+    // Where the parser reads top-level `await`s again, it may list a statement twice.
+    if (topLevel.has(node) && file.statements.find(({ pos }) => pos === node.pos) !== node) return;
     const site = withSites && siteOf(node);
     if (site) sites.push({ ...site, lead: opensStatement(node) ? ';' : '' });
     shape.push('(', node.kind, (node !== file && (node as any).text) || ((node as any).operator ?? ''));

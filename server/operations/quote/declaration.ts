@@ -1,5 +1,5 @@
 // What to show for a quote that is mostly invented: the declaration that it names, or else the file's outline.
-import { declarationsIn, spellPath } from '../../syntax/code/declarations.ts';
+import { spellPath } from '../../syntax/code/declarations.ts';
 import type { Dialect } from '../../syntax/dialect.ts';
 import type { Source } from '../../syntax/source.ts';
 import { outline } from '../../syntax/structure.ts';
@@ -17,7 +17,7 @@ export interface NamedSpan extends Span {
   readonly name: string;
 }
 
-const PARSED_UP_TO = 150_000;
+export const PARSED_UP_TO = 150_000;
 /** A function's head with no keyword, as in `int size(List items) {`. It captures the name. */
 const SIGNATURE = /^[\w\s<>[\],*&:]*?(\w+)\s*\(.*[{(]\s*$/;
 
@@ -72,30 +72,13 @@ export function declarationsMeant(source: Source, oldText: string, scope: Span):
     .map(({ item }) => item);
 }
 
-/** The share of a quote's words, weighted by their rarity, that a declaration must have. */
-const SHARED_WORDS = 0.35;
-
-/** The declaration that has most of the quote's rarer words, among those that hold no other. */
-export function likeliestDeclaration(source: Source, oldText: string, scope: Span): NamedSpan | undefined {
-  if (source.language.format !== 'code' || source.text.length > PARSED_UP_TO) return undefined;
-  const wordsOf = (text: string): Set<string> => new Set(text.match(/[\p{L}_][\p{L}\p{N}_]{2,}/gu));
-  const all = declarationsIn(source, scope);
-  const parents = new Set(all.map(({ parent }) => parent));
-  const leaves = all
-    .filter((one) => !parents.has(one))
-    .map((one) => ({ one, words: wordsOf(source.text.slice(one.from, one.to)), score: 0 }));
-  let total = 0;
-  for (const word of [...wordsOf(oldText)].slice(0, 200)) {
-    const holders = leaves.filter(({ words }) => words.has(word));
-    // A word that the file lacks was made up, and says less than one that few declarations have.
-    const weight = holders.length === 0 ? Math.LN2 : Math.log(1 + leaves.length / holders.length);
-    total += weight;
-    for (const holder of holders) holder.score += weight;
-  }
-  const [best] = leaves.sort((a, b) => b.score - a.score || a.words.size - b.words.size);
-  if (!best || best.score <= SHARED_WORDS * total) return undefined;
-  const { from, to, name } = best.one;
-  return { from, to, name, path: spellPath(source, best.one) };
+/** Whether a place opens with another declaration than the quote does, though the file has the quote's own. */
+export function declaresAnother(source: Source, oldText: string, { from, to }: Span, scope: Span): boolean {
+  const nameIn = (text: string): string | undefined =>
+    nameDeclaredBy(source, quotedCode(source, text)[0] ?? '');
+  const quoted = nameIn(oldText);
+  const found = quoted && nameIn(source.text.slice(from, to));
+  return !!found && found !== quoted && declarationsOf(source, quoted, scope).length > 0;
 }
 
 /** The `symbol` for the quote's first line, if that names just one declaration. */

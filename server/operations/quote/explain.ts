@@ -8,14 +8,9 @@ import { oneTokenOff, resultsOf, tookItsPlace } from './applied.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import { readingsOf } from './damage.ts';
-import {
-  outlineHint,
-  declarationsMeant,
-  likeliestDeclaration,
-  symbolFor,
-  type NamedSpan,
-} from './declaration.ts';
+import { outlineHint, declarationsMeant, declaresAnother, symbolFor, type NamedSpan } from './declaration.ts';
 import { differenceOf } from './difference.ts';
+import { likeliestDeclaration } from './likeliest.ts';
 import { isNear, NEAR, similarityOf } from './likeness.ts';
 import { nearestPlaces, ranked, type NearMatch } from './nearest.ts';
 import type { Reading } from './quote.ts';
@@ -44,9 +39,8 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
   const results = newText === undefined ? [] : resultsOf(source, reading, newText, scope);
   const at = results[0] && lineRange(source.lines.covering(results[0]));
   const rivals = rivalsOf(source, oldText, results, scope);
-  const places = ranked([...nearest, ...rivals]);
-  const [best] = places;
-  if (at && rivals.length === 0 && isApplied(source, oldText, newText!, results, best, miss.all)) {
+  const alike = ranked([...nearest, ...rivals]);
+  if (at && rivals.length === 0 && isApplied(source, oldText, newText!, results, alike[0], miss.all)) {
     return new Refusal(
       'already-applied',
       say`${subject} is gone, and the new text already stands at ${at}.`,
@@ -56,7 +50,8 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
     );
   }
 
-  const similarity = best?.similarity ?? 0;
+  const places = alike.filter((place) => !declaresAnother(source, oldText, place, scope));
+  const similarity = places[0]?.similarity ?? 0;
   const long = oldText.trim().split('\n').length >= LONG_QUOTE_LINES;
   const named = similarity < NEAR ? declarationsMeant(source, oldText, scope) : [];
   const invented = named.length > 0;
@@ -111,7 +106,8 @@ function placesToShow(
       shownOnly: place.similarity < NEAR && !isNear(oldText, source.text.slice(place.from, place.to)),
     }));
   const likeliest = alike.every(({ shownOnly }) => shownOnly) && likeliestDeclaration(source, oldText, scope);
-  return likeliest ? [...alike.slice(0, 1), shown(likeliest)] : alike;
+  if (!likeliest) return alike;
+  return [...alike.slice(0, 1).filter((place) => !overlaps(place, likeliest)), shown(likeliest)];
 }
 
 function describeScope({ text, lines }: Source, scope: Span): string {

@@ -12,6 +12,7 @@ import { Refusal } from '../refusal.ts';
 import type { Plan } from '../target.ts';
 import { takesPartOfIndent } from './exact.ts';
 import { candidateOf, readingFor } from './explain.ts';
+import { refuseMisnamed } from './misnamed.ts';
 import { splitsWord, widen, type Fit, type Reading } from './quote.ts';
 import { rewrite } from './rewrite.ts';
 import { withoutLookalikes } from './typography.ts';
@@ -30,7 +31,9 @@ export function adoptPlace(source: Source, written: Reading, candidate: Span): F
 export function planReplacement(source: Source, fit: Fit, newText: string, force = false): Plan | Refusal {
   const applied = force || fit.adopted ? undefined : checkReplaced(source, fit, newText);
   if (applied) return applied;
-  const changes = fit.tier === 'exact' ? replaceExact(source, fit, newText) : rewrite(source, fit, newText);
+  const planned = fit.tier === 'exact' ? replaceExact(source, fit, newText) : rewrite(source, fit, newText);
+  const isMerged = fit.adopted && !force && !(planned instanceof Refusal);
+  const changes = (isMerged && refuseMisnamed(source, fit, planned)) || planned;
   if (!(changes instanceof Refusal))
     return { changes, notes: [...notesOn(source, fit), ...leftBlockNotes(source, fit, newText)] };
   const { from, to, diff } = candidateOf(source, fit.reading.oldText, withoutBlanks(source.text, fit));
