@@ -8,7 +8,7 @@ import { packageFile } from '../install/package.ts';
 import type { DataFormat, Parsed } from '../syntax/data/node.ts';
 import { unpack, type Batch, type Summary } from '../syntax/data/packed.ts';
 import { unparsed } from '../syntax/data/tree.ts';
-import { finishInSlices } from '../text/turns.ts';
+import { finishInSlices, STEP_BYTES } from '../text/turns.ts';
 
 /** An edit parses its file twice, and more edits tend to follow, so a thread waits this long for another text. */
 const IDLE_MS = 3000;
@@ -18,15 +18,24 @@ let idle: { worker: Worker; timer: NodeJS.Timeout } | undefined;
 
 export async function parseOnThread(format: DataFormat, text: string): Promise<Parsed> {
   const worker = takeWorker();
-  worker.postMessage({ format, text });
   try {
-    const [answer] = (await once(worker, 'message')) as [{ summary: Summary; batches: Uint8Array[] }];
+    const [message] = await Promise.all([
+      once(worker, 'message'),
+      finishInSlices(send(worker, format, text)),
+    ]);
+    const [answer] = message as [{ summary: Summary; batches: Uint8Array[] }];
     keepWorker(worker);
     return await finishInSlices(unpack(answer.summary, deserialized(answer.batches)));
   } catch (error) {
     if (errorCode(error) === 'ERR_WORKER_OUT_OF_MEMORY') return unparsed('too-large', text);
     throw error;
   }
+}
+
+function* send(worker: Worker, format: DataFormat, text: string): Generator<void, void> {
+  for (let at = 0; at < text.length; at += STEP_BYTES)
+    yield worker.postMessage(text.slice(at, at + STEP_BYTES));
+  worker.postMessage({ format });
 }
 
 function* deserialized(batches: readonly Uint8Array[]): Generator<Batch> {

@@ -5,6 +5,8 @@ import { finishInSlices, runFor, SLICE_MS } from '../text/turns.ts';
 
 /** Work that needs more long parses than this does the rest at once, since each start repeats what came before. */
 const MAX_STARTS = 24;
+/** So many items of a list take a millisecond or two. */
+const PART = 1000;
 
 /** One long computation on one text, shared by all who need it meanwhile. */
 interface Task {
@@ -112,6 +114,24 @@ export function inSlices<T>(kind: object, text: string, begin: () => Iterator<vo
   const first = runFor(current ? 3 * SLICE_MS : Infinity, steps);
   if (first.done) return first.value;
   return waitFor(kind, text, () => finishInSlices(steps));
+}
+
+/** Joins what `each` makes of a list's parts, with other requests let in between them if it is long. */
+export function inParts<T, R>(
+  kind: object,
+  text: string,
+  items: readonly T[],
+  each: (part: readonly T[]) => readonly R[],
+): readonly R[] {
+  if (items.length <= PART) return each(items);
+  return inSlices(kind, text, function* () {
+    const results: R[] = [];
+    for (let at = 0; at < items.length; at += PART) {
+      results.push(...each(items.slice(at, at + PART)));
+      yield;
+    }
+    return results;
+  });
 }
 
 /** How long it is since any work waited for a long parse. */

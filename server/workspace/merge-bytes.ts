@@ -9,7 +9,7 @@ import { splitLines } from '../text/lines.ts';
 import { decodedLike, withContent, type Document } from './document.ts';
 
 /** A merge of this many bytes takes about as long as another client may be kept waiting. */
-const LARGE_BYTES = 256 * 1024;
+const ELSEWHERE_BYTES = 256 * 1024;
 
 /** Three versions of a file, as plain data that can be sent to another thread. */
 export interface MergeInput {
@@ -33,7 +33,7 @@ export function merge(
   elsewhere: MergeElsewhere | undefined,
 ): Promise<Merged> {
   const { bytes, conventions } = theirs.content;
-  const isLarge = Math.max(base.length, ours.length, bytes.length) > LARGE_BYTES;
+  const isLarge = Math.max(base.length, ours.length, bytes.length) > ELSEWHERE_BYTES;
   if (!elsewhere || !isLarge || theirs.link) return mergeInto(base, ours, theirs);
   const encoding = { name: conventions.codec.name, guessed: conventions.guessed, bom: conventions.bom };
   return elsewhere({ path: theirs.source.path, base, ours, theirs: bytes, encoding });

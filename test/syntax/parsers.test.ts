@@ -158,6 +158,7 @@ test.each([
   ['toml', '[a.b]\nc = 1.0\n[a.d]\n[[e]]\nf = 1979-05-27\n[[e]]\n'],
   ['xml', '<a b="1"><c/>t<c>u</c></a>'],
   ['json', JSON.stringify(Array.from({ length: 1200 }, (_, i) => ({ i })))],
+  ['json', JSON.stringify(['a'.repeat(600_000), 'b', 'c'.repeat(600_000)])],
   ['toml', 'a = '],
 ] as const)('%s comes back whole from its packed form', async (format, text) => {
   const flat = ({ roots, aliases, ...rest }: any) => ({

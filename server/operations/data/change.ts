@@ -4,6 +4,7 @@ import { TooDeep } from '../../syntax/data/node.ts';
 import { dataTree, parseAhead, type DataTree } from '../../syntax/data/tree.ts';
 import { frontMatterInjection } from '../../syntax/injection-rules.ts';
 import type { Source } from '../../syntax/source.ts';
+import { inSlices } from '../../syntax/yielding.ts';
 import { applyChanges, replacement, type Change } from '../../text/changes.ts';
 import { Refusal } from '../refusal.ts';
 import type { Selection, Plan, Step } from '../target.ts';
@@ -17,7 +18,7 @@ import { namesakeNotes } from './new-keys.ts';
 import { commentNotes, matchNotes, typeNotes } from './notes.ts';
 import { writeDocuments } from './stream.ts';
 import { findMovedComments, leaveUnplacedComments } from './comments.ts';
-import { sameValue } from './values.ts';
+import { sameValuesInSteps } from './values.ts';
 import type { Splice } from './writer.ts';
 
 interface Owned extends Splice {
@@ -42,7 +43,7 @@ export function changeKeys(source: Source, selections: readonly Selection<KeyMat
   let splices = write(source, draft);
   const unplaced = leaveUnplacedComments(draft.movedComments, splices.map(({ insert }) => insert).join(''));
   if (unplaced.length > 0) splices = write(source, draft, unplaced);
-  const failure = splices[0] && readBack(source, draft, splices);
+  const failure = splices[0] && readBack(source, draft, splices, selections[0]!.step);
   if (failure) return refuse(splices[0]!.owner, failure);
 
   const shared = sharingNotes(tree);
@@ -152,16 +153,20 @@ function withoutFinalNewline({ from, to, insert, owner }: Owned): Owned {
   return { from: insert === '' ? Math.max(0, from - 1) : from, to: to - 1, insert: body, owner };
 }
 
-/** Checks the writer: the new text must parse to exactly the values in the draft. */
-function readBack(source: Source, draft: DataDraft, splices: readonly Change[]): Refusal | undefined {
+/** Checks the writer: the new text must parse to exactly the values in the draft. `step` tells this check from another request's. */
+function readBack(
+  source: Source,
+  draft: DataDraft,
+  splices: readonly Change[],
+  step: Step,
+): Refusal | undefined {
   const { tree } = draft;
-  const text = applyChanges(tree.text, splices);
-  const { roots, fault, problems } = parseAhead(tree, text);
+  const { text, parsed } = parseAhead(tree, splices);
+  const { roots, fault, problems } = parsed;
   if (typeof fault === 'string') return pastLimit(fault, 'The result');
-  const wanted = draft.outcome();
   const closesFrontMatter = tree.fenced && !isFrontMatter(source, tree, splices, text);
   const parses = !fault && problems.length <= tree.problems.length;
-  const same = roots.length === wanted.length && wanted.every((shape, i) => sameValue(shape, roots[i]!));
+  const same = inSlices(step, text, () => sameValuesInSteps(draft.outcome(), roots));
   if (parses && same && !closesFrontMatter) return undefined;
   const why = parses
     ? 'would change more than was asked'

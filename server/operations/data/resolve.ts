@@ -4,6 +4,7 @@ import { formatSyntax } from '../../syntax/data/formats.ts';
 import { byKey, childrenNamed, descendants, type DataNode } from '../../syntax/data/node.ts';
 import type { FieldTest, Segment, Selector } from '../../syntax/data/path.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
+import { inParts } from '../../syntax/yielding.ts';
 import { deadline } from '../../text/deadline.ts';
 import { limits } from '../../text/limits.ts';
 import { mergedBy } from './values.ts';
@@ -103,7 +104,7 @@ function stepsFrom(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[]
   const node = walk.node.target ?? walk.node;
   const via = walk.via ?? (walk.node.target && walk.node);
   const onto = (child: DataNode): Walk => ({ node: child, used: used + 1, joined, via, loose });
-  if ('selector' in segment) return selected(tree, membersOf(tree, node, segment), segment).map(onto);
+  if ('selector' in segment) return selectedBelow(tree, node, segment).map(onto);
   if (node.kind !== 'array') return stepsByKey(tree, { node, used, joined, via, loose }, path);
   const index = indexIn(segment);
   const item = index === undefined ? undefined : node.children.at(index);
@@ -113,9 +114,19 @@ function stepsFrom(tree: DataTree, walk: Walk, path: readonly Segment[]): Walk[]
 /** What a selector picks among. A bare `*` gives way to a key that is so named. */
 export function membersOf(tree: DataTree, node: DataNode, { selector }: Selector): readonly DataNode[] {
   const named = selector === '*' ? childrenNamed(node, '*') : [];
-  if (named.length > 0) return named;
-  const { mergeKeys } = formatSyntax[tree.format];
-  return node.children.filter(({ kind, key }) => kind !== 'attribute' && !(mergeKeys && key === '<<'));
+  return named.length > 0 ? named : membersAmong(tree, node.children);
+}
+
+function membersAmong({ format }: DataTree, children: readonly DataNode[]): DataNode[] {
+  const { mergeKeys } = formatSyntax[format];
+  return children.filter(({ kind, key }) => kind !== 'attribute' && !(mergeKeys && key === '<<'));
+}
+
+function selectedBelow(tree: DataTree, node: DataNode, segment: Selector): readonly DataNode[] {
+  if (!segment.test) return membersOf(tree, node, segment);
+  return inParts(node, segment.selector, node.children, (part) =>
+    selected(tree, membersAmong(tree, part), segment),
+  );
 }
 
 function selected(tree: DataTree, nodes: readonly DataNode[], { test }: Selector): readonly DataNode[] {

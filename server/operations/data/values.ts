@@ -32,6 +32,8 @@ export interface NewValue extends Shape {
 
 /** How many nodes a read may expand, since aliases can multiply a small file without bound. */
 const MAX_EXPANDED = 200_000;
+/** The values of this much text are compared in one step. */
+const STEP_CHARACTERS = 50_000;
 
 export function newValue(value: unknown, key?: string, depth = 0): NewValue {
   if (depth > limits.nesting) throw new TooDeep();
@@ -68,13 +70,45 @@ export function someShape(shape: NewValue, test: (shape: NewValue) => boolean): 
 /** Whether `actual` is the value `wanted`. The order of keys does not count, and aliases go by name. */
 export function sameValue(wanted: NewValue, actual: Shape): boolean {
   if (wanted.opaque) return true;
-  if (wanted.kind !== actual.kind || wanted.children.length !== actual.children.length) return false;
-  if (wanted.value !== actual.value && !sameLayoutText(wanted, actual)) return false;
+  if (!sameButForChildren(wanted, actual)) return false;
   if (wanted.children.length === 0) return true;
   if (sameKeys(wanted.children, actual.children)) return sameValues(wanted.children, actual.children);
   const ours = sorted(wanted);
   const theirs = sorted(actual);
   return sameKeys(ours, theirs) && sameValues(ours, theirs);
+}
+
+/** Whether each node is the value wanted of it, as `sameValue` says. */
+export function* sameValuesInSteps(
+  wanted: readonly NewValue[],
+  nodes: readonly DataNode[],
+): Generator<void, boolean> {
+  if (wanted.length !== nodes.length) return false;
+  let compared = 0;
+  for (let i = 0; i < nodes.length; i++) {
+    const shape = wanted[i]!;
+    const node = nodes[i]!;
+    const size = node.to - node.from;
+    const byChildren =
+      size > STEP_CHARACTERS &&
+      !shape.opaque &&
+      sameButForChildren(shape, node) &&
+      sameKeys(shape.children, node.children);
+    const same = byChildren
+      ? yield* sameValuesInSteps(shape.children, node.children)
+      : sameValue(shape, node);
+    if (!same) return false;
+    compared += size;
+    if (compared < STEP_CHARACTERS) continue;
+    compared = 0;
+    yield;
+  }
+  return true;
+}
+
+function sameButForChildren(wanted: Shape, actual: Shape): boolean {
+  if (wanted.kind !== actual.kind || wanted.children.length !== actual.children.length) return false;
+  return wanted.value === actual.value || sameLayoutText(wanted, actual);
 }
 
 // These two visit every value of a file, where a closure for each would cost more than the comparison.

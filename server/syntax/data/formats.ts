@@ -26,6 +26,8 @@ export interface FormatSyntax {
   readonly records?: DataFormat;
   /** What a bare name in a path is compared by, where no key is spelt just so. */
   readonly looseKey?: (key: string) => string;
+  /** The tree is not in the order of the text: `[a.d]` may follow `[c]`, and adds to `a`. */
+  readonly scattered?: boolean;
   /** A `<<` key merges other maps into its own. */
   readonly mergeKeys?: boolean;
 }
@@ -49,6 +51,7 @@ export const formatSyntax: Readonly<Record<DataFormat, FormatSyntax>> = {
     quickLength: 50_000,
     maxLength: 8_000_000,
     comments: { line: '#' },
+    scattered: true,
   },
   json5: {
     parse: parseJson5,

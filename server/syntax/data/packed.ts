@@ -10,8 +10,8 @@ import {
   type Style,
 } from './node.ts';
 
-/** How many nodes the receiver makes between two turns of its event loop. */
-const BATCH = 2000;
+/** How many nodes the receiver makes in one step, and about how many characters their values may have. */
+const BATCH = { nodes: 1000, characters: 500_000 };
 
 /** The fields that few nodes have. `target` is a node's number. */
 type Rare = Partial<Omit<DataNode, 'target'>> & { target?: number };
@@ -44,8 +44,7 @@ export function pack(parsed: Parsed): { summary: Summary; batches: Batch[] } {
   const wordOf = (word: string): number =>
     words.includes(word) ? words.indexOf(word) : words.push(word) - 1;
   const batches: Batch[] = [];
-  for (let first = 0; first < nodes.length; first += BATCH) {
-    const some = nodes.slice(first, first + BATCH);
+  for (const some of batched(nodes)) {
     const numbers = new Int32Array(some.length * WIDTH);
     some.forEach(({ parent, kind, style, from, to, start, names }, i) => {
       const name = names?.length === 1 ? names[0]! : { from: -1, to: -1 };
@@ -68,6 +67,17 @@ export function pack(parsed: Parsed): { summary: Summary; batches: Batch[] } {
     words,
   };
   return { summary, batches };
+}
+
+function* batched(nodes: readonly DataNode[]): Generator<DataNode[]> {
+  for (let from = 0, to = 0; from < nodes.length; from = to) {
+    const end = Math.min(nodes.length, from + BATCH.nodes);
+    for (let characters = 0; to < end && characters < BATCH.characters; to++) {
+      const { value } = nodes[to]!;
+      if (typeof value === 'string') characters += value.length;
+    }
+    yield nodes.slice(from, to);
+  }
 }
 
 const COMMON = new Set(Object.keys(addNode(undefined, 'null', 'plain', 0, 0)));

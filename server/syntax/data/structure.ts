@@ -3,6 +3,7 @@ import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
 import type { Item, Problem, Structure } from '../items.ts';
+import { inParts } from '../yielding.ts';
 import { documentNames } from './documents.ts';
 import { formatSyntax } from './formats.ts';
 import { descendants, isCollection, type DataNode } from './node.ts';
@@ -26,11 +27,17 @@ export function problemsOf({ problems, extras = [], strict, offset }: DataTree):
     .sort((a, b) => a.from - b.from);
 }
 
-export function itemsOf(tree: DataTree): Item[] {
+export function itemsOf(tree: DataTree): readonly Item[] {
   const { roots, format } = tree;
   if (formatSyntax[format].namedRoot) return roots.map((root) => itemOf(tree, root));
-  if (roots.length === 1) return roots[0]!.children.map((node) => itemOf(tree, node));
+  if (roots.length === 1) return itemsBelow(tree, roots[0]!);
   return roots.map((root, i) => ({ ...itemOf(tree, root), name: documentNames(tree)[i]!, kind: 'document' }));
+}
+
+function itemsBelow(tree: DataTree, node: DataNode): readonly Item[] {
+  return inParts(node, `items at ${tree.offset}`, node.children, (part) =>
+    part.map((child) => itemOf(tree, child)),
+  );
 }
 
 function itemOf(tree: DataTree, node: DataNode): Item {
@@ -40,7 +47,7 @@ function itemOf(tree: DataTree, node: DataNode): Item {
   const flat = node.kind === 'array' && !node.children.some(isCollection);
   const name = rank === undefined ? own : extendPath(own, rank);
   const shown = preview(tree, node, flat);
-  let children: Item[] | undefined;
+  let children: readonly Item[] | undefined;
   return {
     name,
     kind: itemKind(node),
@@ -49,7 +56,7 @@ function itemOf(tree: DataTree, node: DataNode): Item {
     signature: shown && `${name}: ${shown}`,
     // On demand, as an outline within its budget shows little of a large file.
     get children() {
-      return (children ??= flat ? [] : node.children.map((child) => itemOf(tree, child)));
+      return (children ??= flat ? [] : itemsBelow(tree, node));
     },
   };
 }
@@ -77,17 +84,32 @@ function shorten(text: string): string {
   return line.length > PREVIEW_WIDTH ? `${line.slice(0, PREVIEW_WIDTH).toWellFormed()}…` : line;
 }
 
-const inTextOrder = new WeakMap<DataTree, DataNode[]>();
-
 /** The innermost node whose entry holds a span of the source, the blanks and comma at its edges aside. */
 export function nodeAround(tree: DataTree, span: Span): DataNode | undefined {
-  let nodes = inTextOrder.get(tree);
-  if (!nodes) inTextOrder.set(tree, (nodes = descendants(tree.roots).sort((a, b) => a.start - b.start)));
   let from = span.from - tree.offset;
   let to = span.to - tree.offset;
   while (from < to && /\s/.test(tree.text[from] ?? '')) from++;
   while (from < to && /[\s,]/.test(tree.text[to - 1] ?? '')) to--;
-  let node = nodes[countWhile(nodes, ({ start }) => start <= from) - 1];
+  let node = lastStartedBy(tree, from);
   while (node && node.to < to) node = node.parent;
   return node;
+}
+
+const inTextOrder = new WeakMap<DataTree, DataNode[]>();
+
+/** Of the entries that start at or before an offset, the last and innermost. */
+function lastStartedBy(tree: DataTree, offset: number): DataNode | undefined {
+  const lastOf = (nodes: readonly DataNode[]): DataNode | undefined =>
+    nodes[countWhile(nodes, ({ start }) => start <= offset) - 1];
+  if (formatSyntax[tree.format].scattered) {
+    if (!inTextOrder.has(tree))
+      inTextOrder.set(
+        tree,
+        descendants(tree.roots).sort((a, b) => a.start - b.start),
+      );
+    return lastOf(inTextOrder.get(tree)!);
+  }
+  let last: DataNode | undefined;
+  for (let node = lastOf(tree.roots); node; node = lastOf(node.children)) last = node;
+  return last;
 }

@@ -1,5 +1,5 @@
 // The parsed form of a data file, or of a Markdown file's front matter. Each source is parsed once.
-import type { ChangeSet } from '../../text/changes.ts';
+import { applyChanges, type ChangeSet } from '../../text/changes.ts';
 import { OutOfTime } from '../../text/deadline.ts';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
@@ -66,13 +66,16 @@ function withinLimits<T>(text: string, parse: () => T): T | Parsed {
   }
 }
 
-const parsedAhead = new WeakMap<DataTree, { text: string; parsed: Parsed }>();
+const parsedAhead = new WeakMap<DataTree, { text: string; parsed?: Parsed }>();
 
-/** Parses the text that an edit would give, and caches the result so that the edited source need not. */
-export function parseAhead(tree: DataTree, text: string): Parsed {
-  const parsed = parseData(tree.format, text);
-  parsedAhead.set(tree, { text, parsed });
-  return parsed;
+/** Parses the text that some changes would give, and caches the result so that the edited source need not. */
+export function parseAhead(tree: DataTree, changes: ChangeSet): { text: string; parsed: Parsed } {
+  // A long parse starts its caller again, which then finds the text made.
+  const text = applyChanges(tree.text, changes, parsedAhead.get(tree)?.text);
+  parsedAhead.set(tree, { text });
+  const ahead = { text, parsed: parseData(tree.format, text) };
+  parsedAhead.set(tree, ahead);
+  return ahead;
 }
 
 function parseAfter(
@@ -84,7 +87,7 @@ function parseAfter(
   if (earlier?.format !== format) return parseData(format, text);
   if (earlier.text === text) return earlier;
   const ahead = parsedAhead.get(earlier);
-  if (ahead?.text === text) return ahead.parsed;
+  if (ahead?.parsed && ahead.text === text) return ahead.parsed;
   if (earlier.failedLength !== undefined && !worthRetrying(earlier.failedLength, text)) return earlier;
   const { update } = formatSyntax[format];
   if (!update || !changes?.length) return parseData(format, text);
