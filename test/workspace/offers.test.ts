@@ -25,6 +25,30 @@ test('accept is not offered for a lookalike or a dead end', async () => {
   }
 });
 
+test('accept is offered in another file only where the edit would land there', async () => {
+  const box = sandbox({
+    'a.js': 'start();\n',
+    'b.js': 'const total = computeTotal(items);\n',
+    'c.js': 'show(computeTotal(items));\n',
+  });
+  const edit = { oldText: 'computeTotal(items)', newText: 'computeTotal(items); done()' };
+  const { data } = await refusal(box.stet.edit({ path: 'a.js', edits: [edit] }));
+  const offered = data.candidates.filter(({ id }) => id);
+  expect(data.candidates.map(({ path }) => path)).toEqual(['b.js', 'c.js']);
+  expect(offered.map(({ path }) => path)).toEqual(['b.js']);
+  await box.stet.edit({ edits: [{ accept: offered[0].id }] });
+  expect(box.text('b.js')).toBe('const total = computeTotal(items); done();\n');
+});
+
+test('a function whose name alone is misquoted is offered', async () => {
+  const box = sandbox({ 'a.py': 'def fetch(user):\n    return database.find(user.name)\n' });
+  const oldText = 'def load(user):\n    return database.find(user.name)\n';
+  const edits = [{ oldText, newText: oldText.replace('name', 'id') }];
+  const { data } = await refusal(box.stet.edit({ path: 'a.py', edits }));
+  await box.stet.edit({ edits: [{ accept: data.candidates[0].id }] });
+  expect(box.text('a.py')).toBe('def fetch(user):\n    return database.find(user.id)\n');
+});
+
 test('a renamed heading notes the links to its anchor, in other files too', async () => {
   const box = sandbox();
   box.write('docs/guide.md', '[up](#set-up)\n\n## Set up\n\n## Kept\n');

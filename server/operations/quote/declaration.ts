@@ -4,11 +4,12 @@ import type { Dialect } from '../../syntax/dialect.ts';
 import type { Source } from '../../syntax/source.ts';
 import { outline } from '../../syntax/structure.ts';
 import type { Item } from '../../syntax/items.ts';
+import { overlaps } from '../../text/changes.ts';
 import type { Span } from '../../text/lines.ts';
 import { briefOutline } from '../brief-outline.ts';
 import { allNamed } from '../code/lookup.ts';
 import { occurrences } from './exact.ts';
-import { similarityOf } from './likeness.ts';
+import { isNear, isSlip, piecesOf, similarityOf } from './likeness.ts';
 import { splitsWord } from './quote.ts';
 
 export interface NamedSpan extends Span {
@@ -17,7 +18,7 @@ export interface NamedSpan extends Span {
   readonly name: string;
 }
 
-export const PARSED_UP_TO = 150_000;
+const PARSED_UP_TO = 150_000;
 /** A function's head with no keyword, as in `int size(List items) {`. It captures the name. */
 const SIGNATURE = /^[\w\s<>[\],*&:]*?(\w+)\s*\(.*[{(]\s*$/;
 
@@ -72,13 +73,36 @@ export function declarationsMeant(source: Source, oldText: string, scope: Span):
     .map(({ item }) => item);
 }
 
-/** Whether a place opens with another declaration than the quote does, though the file has the quote's own. */
-export function declaresAnother(source: Source, oldText: string, { from, to }: Span, scope: Span): boolean {
-  const nameIn = (text: string): string | undefined =>
-    nameDeclaredBy(source, quotedCode(source, text)[0] ?? '');
-  const quoted = nameIn(oldText);
-  const found = quoted && nameIn(source.text.slice(from, to));
-  return !!found && found !== quoted && declarationsOf(source, quoted, scope).length > 0;
+function openingName(source: Source, text: string): string | undefined {
+  return nameDeclaredBy(source, quotedCode(source, text)[0] ?? '');
+}
+
+/** The name that the quote's first line declares with a keyword, if the file has it nowhere. */
+export function absentName(source: Source, oldText: string): string | undefined {
+  const [first = ''] = quotedCode(source, oldText);
+  const name = declaringWordsOf(source).declaredName.test(first) ? nameDeclaredBy(source, first) : undefined;
+  return name && !source.text.includes(name) ? name : undefined;
+}
+
+/** Whether the file has the declaration that the quote opens with, and a place lies apart from it. */
+export function missesDeclaration(source: Source, oldText: string, place: Span, scope: Span): boolean {
+  const name = openingName(source, oldText);
+  // `run(() => {` reads like a declaration, and its place has the name too.
+  const [opening = ''] = quotedCode(source, source.text.slice(place.from, place.to));
+  if (!name || piecesOf(opening).includes(name)) return false;
+  const declarations = declarationsOf(source, name, scope);
+  return declarations.length > 0 && !declarations.some((one) => overlaps(one, place));
+}
+
+/** Whether a text differs from the quote both in the name that it declares and in more: it is a like neighbour. */
+export function declaresAnother(source: Source, oldText: string, real: string): boolean {
+  const quoted = openingName(source, oldText);
+  const found = quoted && openingName(source, real);
+  if (!quoted || !found || isNear(quoted, found)) return false;
+  return !isSlip(
+    oldText.replace(quoted, () => found),
+    real,
+  );
 }
 
 /** The `symbol` for the quote's first line, if that names just one declaration. */

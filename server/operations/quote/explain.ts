@@ -8,9 +8,17 @@ import { oneTokenOff, resultsOf, tookItsPlace } from './applied.ts';
 import { lineRange } from '../listing.ts';
 import { Refusal, type Candidate } from '../refusal.ts';
 import { readingsOf } from './damage.ts';
-import { outlineHint, declarationsMeant, declaresAnother, symbolFor, type NamedSpan } from './declaration.ts';
+import {
+  absentName,
+  outlineHint,
+  declarationsMeant,
+  declaresAnother,
+  missesDeclaration,
+  symbolFor,
+  type NamedSpan,
+} from './declaration.ts';
 import { differenceOf } from './difference.ts';
-import { likeliestDeclaration } from './likeliest.ts';
+import { likeliestPlace } from './likeliest.ts';
 import { isNear, NEAR, similarityOf } from './likeness.ts';
 import { nearestPlaces, ranked, type NearMatch } from './nearest.ts';
 import type { Reading } from './quote.ts';
@@ -50,7 +58,7 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
     );
   }
 
-  const places = alike.filter((place) => !declaresAnother(source, oldText, place, scope));
+  const places = alike.filter((place) => !missesDeclaration(source, oldText, place, scope));
   const similarity = places[0]?.similarity ?? 0;
   const long = oldText.trim().split('\n').length >= LONG_QUOTE_LINES;
   const named = similarity < NEAR ? declarationsMeant(source, oldText, scope) : [];
@@ -62,15 +70,19 @@ export function explainMiss(source: Source, miss: QuoteMiss): Refusal {
     results.length === 1 && `The new text stands at ${at}: was the edit made, or are old and new swapped?`,
     symbol &&
       say`To replace all of ${symbol} without quoting it, ${phrase('replaceSymbol', say`send {${field('symbol', symbol)}, ${field('newText')}: …}`, { symbol })}.`,
-    !invented &&
-      similarity < NEAR &&
-      (outlineHint(source) ?? 'Read the file again, and quote it as it stands.'),
+    !invented && similarity < NEAR && whatTheFileHas(source, oldText),
   ];
   const where = describeScope(source, scope);
   const problem = invented
     ? say`${subject} is not ${where}. It names ${named[0]!.name}, which reads otherwise.`
     : say`${subject} is not ${where}${isUnlike ? ', and nothing there is like it' : ''}.`;
   return new Refusal('not-found', problem, { candidates, advice: joined(advice, ' ') });
+}
+
+function whatTheFileHas(source: Source, oldText: string): string {
+  const absent = absentName(source, oldText);
+  const hint = outlineHint(source) ?? 'Read the file again, and quote it as it stands.';
+  return absent ? `The quote declares ${absent}, a name that is nowhere in this file. ${hint}` : hint;
 }
 
 /** Other places that the quote is as near to as to its result. With one, the edit may not have been made. */
@@ -90,7 +102,7 @@ function shown({ from, to, path }: NamedSpan): Candidate {
   return { from, to, label: path, shownOnly: true };
 }
 
-/** The places most like the quote. If none is near, the declaration that it most likely means is shown too. */
+/** The places most like the quote. If none is near, the code that it most likely means is shown too. */
 function placesToShow(
   source: Source,
   oldText: string,
@@ -101,13 +113,17 @@ function placesToShow(
   const alike = places
     .filter(({ similarity }) => similarity >= least)
     .slice(0, 3)
-    .map((place) => ({
-      ...candidateOf(source, oldText, place),
-      shownOnly: place.similarity < NEAR && !isNear(oldText, source.text.slice(place.from, place.to)),
-    }));
-  const likeliest = alike.every(({ shownOnly }) => shownOnly) && likeliestDeclaration(source, oldText, scope);
+    .map((place) => {
+      const real = source.text.slice(place.from, place.to);
+      const isFar = place.similarity < NEAR && !isNear(oldText, real);
+      return {
+        ...candidateOf(source, oldText, place),
+        shownOnly: isFar || declaresAnother(source, oldText, real),
+      };
+    });
+  const likeliest = alike.every(({ shownOnly }) => shownOnly) && likeliestPlace(source, oldText, scope);
   if (!likeliest) return alike;
-  return [...alike.slice(0, 1).filter((place) => !overlaps(place, likeliest)), shown(likeliest)];
+  return [...alike.slice(0, 1).filter((place) => !overlaps(place, likeliest)), likeliest];
 }
 
 function describeScope({ text, lines }: Source, scope: Span): string {

@@ -40,8 +40,12 @@ export const NEAR = 0.7;
 /** So many characters are a slip, however short the quote. */
 const SLIP = 2;
 
+export function isSlip(a: string, b: string): boolean {
+  return distanceOf(a, b) <= SLIP;
+}
+
 export function isNear(a: string, b: string): boolean {
-  return similarityOf(a, b) >= NEAR || distanceOf(a, b) <= SLIP;
+  return similarityOf(a, b) >= NEAR || isSlip(a, b);
 }
 
 /** How many lines ahead a line's counterpart is looked for. */

@@ -2,14 +2,17 @@
 import type { Candidate } from '../../operations/refusal.ts';
 import { render } from '../../protocol/message.ts';
 import type { Job } from '../jobs.ts';
+import type { Elsewhere } from '../refusals/candidates.ts';
 import type { Failure } from '../refusals/report.ts';
+import { amended } from './accept.ts';
 import { planTransaction } from './plan.ts';
 import { Planning } from './planning.ts';
 import type { PlacedStep } from './steps.ts';
 
 /** Each trial plans the transaction again. In a longer one, only the missed step is planned. */
 const WHOLE_TRIAL = 20;
-const TRIED_CANDIDATES = 3;
+/** A miss has at most one candidate in its own file and three in others. */
+const TRIED_CANDIDATES = 4;
 const QUOTE_AGAIN = 'Quote the lines as the file has them.';
 
 export async function withTriedOffers(
@@ -23,9 +26,15 @@ export async function withTriedOffers(
   const { step, edit, part } = placed;
   if (!document || (step.oldText === undefined && !step.hunk) || !refusal.details.candidates) return failure;
   const isWhole = steps.length <= WHOLE_TRIAL;
-  const lands = async ({ from, to }: Candidate): Promise<boolean> => {
-    const choice = { edit, part, level: 0, from, to, version: document.content.version };
-    const accepting = { ...placed, accepted: [...placed.accepted, choice] };
+  const lands = async (candidate: Candidate & Partial<Elsewhere>): Promise<boolean> => {
+    const { from, to, amend, place, document: own = document } = candidate;
+    const choice = { edit, part, level: 0, from, to, amend, version: own.content.version };
+    const accepting = {
+      ...placed,
+      step: amended(step, choice),
+      places: place ? [place] : placed.places,
+      accepted: [...placed.accepted, choice],
+    };
     const trial = isWhole ? steps.map((each) => (each === placed ? accepting : each)) : [accepting];
     const failures = await planTransaction(new Planning(parts, client, params), trial, job);
     // Another step's miss has its own remedy, and a step that is planned alone may lack its closing half.
@@ -35,7 +44,7 @@ export async function withTriedOffers(
   };
   const candidates: Candidate[] = [];
   for (const candidate of refusal.details.candidates) {
-    const isTried = !candidate.shownOnly && !candidate.amend && candidates.length < TRIED_CANDIDATES;
+    const isTried = !candidate.shownOnly && candidates.length < TRIED_CANDIDATES;
     candidates.push(isTried ? { ...candidate, shownOnly: !(await lands(candidate)) } : candidate);
   }
   const advice = refusal.details.advice;
