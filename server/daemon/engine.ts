@@ -27,9 +27,11 @@ export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=100');
 }
 
-/** Most of an edit's code runs once for each edit, and would stay in the interpreter for a long time. */
+/** Most of an edit's code runs once for each edit, and V8 would leave it unoptimised for thousands of edits. */
 export function compileEagerly(): void {
   setFlagsFromString('--always-sparkplug');
+  // Later Nodes do not know this flag.
+  if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=2000');
 }
 
 export function collectGarbage(): void {

@@ -4,9 +4,8 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { givePermissions, type Permissions } from './durable.ts';
-import { inFolder, succeeds } from './files.ts';
-
-const { O_WRONLY, O_CREAT, O_EXCL, O_SYNC } = fs.constants;
+import { succeeds } from './files.ts';
+import { openNew } from './reuse.ts';
 
 /** The folders that this process has cleared of what dead ones left. */
 const cleared = new Set<string>();
@@ -47,7 +46,7 @@ export class EarlyWrite {
     if (!cleared.has(folder)) fs.rmSync(folder, { recursive: true, force: true });
     cleared.add(folder);
     // One call writes and syncs, since a second would have to wait for this thread.
-    const fd = inFolder(folder, () => fs.openSync(this.path, O_WRONLY | O_CREAT | O_EXCL | O_SYNC, 0o600));
+    const fd = openNew(folder, this.path, fs.constants.O_SYNC);
     try {
       givePermissions(fd, this.like);
       const written = await new Promise((done) =>

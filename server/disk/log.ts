@@ -33,19 +33,32 @@ export class Volume<H> {
   /** How many bytes have been read. */
   size = 0;
   private inode: number | undefined;
+  /** What this process has appended since then. If the file has grown by just that, it need not be read. */
+  private appended: Buffer | undefined;
 
   constructor(readonly path: string) {}
 
+  get number(): number {
+    return parseInt(this.path.slice(-'00000000.log'.length));
+  }
+
   /** Reads what has been appended, by any process. */
-  catchUp(): this {
-    const stats = statOf(this.path);
+  catchUp(stats = statOf(this.path)): this {
     if (!stats?.isFile() || stats.ino !== this.inode || stats.size < this.size) {
       this.lines.clear();
       this.size = 0;
       this.inode = stats?.ino;
+      this.appended = undefined;
     }
-    if (stats?.isFile() && stats.size > this.size) this.index(this.read(this.size, stats.size - this.size));
+    const added = stats?.isFile() ? stats.size - this.size : 0;
+    if (added > 0) this.index(this.appended?.length === added ? this.appended : this.read(this.size, added));
+    this.appended = undefined;
     return this;
+  }
+
+  append(bytes: Buffer): void {
+    fs.appendFileSync(this.path, bytes, { mode: 0o600 });
+    this.appended = bytes;
   }
 
   data({ at, size }: Line<H>): Buffer {
@@ -88,7 +101,10 @@ export class Volume<H> {
 }
 
 export class Log<H extends object> {
-  private volumes = new Map<string, Volume<H>>();
+  /** Oldest first. */
+  private volumes: readonly Volume<H>[] = [];
+  /** The path that the file after the last of those would have. */
+  private nextPath = '';
   private pruned = 0;
 
   constructor(
@@ -101,8 +117,10 @@ export class Log<H extends object> {
   /** The files, newest first, each read only when it is reached. */
   *newestFirst(days = this.retention.days): Generator<Volume<H>> {
     for (const volume of this.list().toReversed()) {
-      if (Date.now() - (statOf(volume.path)?.mtimeMs ?? 0) > days * DAY_MS) return;
-      yield volume.catchUp();
+      const stats = statOf(volume.path);
+      if (!stats) continue;
+      if (Date.now() - stats.mtimeMs > days * DAY_MS) return;
+      yield volume.catchUp(stats);
     }
   }
 
@@ -113,8 +131,9 @@ export class Log<H extends object> {
 
   /** The file to append to now. Lines that depend on one another go in one file. */
   current(): Volume<H> {
-    const last = this.list().at(-1)?.catchUp();
+    const last = this.list().at(-1);
     const stats = last && statOf(last.path);
+    last?.catchUp(stats);
     const open =
       stats?.isFile() &&
       stats.size < this.retention.bytes / 16 &&
@@ -123,8 +142,7 @@ export class Log<H extends object> {
     if (!open || Date.now() - this.pruned > DAY_MS) this.prune();
     if (open) return last!;
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    const number = last ? parseInt(last.path.slice(-12)) + 1 : 1;
-    return new Volume(join(this.folder, `${String(number).padStart(8, '0')}.log`));
+    return new Volume(this.pathAfter(last));
   }
 
   append(volume: Volume<H>, entries: readonly { key: string; header: H; data?: Buffer }[]): void {
@@ -133,24 +151,37 @@ export class Log<H extends object> {
       ({ key, header, data }) =>
         `\n${JSON.stringify({ format: LOG_FORMAT, key, ...header })}\t${data?.toString('base64') ?? ''}`,
     );
-    if (lines.length > 0) fs.appendFileSync(volume.path, `${lines.join('')}\n`, { mode: 0o600 });
+    if (lines.length > 0) volume.append(Buffer.from(`${lines.join('')}\n`));
   }
 
-  private list(): Volume<H>[] {
-    // Every edit looks into a log that mostly has no folder, and an exception costs more than this check.
-    const names = (this.volumes.size > 0 || fs.existsSync(this.folder) ? namesIn(this.folder) : [])
+  /** Files are added in order, so the folder is not read while the last known one has none after it. */
+  private list(): readonly Volume<H>[] {
+    const last = this.volumes.at(-1);
+    const isKnown = last
+      ? fs.existsSync(last.path) && !fs.existsSync(this.nextPath)
+      : !fs.existsSync(this.folder);
+    return isKnown ? this.volumes : this.listAfresh();
+  }
+
+  private listAfresh(): readonly Volume<H>[] {
+    const known = new Map(this.volumes.map((volume) => [volume.path, volume]));
+    this.volumes = namesIn(this.folder)
       .filter((name) => /^\d{8}\.log$/.test(name))
-      .sort();
-    this.volumes = new Map(
-      names.map((name) => [name, this.volumes.get(name) ?? new Volume(join(this.folder, name))]),
-    );
-    return [...this.volumes.values()];
+      .sort()
+      .map((name) => join(this.folder, name))
+      .map((path) => known.get(path) ?? new Volume(path));
+    this.nextPath = this.pathAfter(this.volumes.at(-1));
+    return this.volumes;
+  }
+
+  private pathAfter(last: Volume<H> | undefined): string {
+    return join(this.folder, `${String((last?.number ?? 0) + 1).padStart(8, '0')}.log`);
   }
 
   private prune(): void {
     this.pruned = Date.now();
     let bytes = 0;
-    for (const [i, volume] of this.list().toReversed().entries()) {
+    for (const [i, volume] of this.listAfresh().toReversed().entries()) {
       const { path } = volume;
       const stats = statOf(path);
       bytes += stats?.size ?? 0;

@@ -22,13 +22,24 @@ export function takeSpare(folder: string, path: string): boolean {
   });
 }
 
-/** Opens a new private file of a folder for writing. It was made ahead if it could be, and the next one now is. */
-export function openNew(folder: string, path: string): number {
+/** The folders whose empty spare file has been used up. */
+const lacking = new Set<string>();
+
+/** Opens a new private file of a folder for writing. It is one that `makeSparesSoon` made ahead, if there is one. */
+export function openNew(folder: string, path: string, flags = 0): number {
   const { O_WRONLY, O_CREAT, O_TRUNC } = fs.constants;
   const making = succeeds(() => fs.renameSync(spareOf(folder), path)) ? 0 : O_CREAT | O_TRUNC;
-  const fd = inFolder(folder, () => fs.openSync(path, O_WRONLY | making, 0o600));
-  fs.open(spareOf(folder), 'wx', 0o600, (error, spare) => error || fs.close(spare, () => {}));
-  return fd;
+  lacking.add(folder);
+  return inFolder(folder, () => fs.openSync(path, O_WRONLY | making | flags, 0o600));
+}
+
+/** Makes the files for the next `openNew`, on the next turn of the event loop: by then an edit has its answer. */
+export function makeSparesSoon(): void {
+  if (lacking.size === 0) return;
+  setImmediate(() => {
+    for (const folder of lacking) succeeds(() => fs.closeSync(fs.openSync(spareOf(folder), 'wx', 0o600)));
+    lacking.clear();
+  });
 }
 
 /** Makes `path` from a folder's spare file, with this text. The caller keeps other processes from that spare. */

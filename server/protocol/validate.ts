@@ -11,18 +11,39 @@ export function validate<M extends Method>(
   given: unknown,
 ): { params: Params<M> } | { error: Message } {
   const params = given ?? {};
-  const problems = isTooDeep(params)
-    ? [TOO_DEEP]
-    : requests[method]
-        .safeParse(params, { jitless: true })
-        .error?.issues.slice(0, 5)
-        .map((issue) => describe(method, issue));
+  const problems = isTooDeep(params) ? [TOO_DEEP] : problemsOf(method, params);
   // The params go on as they came: a copy would lose a key named `__proto__` from a `value`.
   return problems
     ? {
         error: say`${joined(problems, ' ')}${phrase('example', ` A right call: ${methods[method].example}`)}`,
       }
     : { params: params as Params<M> };
+}
+
+function problemsOf(method: Method, params: unknown): Message[] | undefined {
+  if (method === 'stet/edit' && isRightEdit(params)) return undefined;
+  return requests[method]
+    .safeParse(params, { jitless: true })
+    .error?.issues.slice(0, 5)
+    .map((issue) => describe(method, issue));
+}
+
+/** An edit gives three or four of its sixty fields, all optional. The whole schema would visit every one. */
+function isRightEdit(params: unknown): boolean {
+  const { edits, ...others } = params as { edits?: unknown };
+  return (
+    Array.isArray(edits) &&
+    edits.length > 0 &&
+    givenFieldsFit(requests['stet/edit'], others) &&
+    edits.every((one) => givenFieldsFit(edit, one))
+  );
+}
+
+function givenFieldsFit({ shape }: z.ZodObject<Record<string, z.ZodType>>, given: unknown): boolean {
+  if (typeof given !== 'object' || given === null || Array.isArray(given)) return false;
+  return Object.entries(given).every(
+    ([name, value]) => Object.hasOwn(shape, name) && shape[name]!.safeParse(value, { jitless: true }).success,
+  );
 }
 
 function describe(method: Method, issue: z.core.$ZodIssue): Message {

@@ -10,6 +10,7 @@ import { recover } from '../disk/journal.ts';
 import { lock, ProcessLock, type LockMode } from '../disk/lock.ts';
 import { unlessDamaged } from '../disk/readable.ts';
 import { adoptJournals } from '../disk/renamed-root.ts';
+import { makeSparesSoon } from '../disk/reuse.ts';
 import type { Documents } from './documents/store.ts';
 import { recordsOf } from './history/recovered.ts';
 import { History, type RequestKey } from './history/transactions.ts';
@@ -41,9 +42,9 @@ export class WriteQueue {
   /** Runs `work` after earlier work on the same files or request, while no other process writes those files. */
   exclusively<T>(files: readonly string[], work: () => Promise<T>, requestId?: string): Promise<T> {
     const keys = requestId === undefined ? files : [...files, `request ${requestId}`];
-    return this.queues.run(keys, () =>
-      holding(this.locksFor(files), () => this.documents.sparingDrafts(work)),
-    );
+    return this.queues
+      .run(keys, () => holding(this.locksFor(files), () => this.documents.sparingDrafts(work)))
+      .finally(makeSparesSoon);
   }
 
   /** Keeps other processes waiting for work that goes on after a transaction has answered. */

@@ -1,6 +1,6 @@
 // The way of every request that writes: queue, lock, flush, plan, check, commit.
 // If a file changes before the commit, all starts again from the flush.
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { statOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
@@ -50,7 +50,7 @@ export function requestKey(
       : value;
   // What a client has seen moves on between a request and its retry, and is no part of what it asks.
   const text = JSON.stringify([method, { ...params, workDoneToken: undefined, seen: undefined }], sorted);
-  return { id: params.requestId, digest: createHash('sha256').update(text).digest('base64').slice(0, 22) };
+  return { id: params.requestId, digest: hash('sha256', text, 'base64').slice(0, 22) };
 }
 
 /** The answer to a request that repeats a `requestId`, or undefined if the id is new. */
