@@ -4,10 +4,12 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { deflateRaw, inflateRawSync } from 'node:zlib';
+import { createInflateRaw, deflateRaw, inflateRawSync } from 'node:zlib';
 import { BoundedMap } from '../text/bounded-map.ts';
-import { versionOf } from '../text/content.ts';
+import { versionInSteps, versionOf } from '../text/content.ts';
+import { concatInSteps } from '../text/large.ts';
 import { addTo } from '../text/lists.ts';
+import { finishInSlices, runFor } from '../text/turns.ts';
 import { applyDelta, deltaOf, type Delta, type Part } from './byte-delta.ts';
 import type { Entry } from './commit.ts';
 import { bytesOf, namesIn, statOf } from './files.ts';
@@ -22,6 +24,7 @@ const COMPRESS_MS = 1000;
 /** So many deltas are stored between two prunings. */
 const PRUNE_EVERY = 200;
 const HEADER_BYTES = 120;
+const CHUNKS = { chunkSize: 1 << 20 };
 
 interface Header {
   readonly format: number;
@@ -31,6 +34,18 @@ interface Header {
   readonly base?: string;
   readonly parts?: readonly Part[];
   readonly deflated?: boolean;
+}
+
+interface VersionFile {
+  readonly header: Header;
+  readonly data: Buffer;
+}
+
+/** A version's own header, and the deltas that lead to it from a snapshot, the last one first. */
+interface Chain {
+  readonly header: Header;
+  readonly deltas: readonly Delta[];
+  readonly snapshot: VersionFile;
 }
 
 export interface Stored {
@@ -58,9 +73,10 @@ export class LargeVersions {
     this.noteSnapshot(stored);
   }
 
-  /** As `store`, but a snapshot is written on another thread. */
+  /** As `store`, with other requests let in meanwhile. A snapshot is written on another thread. */
   async storeInTurns(stored: Stored): Promise<void> {
-    if (!this.needsSnapshot(stored)) return;
+    if (await this.isStored(stored.content.version)) return;
+    if (!this.needsSnapshot({ ...stored, base: await this.baseOf(stored) })) return;
     const { bytes, version } = stored.content;
     const header = snapshotHeader(version);
     fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
@@ -71,15 +87,35 @@ export class LargeVersions {
 
   /** The bytes of a version, if they are stored and still hash to it. */
   load(version: string): Buffer | undefined {
+    const chain = this.chainOf(version);
+    const snapshot = chain && piecesOf(chain.snapshot);
+    return snapshot && runFor(Infinity, this.rebuild(version, chain, snapshot)).value!;
+  }
+
+  /** As `load`, with other requests let in meanwhile. */
+  async loadInTurns(version: string): Promise<Buffer | undefined> {
+    const chain = this.chainOf(version);
+    const snapshot = chain && (await piecesInTurns(chain.snapshot));
+    return snapshot && finishInSlices(this.rebuild(version, chain, snapshot));
+  }
+
+  private chainOf(version: string): Chain | undefined {
     const deltas: Delta[] = [];
     let file = this.read(version);
     const header = file?.header;
     for (; file?.header.base && deltas.length <= MAX_DEPTH; file = this.read(file.header.base))
       deltas.push({ parts: file.header.parts ?? [], data: file.data });
-    if (!file) return undefined;
-    const bytes = Buffer.concat(deltas.reduceRight(applyDelta, [file.data]));
-    if (versionOf(bytes) !== version) return undefined;
-    this.verified.set(version, { ...header!, parts: undefined });
+    return file && { header: header!, deltas, snapshot: file };
+  }
+
+  private *rebuild(
+    version: string,
+    { header, deltas }: Chain,
+    snapshot: Buffer[],
+  ): Generator<void, Buffer | undefined> {
+    const bytes = yield* concatInSteps(deltas.reduceRight(applyDelta, snapshot));
+    if ((yield* versionInSteps(bytes)) !== version) return undefined;
+    this.verified.set(version, { ...header, parts: undefined });
     return bytes;
   }
 
@@ -88,9 +124,27 @@ export class LargeVersions {
     return join(this.folder, `${versionOf(Buffer.from(path))}.last`);
   }
 
+  private lastVersionOf(path: string | undefined): string | undefined {
+    return path === undefined ? undefined : bytesOf(this.pointerOf(path))?.toString();
+  }
+
   private lastOf(path: string | undefined): Entry | undefined {
-    const version = path === undefined ? undefined : bytesOf(this.pointerOf(path))?.toString();
+    const version = this.lastVersionOf(path);
     const bytes = version === undefined ? undefined : this.load(version);
+    return bytes && { bytes, version: version! };
+  }
+
+  /** `headerOf`, with other requests let in if the version has to be checked. */
+  private async isStored(version: string): Promise<boolean> {
+    const isSound = this.verified.has(version) || (await this.loadInTurns(version)) !== undefined;
+    return isSound && this.headerOf(version) !== undefined;
+  }
+
+  /** What `needsSnapshot` would take for the base of a delta. */
+  private async baseOf({ base, path }: Stored): Promise<Entry | undefined> {
+    if (base && (await this.isStored(base.version))) return base;
+    const version = this.lastVersionOf(path);
+    const bytes = version === undefined ? undefined : await this.loadInTurns(version);
     return bytes && { bytes, version: version! };
   }
 
@@ -133,7 +187,7 @@ export class LargeVersions {
 
   private async compress({ bytes, version }: Entry): Promise<void> {
     const path = join(this.folder, version);
-    const data = await promisify(deflateRaw)(bytes, { level: 1, chunkSize: 1 << 20 });
+    const data = await promisify(deflateRaw)(bytes, { level: 1, ...CHUNKS });
     const temporary = await this.writeAside({ ...snapshotHeader(version), deflated: true }, data);
     if (statOf(path)) await fs.promises.rename(temporary, path);
     else await fs.promises.unlink(temporary);
@@ -162,15 +216,13 @@ export class LargeVersions {
   }
 
   /** A damaged file, or one of a later format, reads as none. */
-  private read(version: string): { header: Header; data: Buffer } | undefined {
+  private read(version: string): VersionFile | undefined {
     const bytes = /^[a-z\d]{10}$/.test(version) ? bytesOf(join(this.folder, version)) : undefined;
     if (!bytes) return undefined;
     try {
       const end = bytes.indexOf(10);
       const header = JSON.parse(bytes.toString('utf8', 0, end)) as Header;
-      const data = bytes.subarray(end + 1);
-      if (header.format !== FORMAT) return undefined;
-      return { header, data: header.deflated ? inflateRawSync(data, { chunkSize: 1 << 20 }) : data };
+      return header.format === FORMAT ? { header, data: bytes.subarray(end + 1) } : undefined;
     } catch {
       return undefined;
     }
@@ -198,6 +250,21 @@ export class LargeVersions {
       }
     }
   }
+}
+
+/** A snapshot's bytes, or nothing if it is damaged. */
+function piecesOf({ header, data }: VersionFile): Buffer[] | undefined {
+  try {
+    return [header.deflated ? inflateRawSync(data, CHUNKS) : data];
+  } catch {
+    return undefined;
+  }
+}
+
+async function piecesInTurns({ header, data }: VersionFile): Promise<Buffer[] | undefined> {
+  if (!header.deflated) return [data];
+  const inflating = createInflateRaw(CHUNKS).end(data);
+  return (inflating.toArray() as Promise<Buffer[]>).catch(() => undefined);
 }
 
 function snapshotHeader(version: string): Header {

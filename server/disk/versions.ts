@@ -4,8 +4,10 @@ import { join } from 'node:path';
 import { versionOf } from '../text/content.ts';
 import { LARGE_BYTES, letOthersIn } from '../text/turns.ts';
 import { sharedLength } from './byte-delta.ts';
+import { isSystemError } from './files.ts';
 import { LargeVersions, type Stored } from './large-versions.ts';
 import type { Line, Log, Volume } from './log.ts';
+import { unlessDamaged } from './readable.ts';
 
 /** With a `base`, the content is that one's first `head` bytes, the line's data, and its last `tail` bytes. */
 export interface VersionHeader {
@@ -52,6 +54,14 @@ export class Versions {
   /** The bytes of a version, if they are stored and still hash to it. */
   load(version: string): Buffer | undefined {
     return this.large.load(version) ?? loadFromLog(this.log, version);
+  }
+
+  /** As `load`, with other requests let in meanwhile. Nothing, too, if the files cannot be read. */
+  async loadInTurns(version: string): Promise<Buffer | undefined> {
+    const large = await this.large.loadInTurns(version).catch((error: unknown) => {
+      if (!isSystemError(error)) throw error;
+    });
+    return large ?? unlessDamaged(() => loadFromLog(this.log, version), undefined);
   }
 }
 

@@ -5,8 +5,9 @@ import { createHash } from 'node:crypto';
 import { applyChanges, type Change, type ChangeSet } from './changes.ts';
 import { utf16be, utf16le, utf8, type Codec } from './codecs.ts';
 import { guessLegacy, guessUtf16 } from './guess-encoding.ts';
+import { concatInSteps, stepsOf, toLfInSteps } from './large.ts';
 import { toLf } from './lines.ts';
-import { LARGE_BYTES, runFor, STEP_BYTES } from './turns.ts';
+import { LARGE_BYTES, runFor } from './turns.ts';
 
 export type Ending = '\n' | '\r\n' | '\r';
 
@@ -24,6 +25,12 @@ export function versionOf(bytes: Uint8Array): string {
   return spelt(createHash('sha256').update(bytes).digest());
 }
 
+export function* versionInSteps(bytes: Uint8Array): Generator<void, string> {
+  const hash = createHash('sha256');
+  for (const step of stepsOf(bytes)) yield void hash.update(step);
+  return spelt(hash.digest());
+}
+
 function spelt(digest: Buffer): string {
   return (
     String.fromCharCode(97 + (digest[8]! % 26)) +
@@ -34,6 +41,19 @@ function spelt(digest: Buffer): string {
 /** Text with `\n` for every line ending. A lone CR ends lines only in a text with no LF. */
 export function withLf(raw: string): string {
   return raw.includes('\n') ? toLf(raw) : raw.replaceAll('\r', '\n');
+}
+
+function* withLfInSteps(raw: string): Generator<void, string> {
+  if (raw.length < LARGE_BYTES) return withLf(raw);
+  yield;
+  return raw.includes('\r') ? yield* toLfInSteps(raw, raw.includes('\n') ? '\r\n' : '\r') : raw;
+}
+
+/** A BOM outranks `given`, which outranks the guess. `earlier` is the guess that served this file before. */
+export interface DecodingHints {
+  readonly given?: Codec;
+  readonly earlier?: Codec;
+  readonly ending?: Ending;
 }
 
 interface Conventions {
@@ -47,8 +67,6 @@ interface Conventions {
 }
 
 export class Content {
-  /** With `\n` endings and no BOM. Empty for a binary. */
-  readonly text: string;
   private hash: string | undefined;
   private strays: boolean | undefined;
 
@@ -57,13 +75,16 @@ export class Content {
     /** The text with its own line endings. */
     readonly raw: string,
     readonly conventions: Conventions,
+    /** With `\n` endings and no BOM. Empty for a binary. */
+    readonly text = withLf(raw),
     readonly binary = false,
-  ) {
-    this.text = withLf(raw);
+  ) {}
+
+  static decode(bytes: Buffer, hints?: DecodingHints): Content {
+    return runFor(Infinity, Content.decodeInSteps(bytes, hints)).value!;
   }
 
-  /** A BOM outranks `given`, which outranks the guess. `earlier` is the guess that served this file before. */
-  static decode(bytes: Buffer, hints: { given?: Codec; earlier?: Codec; ending?: Ending } = {}): Content {
+  static *decodeInSteps(bytes: Buffer, hints: DecodingHints = {}): Generator<void, Content> {
     const { given, earlier, ending = '\n' } = hints;
     const marked = marks.find(([, mark]) => mark.equals(bytes.subarray(0, mark.length)));
     const nul = bytes.subarray(0, BINARY_PROBE).includes(0);
@@ -75,12 +96,9 @@ export class Content {
     const codec = sure ?? earlier ?? guessLegacy(bytes);
     const conventions = { codec, bom: marked?.[1].length ?? 0, guessed: !sure, ending };
     const binary = nul && codec.decode(bytes.subarray(conventions.bom, BINARY_PROBE)).includes('\0');
-    return new Content(
-      bytes,
-      binary ? '' : codec.decode(bytes.subarray(conventions.bom)),
-      conventions,
-      binary,
-    );
+    if (bytes.length >= LARGE_BYTES) yield;
+    const raw = binary ? '' : codec.decode(bytes.subarray(conventions.bom));
+    return new Content(bytes, raw, conventions, yield* withLfInSteps(raw), binary);
   }
 
   /** The content of a new file: `raw` exactly. Gives the character that the codec lacks, if any. */
@@ -95,10 +113,7 @@ export class Content {
 
   /** Works out `version` ahead of its use. */
   *hashBytes(): Generator<void, void> {
-    if (this.hash) return;
-    const hash = createHash('sha256');
-    for (const step of stepsOf(this.bytes)) yield void hash.update(step);
-    this.hash = spelt(hash.digest());
+    this.hash ??= yield* versionInSteps(this.bytes);
   }
 
   /** Whether some bytes are no character of the encoding. */
@@ -138,7 +153,7 @@ export class Content {
     // A stray byte may join what now follows it into a character, so such text is read afresh.
     if (this.hasStrays || rawChanges.some(({ insert }) => !insert.isWellFormed()))
       return new Content(bytes, codec.decode(bytes.subarray(bom)), this.conventions);
-    const content = new Content(bytes, raw, this.conventions);
+    const content = new Content(bytes, raw, this.conventions, yield* withLfInSteps(raw));
     content.strays = false;
     return content;
   }
@@ -173,22 +188,6 @@ export class Content {
       return { from, to, insert: insert.replace(/\n/g, () => replaced[line++] ?? last) };
     });
   }
-}
-
-function* stepsOf(bytes: Buffer): Generator<Buffer> {
-  for (let at = 0; at < bytes.length; at += STEP_BYTES) yield bytes.subarray(at, at + STEP_BYTES);
-}
-
-function* concatInSteps(pieces: readonly Buffer[]): Generator<void, Buffer> {
-  const bytes = Buffer.allocUnsafe(pieces.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    for (const step of stepsOf(piece)) {
-      yield;
-      at += step.copy(bytes, at);
-    }
-  }
-  return bytes;
 }
 
 function unencodable(codec: Codec, text: string): { unencodable: string } {

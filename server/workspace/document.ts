@@ -10,7 +10,7 @@ import type { Source } from '../syntax/source.ts';
 import { inSlices } from '../syntax/yielding.ts';
 import { applyChanges, type ChangeSet } from '../text/changes.ts';
 import { codecNamed, type Codec } from '../text/codecs.ts';
-import { Content } from '../text/content.ts';
+import { Content, type DecodingHints } from '../text/content.ts';
 import { differingLines, diffLines, tighten } from '../text/diff.ts';
 import { encodingThatHolds } from '../text/guess-encoding.ts';
 import { finishInSlices, LARGE_BYTES, letOthersIn } from '../text/turns.ts';
@@ -51,6 +51,14 @@ export function withContent(like: Document, content: Content): Document {
   return { content, source: source.edited(changes, content.text) };
 }
 
+/** As `withContent`, with other requests let in meanwhile if it is large. */
+export async function withContentInTurns(like: Document, content: Content): Promise<Document> {
+  if (content.bytes.length >= LARGE_BYTES) await letOthersIn();
+  const document = withContent(like, content);
+  await indexInTurns(document);
+  return document;
+}
+
 /**
  * The document after changes to its text, with those changes cut down to what really differs.
  * `tried` is a source that the planner has made already. It is used if it has the same text.
@@ -71,7 +79,9 @@ export function edited(
     !content.hasStrays &&
     tight.every(({ insert }) => insert.isWellFormed());
   const changes =
-    plain || applyChanges(source.text, tight) === next.text ? tight : diffLines(source.text, next.text);
+    plain || applyChanges(source.text, tight, next.text) === next.text
+      ? tight
+      : diffLines(source.text, next.text);
   const after = tried?.text === next.text ? tried : editedKeepingStrictness(source, changes, next.text);
   return { document: { content: next, source: after }, changes };
 }
@@ -123,12 +133,24 @@ export function decodedFor(document: Document, request: Step): Document | Refusa
 }
 
 /** Other bytes of a file, read in its encoding. */
-export function decodedLike(
-  { codec, guessed, bom }: Partial<Content['conventions']>,
+export function decodedLike(conventions: Partial<Content['conventions']>, bytes: Buffer): Content {
+  return Content.decode(bytes, hintsOf(conventions));
+}
+
+/** As `decodedLike`, with other requests let in meanwhile if they are many. */
+export async function decodedInTurns(
+  conventions: Partial<Content['conventions']>,
   bytes: Buffer,
-): Content {
-  if (guessed) return Content.decode(bytes, { earlier: codec });
-  return Content.decode(bytes, { given: bom || codec?.name === 'utf-8' ? undefined : codec });
+): Promise<Content> {
+  if (bytes.length < LARGE_BYTES) return decodedLike(conventions, bytes);
+  const content = await finishInSlices(Content.decodeInSteps(bytes, hintsOf(conventions)));
+  await finishInSlices(content.hashBytes());
+  return content;
+}
+
+function hintsOf({ codec, guessed, bom }: Partial<Content['conventions']>): DecodingHints {
+  if (guessed) return { earlier: codec };
+  return { given: bom || codec?.name === 'utf-8' ? undefined : codec };
 }
 
 /** How two versions differ, within about `budget` characters. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
 import { applyDelta, deltaOf } from '../../server/disk/byte-delta.ts';
 import { LargeVersions } from '../../server/disk/large-versions.ts';
@@ -69,12 +70,26 @@ test('a snapshot that is being written on another thread may be stored again, an
   const [base, next] = [entry(log('a')), entry(`${log('a')}more\n`)];
   const store = new LargeVersions(path, roomy);
   const writing = [1, 2].map(() => store.storeInTurns({ content: base, path: 'a.log' }));
-  store.store({ content: base });
+  await nextTurn();
+  store.store({ content: base, path: 'a.log' });
   await Promise.all(writing);
   await store.storeInTurns({ content: next, path: 'a.log' });
   expect(fs.statSync(join(path, next.version)).size).toBeLessThan(200);
   const reader = new LargeVersions(path, roomy);
   expect([base, next].map(({ bytes, version }) => reader.load(version)?.equals(bytes))).toEqual([true, true]);
+});
+
+test('a compressed snapshot is loaded in turns, unless it is damaged', async () => {
+  const path = folder();
+  const [base, next] = [entry(log('a', 200_000)), entry(`${log('a', 200_000)}more\n`)];
+  await new LargeVersions(path, roomy).storeInTurns({ content: base, path: 'a.log' });
+  await expect.poll(() => sizeOf(path), { timeout: 20_000 }).toBeLessThan(base.bytes.length / 2);
+  await new LargeVersions(path, roomy).storeInTurns({ content: next, path: 'a.log' });
+  expect(fs.statSync(join(path, next.version)).size).toBeLessThan(200);
+  expect((await new LargeVersions(path, roomy).loadInTurns(next.version))?.equals(next.bytes)).toBe(true);
+  fs.truncateSync(join(path, base.version), 5000);
+  const reader = new LargeVersions(path, roomy);
+  expect([await reader.loadInTurns(next.version), reader.load(next.version)]).toEqual([undefined, undefined]);
 });
 
 test('the least recently used go first', () => {

@@ -264,3 +264,14 @@ test.each(['\n', 'abcdef\n', 'é😀\r\n', 'no newline'])(
     expect([number - 1, stepped.count]).toEqual([whole.count, whole.count]);
   },
 );
+
+test.each(['\r\n', 'ab\r\n', 'a\r\r\n', 'a\rb\n\r\n', 'ab\r'])(
+  'a large text of %j has its line endings turned to LF, wherever a step ends',
+  (line) => {
+    const raw = `x${line.repeat(LARGE_BYTES / line.length + 1)}`;
+    const wanted = raw.replaceAll(raw.includes('\n') ? '\r\n' : '\r', '\n');
+    const content = Content.decode(Buffer.from(raw));
+    const edited = content.edit([{ from: 0, to: 1, insert: 'yz' }]) as Content;
+    expect([content.text === wanted, edited.text === `yz${wanted.slice(1)}`]).toEqual([true, true]);
+  },
+);

@@ -76,7 +76,7 @@ export class ChangeDetector {
     for (const [real, event] of events) {
       await pace();
       try {
-        if (this.documents.has(real)) this.checkLoaded(real, event);
+        if (this.documents.has(real)) await this.checkLoaded(real, event);
         else if (this.isWatchingAll && event !== 'unsure') await this.checkUnloaded(real, event);
       } catch (error) {
         if (!isSystemError(error)) console.error(error);
@@ -84,11 +84,11 @@ export class ChangeDetector {
     }
   }
 
-  private checkLoaded(real: string, event: WatchEvent): void {
+  private async checkLoaded(real: string, event: WatchEvent): Promise<void> {
     const { documents, announcer } = this;
     if (event !== 'unsure') announcer.announceLoadedEarly(real, event);
     // A link put in the place of the file, or of a folder above it, may lead anywhere.
-    const unreadable = realPath(real) !== real || documents.refresh(real) instanceof Refusal;
+    const unreadable = realPath(real) !== real || (await documents.refreshInTurns(real)) instanceof Refusal;
     if (unreadable && documents.forget(real))
       announcer.announceVersion(real, lstatOf(real)?.isDirectory() === false ? 'changed' : 'deleted', null);
   }

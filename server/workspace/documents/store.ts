@@ -4,19 +4,18 @@ import type { Stats } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import type { EditorConfigs } from '../../disk/editorconfig.ts';
-import { bytesOf, holds, isSystemError, stampOf, statOf } from '../../disk/files.ts';
+import { isSystemError, statOf } from '../../disk/files.ts';
 import type { Watcher } from '../../disk/watcher.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Grammars } from '../../syntax/grammars.ts';
-import { codecNamed } from '../../text/codecs.ts';
 import { Content } from '../../text/content.ts';
-import { limits } from '../../text/limits.ts';
 import { shownPath } from '../access.ts';
 import type { Buffers, Ownership } from '../editors/buffers.ts';
-import { LARGE_BYTES, letOthersIn } from '../../text/turns.ts';
-import { indexInTurns, withContent, type Document } from '../document.ts';
+import { letOthersIn } from '../../text/turns.ts';
+import { indexInTurns, withContent, withContentInTurns, type Document } from '../document.ts';
 import { Announcer } from './announcer.ts';
 import type { ChangeListener, Replacement } from './change.ts';
+import { contentInTurns, contentOf, isLarge, readFileOf, type Reading } from './reading.ts';
 import { Trees } from './trees.ts';
 
 export interface Budgets {
@@ -30,8 +29,6 @@ const BUDGETS: Budgets = { memory: 64 * 1024 * 1024, trees: 1_500_000 };
 /** No document counts for more of the memory, or each read of a small file would have a huge one loaded again. */
 const LARGEST_SHARE = 0.75;
 const LARGE_CHARACTERS = 100_000;
-/** A search trusts what it learnt of a folder's `.editorconfig` for this long. */
-const SETTINGS_MS = 1000;
 
 export interface State extends Ownership {
   /** What a request sees: the unsaved buffer, or else the disk. Nothing when there is no such file. */
@@ -54,6 +51,8 @@ interface Slot {
   /** The settings that `state.disk` was decoded under. */
   settings: string | undefined;
   cost: number;
+  /** The last of the checks that are running in turns. */
+  checking?: Promise<unknown>;
 }
 
 interface StoreParts {
@@ -65,7 +64,6 @@ interface StoreParts {
 }
 
 const NOTHING = Content.decode(Buffer.alloc(0));
-const NO_FILE = { decode: (): undefined => undefined };
 
 export class Documents {
   /** For the change detector, which also announces files that are not loaded. Others use `onDidChange`. */
@@ -130,13 +128,20 @@ export class Documents {
     // A transaction sweeps when it ends, so that it does not parse its own drafts twice.
     if (scanning || this.transactions === 0) this.sweepSoon();
     if (justRead && scanning && !this.hasBuffer(real)) return this.setState(slot, slot.state);
-    return this.check(real, slot, scanning);
+    if (!this.checksInTurns(real, slot)) return this.check(real, slot, scanning);
+    return (await this.checkInTurns(real, slot, scanning)) ?? this.load(real, purpose);
   }
 
   /** Checks a loaded document, so that any change is announced. `author` is who caused it, if known. */
   refresh(real: string, author?: string): State | Refusal | undefined {
     const slot = this.slotOf(real);
     return slot && this.check(real, slot, false, author);
+  }
+
+  /** As `refresh`, with other requests let in meanwhile if the file is large. */
+  async refreshInTurns(real: string): Promise<State | Refusal | undefined> {
+    const slot = this.slotOf(real);
+    return slot && this.checksInTurns(real, slot) ? this.checkInTurns(real, slot, false) : this.refresh(real);
   }
 
   /** Drops a document whose path no longer holds a file that can be read, and says whether it had one. */
@@ -248,7 +253,7 @@ export class Documents {
     for (const slots of [this.scanned, this.used]) {
       for (const [real, slot] of slots) {
         if (this.cost <= this.budgets.memory || this.size === 1) return;
-        if (!this.isPinned(real)) this.drop(real, slot);
+        if (!this.isPinned(real) && !slot.checking) this.drop(real, slot);
       }
     }
   }
@@ -263,11 +268,10 @@ export class Documents {
   private async open(real: string, scanning: boolean): Promise<Slot | Refusal> {
     const found = statOf(real);
     const ahead = isLarge(found) ? await readFile(real).catch(() => undefined) : undefined;
-    const read = this.read(real, ahead ? statOf(real) : found, undefined, scanning, ahead);
+    const read = readFileOf(this.parts.settings, real, ahead ? statOf(real) : found, { scanning, ahead });
     if (read instanceof Refusal) return read;
     const { stats, stamp, settings } = read;
-    if (ahead) await letOthersIn();
-    const content = read.decode();
+    const content = ahead ? await contentInTurns(read) : contentOf(read);
     if (ahead) await letOthersIn();
     const source = await this.parts.grammars.open(shownPath(this.parts.root, real), content?.text ?? '');
     const disk = content && { content, source };
@@ -292,12 +296,62 @@ export class Documents {
 
   private check(real: string, slot: Slot, scanning: boolean, author?: string): State | Refusal {
     if (this.frozen.has(real)) return slot.state;
-    const read = this.read(real, statOf(real), slot, scanning);
+    const read = this.read(real, slot, scanning);
     if (read instanceof Refusal) return read;
-    const { stats } = read;
-    const content = read.decode();
+    const content = contentOf(read);
     const { document: before, disk: held } = slot.state;
     const disk = content && (content === held?.content ? held : withContent(before ?? slot.empty, content));
+    return this.update(real, slot, read, disk, author);
+  }
+
+  /** Whether a check may take its time. One of a file that an editor holds must agree with the buffer of that moment. */
+  private checksInTurns(real: string, slot: Slot): boolean {
+    return isLarge(slot.state.stats) && !this.isPinned(real);
+  }
+
+  /**
+   * As `check`, with other requests let in meanwhile. Nothing, if the document is dropped meanwhile. The checks of
+   * one file queue, and do not share a reading: it may have begun before a write that the later request must see.
+   */
+  private async checkInTurns(
+    real: string,
+    slot: Slot,
+    scanning: boolean,
+  ): Promise<State | Refusal | undefined> {
+    const run = async (): Promise<State | Refusal | undefined> => {
+      const { state } = slot;
+      const read = this.read(real, slot, scanning);
+      if (read instanceof Refusal) return read;
+      const content = await contentInTurns(read);
+      const isNew = content && content !== state.disk?.content;
+      const disk = isNew
+        ? await withContentInTurns(state.document ?? slot.empty, content)
+        : content && state.disk;
+      await letOthersIn();
+      if (this.slotOf(real) !== slot) return undefined;
+      // A commit or an editor has come between, and what was read may be older than theirs.
+      if (slot.state !== state || this.isPinned(real)) return this.check(real, slot, scanning);
+      return this.update(real, slot, read, disk);
+    };
+    const checking = slot.checking?.then(run, run) ?? run();
+    slot.checking = checking;
+    try {
+      return await checking;
+    } finally {
+      if (slot.checking === checking) slot.checking = undefined;
+    }
+  }
+
+  /** Takes `disk` for what the file holds, and announces any change. */
+  private update(
+    real: string,
+    slot: Slot,
+    read: Reading,
+    disk: Document | undefined,
+    author?: string,
+  ): State {
+    const { stats } = read;
+    const { document: before, disk: held } = slot.state;
     const ownership = this.parts.buffers.ownership(real, disk);
     const after = ownership.unsaved?.document(disk, slot.empty, before) ?? disk;
     if (this.expected.has(real) && this.expected.get(real) === after?.content.version) return slot.state;
@@ -326,45 +380,8 @@ export class Documents {
     return state;
   }
 
-  /** `ahead` is what another thread has read, while the file may have been changing. */
-  private read(
-    real: string,
-    stats: Stats | undefined,
-    slot: Slot | undefined,
-    scanning: boolean,
-    ahead?: Buffer,
-  ): { decode: () => Content | undefined; stats?: Stats; stamp?: string; settings?: string } | Refusal {
-    if (!stats) return NO_FILE;
-    if (!stats.isFile())
-      return new Refusal(
-        'no-such-file',
-        `The path names ${stats.isDirectory() ? 'a folder' : 'a device, pipe or socket'}, not a file.`,
-      );
-    if (stats.size > limits.fileBytes)
-      return new Refusal(
-        'too-large',
-        `The file has ${stats.size} bytes, and the limit is ${limits.fileBytes}.`,
-      );
-    const { charset, ending } = this.parts.settings.settingsFor(real, scanning ? SETTINGS_MS : 0);
-    const stamp = stampOf(stats);
-    const settings = `${charset} ${ending}`;
-    const held = slot?.state.disk?.content;
-    const reusable = held && slot.settings === settings;
-    if (reusable && ((stamp && stamp === slot.stamp) || holds(real, held.bytes)))
-      return { decode: () => held, stats, stamp, settings };
-    const bytes = ahead && holds(real, ahead) ? ahead : bytesOf(real);
-    if (!bytes) return NO_FILE;
-    const earlier = held?.conventions.guessed ? held.conventions.codec : undefined;
-    return {
-      decode: () =>
-        Content.decode(bytes, { given: charset ? codecNamed(charset) : undefined, earlier, ending }),
-      stats,
-      stamp,
-      settings,
-    };
+  private read(real: string, slot: Slot, scanning: boolean): Reading | Refusal {
+    const known = { content: slot.state.disk?.content, stamp: slot.stamp, settings: slot.settings };
+    return readFileOf(this.parts.settings, real, statOf(real), { known, scanning });
   }
-}
-
-function isLarge(stats: Stats | undefined): boolean {
-  return !!stats?.isFile() && stats.size >= LARGE_BYTES && stats.size <= limits.fileBytes;
 }

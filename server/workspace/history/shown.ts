@@ -11,7 +11,7 @@ import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
 import type { Choice } from '../../operations/locate.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
-import { decodedLike, entryOf, withContent, type Document } from '../document.ts';
+import { decodedInTurns, entryOf, withContentInTurns, type Document } from '../document.ts';
 import type { History } from './transactions.ts';
 
 const RETENTION: Retention = { bytes: 128 * 1024 * 1024, days: 7 };
@@ -69,8 +69,13 @@ export class ShownVersions {
 
   /** As `show`, for a document that may be large and new. */
   async showInTurns(real: string, document: Document): Promise<void> {
-    await this.versions.storeAhead([{ content: entryOf(document), path: real }]);
+    await this.storeAhead(real, document);
     this.show(real, document);
+  }
+
+  /** Does the part of `show` that is long for a large document, with other requests let in meanwhile. */
+  storeAhead(real: string, document: Document): Promise<void> {
+    return this.versions.storeAhead([{ content: entryOf(document), path: real }]);
   }
 
   /** Adds a version that is stored already to the file's recent ones. */
@@ -92,11 +97,10 @@ export class ShownVersions {
   }
 
   /** An earlier version of a document, if it is stored. */
-  recall(version: string, now: Document): Document | undefined {
+  async recall(version: string, now: Document): Promise<Document | undefined> {
     if (version === now.content.version) return now;
-    const bytes =
-      unlessDamaged(() => this.versions.load(version), undefined) ?? this.history.bytesOf(version);
-    return bytes && withContent(now, decodedLike(now.content.conventions, bytes));
+    const bytes = (await this.versions.loadInTurns(version)) ?? (await this.history.bytesInTurns(version));
+    return bytes && withContentInTurns(now, await decodedInTurns(now.content.conventions, bytes));
   }
 
   /** Stores an offer under a new id, if it can. */

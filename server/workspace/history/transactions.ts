@@ -112,6 +112,10 @@ export class History {
     return unlessDamaged(() => this.versions.load(version), undefined);
   }
 
+  bytesInTurns(version: string): Promise<Buffer | undefined> {
+    return this.versions.loadInTurns(version);
+  }
+
   answerTo(requestId: string): { digest?: string; result: EditResult } | undefined {
     const key = `request ${requestId}`;
     return (

@@ -68,7 +68,7 @@ export async function withHints(
   // Its outputs would be searched loosely in every stored version, which holds others up for seconds.
   if (document.source.language.notebook && document.source.text.length > LARGE_NOTEBOOK) return miss;
   if (!quote?.trim() || step.within || quoteMatches(document.source, quote).length > 0) return miss;
-  const earlier = inEarlierVersion(parts, miss, { step, quote }, place, document);
+  const earlier = await inEarlierVersion(parts, miss, { step, quote }, place, document);
   if (earlier) return earlier;
   const near = (miss.details.candidates?.[0]?.similarity ?? 0) >= 0.85;
   const ms = near ? SHORT_SEARCH_MS : SEARCH_MS;
@@ -84,15 +84,15 @@ export async function withHints(
 }
 
 /** The refusal for a quote that matches a version of the file that was shown before, if one does. */
-function inEarlierVersion(
+async function inEarlierVersion(
   { shown, root }: Pick<Parts, 'shown' | 'root'>,
   miss: Refusal,
   { step, quote }: { step: Step; quote: string },
   place: FileRef,
   document: Document,
-): Refusal | undefined {
+): Promise<Refusal | undefined> {
   for (const version of shown.versionsOf(place.real, shownPath(root, place.real))) {
-    const earlier = version === document.content.version ? undefined : shown.recall(version, document);
+    const earlier = version === document.content.version ? undefined : await shown.recall(version, document);
     const [match] = earlier ? quoteMatches(earlier.source, quote) : [];
     if (!earlier || !match) continue;
     if (!step.at && wasReplaced(earlier, document, match, step.newText ?? step.hunk?.newText ?? '')) {

@@ -65,9 +65,7 @@ export function refuse(
     offer(shown, failures, candidates, { params: writing.params, accepted: writing.accepted ?? [] });
   let offered = 0;
   const nextId = (): string | undefined => (offerId ? `${offerId}${offered++}` : undefined);
-  for (const { refusal, place, document } of failures)
-    if (place && document && document.content.version === refusal.details.version)
-      shown.show(place.real, document);
+  for (const { place, document } of failures.filter(namesVersion)) shown.show(place!.real, document!);
   const described = failures.map((failure, i) => describe(failure, candidates[i]!, nextId));
   const { reason } = described[0]!;
   const unlisted = malformed ? 0 : all.length - failures.length;
@@ -87,10 +85,22 @@ export function refuse(
   return new RefusalReport(message, data, messageParts);
 }
 
-/** Parses the documents in which `refuse` names the candidates' symbols, so that it holds up nobody. */
-export async function prepareRefusal(failures: readonly Failure[]): Promise<void> {
-  for (const candidate of failures.slice(0, LISTED_FAILURES).flatMap(candidatesOf))
+/** Stores the documents that `refuse` shows, and parses those in which it names symbols, so that it holds up nobody. */
+export async function prepareRefusal(
+  { shown }: Pick<Parts, 'shown'>,
+  failures: readonly Failure[],
+): Promise<void> {
+  const listed = failures.slice(0, LISTED_FAILURES);
+  const candidates = listed.flatMap(candidatesOf);
+  for (const candidate of candidates)
     await yielding(() => candidate.label ?? enclosing(candidate.document.source, candidate));
+  const named = [...listed.filter(namesVersion), ...candidates];
+  for (const [document, place] of new Map(named.map(({ document, place }) => [document!, place!])))
+    await shown.storeAhead(place.real, document);
+}
+
+function namesVersion({ refusal, place, document }: Failure): boolean {
+  return !!place && !!document && document.content.version === refusal.details.version;
 }
 
 /** A failure's data, with its messages still in parts. */

@@ -66,7 +66,7 @@ export async function read(
   const matches = await locateMeant(source, step, { runRegex });
   if (matches instanceof Refusal) {
     const failures = [{ refusal: matches, place, document }];
-    await prepareRefusal(failures);
+    await prepareRefusal(parts, failures);
     return refuse(parts, failures);
   }
   const [first] = matches;
@@ -117,14 +117,14 @@ async function openMeant(
 }
 
 /** How the document differs from an earlier version. */
-function readSince(
+async function readSince(
   { shown }: Pick<Parts, 'shown'>,
   about: About,
   document: Document,
   since: string,
   budget: number | undefined,
-): ReadResult | Refusal {
-  const earlier = shown.recall(since, document);
+): Promise<ReadResult | Refusal> {
+  const earlier = await shown.recall(since, document);
   if (!earlier)
     return new Refusal('stale', `Version ${clip(since, 20)} is not stored.`, {
       path: about.path,

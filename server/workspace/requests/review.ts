@@ -72,7 +72,7 @@ async function planFile(
   const changes = hunksOf(file, ids).map((hunk) => replacement(hunk, hunk[side]));
   const refusal = changes.length > 0 ? draft.change(changes) : undefined;
   if (refusal) return refusal;
-  if (changes.length > 0) restoreBytes(parts, draft, file);
+  if (changes.length > 0) await restoreBytes(parts, draft, file);
   if (!whole) return undefined;
   const home = await drafts.of(client.placeOf(whole.from ?? real));
   if (home instanceof Refusal) return home;
@@ -85,9 +85,10 @@ async function planFile(
 }
 
 /** A text that is as it was gets its bytes back too: in a file of mixed endings, a line's text does not tell its own. */
-function restoreBytes({ shown }: ReviewParts, draft: Draft, { original }: ReviewedFile): void {
+async function restoreBytes({ shown }: ReviewParts, draft: Draft, { original }: ReviewedFile): Promise<void> {
   const { document, base, changes, before } = draft;
-  const first = original === undefined || before.unsaved ? undefined : shown.recall(original, document!);
+  const first =
+    original === undefined || before.unsaved ? undefined : await shown.recall(original, document!);
   if (first?.content.text === document!.content.text) draft.receive({ document: first, base, changes });
 }
 

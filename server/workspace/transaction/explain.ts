@@ -49,7 +49,7 @@ export async function explainFailures(
       explained.push(await withTriedOffers(planning, steps, placed, failure, job));
     else explained.push(failure);
   }
-  await prepareRefusal(explained);
+  await prepareRefusal(parts, explained);
   return explained;
 }
 

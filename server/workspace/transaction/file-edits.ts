@@ -143,7 +143,7 @@ async function checkVersion(
     );
   // A move loses nothing, so it can always be rebased.
   if (!overwrites && planning.params.rebase) return undefined;
-  return staleVersion(step.version, planning.recall(step.version, draft), now, !overwrites);
+  return staleVersion(step.version, await planning.recall(step.version, draft), now, !overwrites);
 }
 
 function exists({ content, source }: Document, advice: Message): Refusal {

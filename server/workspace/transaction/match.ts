@@ -102,9 +102,10 @@ async function matchInFile(
     failureOf(placed, refusal, { place, document });
   const unfit = checkActions(kindOf(current.source, step), step);
   if (unfit) return fail(unfit);
-  const document = documentMeant(planning, draft, step);
+  const isOlder = step.version !== undefined && !draft.hasVersion(step.version);
+  const document = isOlder ? await olderDocument(planning, draft, step.version!) : ownDocument(draft, step);
   if (document instanceof Refusal) return fail(document, draft.base);
-  const choices = choicesOf(planning, placed, draft, document, level);
+  const choices = placed.accepted.length > 0 ? await choicesOf(planning, placed, draft, document, level) : [];
   if (choices instanceof Refusal) return fail(choices);
   const passedOver = new PassedOver();
   const matches = await locateMeant(
@@ -140,33 +141,33 @@ function draftMatches(
   };
 }
 
-/** The version to locate a step in: the draft's own, or with `rebase` the older one that the step names. */
-function documentMeant(planning: Planning, draft: Draft, step: Step): Document | Refusal {
-  const current = draft.document!;
-  if (step.version === undefined) {
-    const positional = step.force ? undefined : positionalTarget(step);
-    return positional && draft.base ? unversioned(positional, draft.base) : current;
-  }
-  if (draft.hasVersion(step.version)) return current;
-  const old = planning.recall(step.version, draft);
-  if (!old || !planning.params.rebase) return staleVersion(step.version, old, draft.base ?? current, true);
-  draft.note([phrase('rebased', `Rebased from version ${step.version}.`)]);
+/** The draft's own document, unless the step counts on positions in a version that it does not name. */
+function ownDocument(draft: Draft, step: Step): Document | Refusal {
+  const positional = step.version !== undefined || step.force ? undefined : positionalTarget(step);
+  return positional && draft.base ? unversioned(positional, draft.base) : draft.document!;
+}
+
+/** With `rebase`, a step is located in the older version that it names. */
+async function olderDocument(planning: Planning, draft: Draft, version: string): Promise<Document | Refusal> {
+  const old = await planning.recall(version, draft);
+  if (!old || !planning.params.rebase) return staleVersion(version, old, draft.base ?? draft.document!, true);
+  draft.note([phrase('rebased', `Rebased from version ${version}.`)]);
   return old;
 }
 
 /** The accepted candidates for the target at `level` and its `within`s, carried to where they are in `document`. */
-function choicesOf(
+async function choicesOf(
   planning: Planning,
   { accepted }: PlacedStep,
   draft: Draft,
   document: Document,
   level: number,
-): Choice[] | Refusal {
+): Promise<Choice[] | Refusal> {
   const choices: Choice[] = [];
   for (const choice of accepted) {
     if (choice.level < level || choice.level >= level + ORIGIN_LEVEL) continue;
     const then =
-      choice.version === document.content.version ? document : planning.recall(choice.version, draft);
+      choice.version === document.content.version ? document : await planning.recall(choice.version, draft);
     const span = then === document ? choice : then && new Rebase(then.source, document.source).span(choice);
     if (!span)
       return stale(

@@ -38,10 +38,11 @@ export class Planning {
   }
 
   /** An earlier version of a draft's file, if it is still stored. Each is read and parsed once. */
-  recall(version: string, draft: Draft): Document | undefined {
+  async recall(version: string, draft: Draft): Promise<Document | undefined> {
     const key = `${version} ${draft.place.real}`;
     const like = draft.document ?? draft.before.document;
-    if (!this.recalled.has(key)) this.recalled.set(key, like && this.parts.shown.recall(version, like));
+    if (!this.recalled.has(key))
+      this.recalled.set(key, like && (await this.parts.shown.recall(version, like)));
     return this.recalled.get(key);
   }
 }

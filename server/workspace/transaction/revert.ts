@@ -1,10 +1,9 @@
 // Plans the reverse of a recorded transaction, keeping what has changed in its files since.
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { lineRange, listing } from '../../operations/listing.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { FileRef } from '../access.ts';
-import { decodedLike, difference, type Document } from '../document.ts';
+import { decodedInTurns, difference, type Document } from '../document.ts';
 import type { FollowedFile } from '../history/moves.ts';
 import type { RecordedFile } from '../history/transactions.ts';
 import { pacer, type Job } from '../jobs.ts';
@@ -15,9 +14,6 @@ import { merge } from '../merge-bytes.ts';
 import { DIFF_BUDGET } from './stale.ts';
 
 export type RevertParts = Pick<Parts, 'grammars' | 'history' | 'shown' | 'mergeElsewhere'>;
-
-/** After loading a version this large, other requests are let in. */
-const SLOW_BYTES = 1024 * 1024;
 
 /** One path of the transaction: what was recorded of it, and its draft in the undo. */
 interface Reverted {
@@ -55,7 +51,8 @@ export async function planRevert(
     const movesBack = file.from !== undefined && byPath.has(file.from);
     const isMerged = holder?.draft === draft && file.before !== null;
     const refusal =
-      (movesBack || isMerged ? undefined : checkRemovable(parts, own)) ?? (await restore(parts, own, holder));
+      (movesBack || isMerged ? undefined : await checkRemovable(parts, own)) ??
+      (await restore(parts, own, holder));
     if (refusal) failures.push({ refusal, place: draft.place });
   }
   return failures.length > 0 ? failures : drafts;
@@ -73,10 +70,13 @@ function checkSameFile({ displaced, after }: FollowedFile, draft: Draft): Refusa
 }
 
 /** Refuses to remove or replace a file whose content the history does not hold. */
-function checkRemovable({ shown }: Pick<Parts, 'shown'>, { file, draft }: Reverted): Refusal | undefined {
+async function checkRemovable(
+  { shown }: Pick<Parts, 'shown'>,
+  { file, draft }: Reverted,
+): Promise<Refusal | undefined> {
   const occupant = draft.before.document;
   if (!occupant || [file.before, file.after].includes(occupant.content.version)) return undefined;
-  const made = file.after === null ? undefined : shown.recall(file.after, occupant);
+  const made = file.after === null ? undefined : await shown.recall(file.after, occupant);
   return new Refusal(
     'stale',
     `The undo would remove this file, which has been ${made ? 'changed' : 'written'} since.`,
@@ -105,7 +105,7 @@ async function restore(
   const { before } = file;
   const bytes = await revertedBytes(parts, before, holder?.file.after ?? before, now);
   if (bytes instanceof Refusal) return bytes;
-  const content = decodedLike(now?.content.conventions ?? {}, bytes);
+  const content = await decodedInTurns(now?.content.conventions ?? {}, bytes);
   const changes = now ? tighten(now.source.lines, diffLines(now.source.text, content.text)) : [];
   const inPlace = holder?.draft === draft;
   const source = inPlace
@@ -134,12 +134,8 @@ async function revertedBytes(
   after: string,
   now: Document | undefined,
 ): Promise<Buffer | Refusal> {
-  const bytesOf = async (version: string): Promise<Buffer | undefined> => {
-    if (version === now?.content.version) return now.content.bytes;
-    const bytes = parts.history.bytesOf(version);
-    if (bytes && bytes.length > SLOW_BYTES) await nextTurn();
-    return bytes;
-  };
+  const bytesOf = async (version: string): Promise<Buffer | undefined> =>
+    version === now?.content.version ? now.content.bytes : parts.history.bytesInTurns(version);
   const old = await bytesOf(before);
   const made = await bytesOf(after);
   if (!old || !made)
@@ -151,18 +147,18 @@ async function revertedBytes(
     : merged;
 }
 
-function conflict(
+async function conflict(
   { shown }: Pick<Parts, 'shown'>,
   now: Document,
   made: string,
   [first, last]: [number, number],
-): Refusal {
+): Promise<Refusal> {
   const { lines } = now.source;
   const there: [number, number] = [
     Math.max(1, Math.min(first, lines.count)),
     Math.max(1, Math.min(last, lines.count)),
   ];
-  const then = shown.recall(made, now);
+  const then = await shown.recall(made, now);
   return new Refusal(
     'stale',
     `The undo conflicts with a later change in ${lineRange(there)}:\n${listing(lines, there, 120)}\nSince the transaction:`,

@@ -80,7 +80,7 @@ export async function checkSeen(
   const version = planning.versionSeen(draft);
   const current = draft.before.document;
   if (version === undefined || !current || draft.hasVersion(version)) return undefined;
-  const seen = planning.recall(version, draft);
+  const seen = await planning.recall(version, draft);
   draft.noteMissed(() =>
     seen
       ? difference(seen, current, DIFF_BUDGET)

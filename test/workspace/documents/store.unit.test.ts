@@ -1,9 +1,10 @@
 // The document store in this process, on real files: its listeners and its budgets.
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { LARGE_BYTES } from '../../../server/text/turns.ts';
 import { Client } from '../../../server/workspace/access.ts';
 import { Documents } from '../../../server/workspace/documents/store.ts';
 import { Overlay } from '../../../server/workspace/editors/overlay.ts';
@@ -190,6 +191,50 @@ describe('a file that is seen empty', () => {
     const { request, changes } = await truncated({ 'a.txt': 'one\n' });
     await request('edit', { edits: [{ path: 'a.txt', at: 'end', newText: 'two' }] });
     expect(await changes()).toMatchObject([{ author: 'outside' }, { author: 'ada' }]);
+  });
+});
+
+describe('a large file that another program changes', () => {
+  const body = 'a line\n'.repeat(LARGE_BYTES / 7 + 1);
+  const lastWord = (text) => text?.slice(body.length);
+
+  async function changing() {
+    const { parts, path, write, heard, load, request } = open({ 'a.log': `${body}first` });
+    await load('a.log');
+    write('a.log', `${body}second`);
+    const loading = load('a.log');
+    const changes = () => heard.map(({ before, after }) => `${lastWord(before)} to ${lastWord(after)}`);
+    return { documents: parts.documents, real: path('a.log'), write, load, request, loading, changes };
+  }
+  const wordOf = async (loading) => lastWord((await loading).document?.source.text);
+
+  test('is read again for a request that comes while it is being read', async () => {
+    const { write, load, loading, changes } = await changing();
+    write('a.log', `${body}third`);
+    expect(await Promise.all([loading, load('a.log')].map(wordOf))).toEqual(['second', 'third']);
+    expect(changes()).toEqual(['first to second', 'second to third']);
+  });
+
+  test('never goes back to what was read before a later check', async () => {
+    const { documents, real, write, loading, changes } = await changing();
+    write('a.log', `${body}third`);
+    documents.refresh(real);
+    expect([await wordOf(loading), changes()]).toEqual(['third', ['first to third']]);
+  });
+
+  test('is loaded again if it is dropped meanwhile', async () => {
+    const { documents, real, write, loading } = await changing();
+    documents.forget(real);
+    write('a.log', `${body}third`);
+    expect([await wordOf(loading), documents.has(real)]).toEqual(['third', true]);
+  });
+
+  test('keeps a write that comes while an edit loads it', async () => {
+    const { real, write, request } = await changing();
+    const editing = request('edit', { edits: [{ path: 'a.log', oldText: 'd', newText: 'D' }] });
+    write('a.log', `${body}third`);
+    await editing;
+    expect(readFileSync(real, 'utf8') === `${body}thirD`).toBe(true);
   });
 });
 
