@@ -32,6 +32,7 @@ const openFiles = [
   'protocol/globs.ts',
   'text/bounded-map.ts',
   'text/escape-regex.ts',
+  'text/large.ts',
   'text/plural.ts',
   'text/turns.ts',
 ];
