@@ -1,5 +1,5 @@
 // The languages and their tree-sitter parsers. It is handed its files, and reads none itself.
-import type { Query, Tree } from 'web-tree-sitter';
+import type { Query, Range, Tree } from 'web-tree-sitter';
 import { compileDialect, dialectRow, type Dialect, type DialectRows } from './dialect.ts';
 import { isFileKind, type GrammarGap, type Language, type ManifestRow } from './language.ts';
 import type { Lexicon } from './lexicon.ts';
@@ -84,6 +84,11 @@ export class Grammars {
   /** A new tree, or why there is none. Nothing when the language has no grammar. */
   parse(language: Language, text: string, edited?: Tree): Tree | ParseFailure | undefined {
     return this.parsers.parse(language, text, edited);
+  }
+
+  /** A tree of only a range, if that takes no more than a moment. */
+  parseRange(language: Language, text: string, range: Range, edited?: Tree): Tree | undefined {
+    return this.parsers.parseRange(language, text, range, edited);
   }
 
   /** Compiles a query, which the caller must `delete()` or keep. It throws if the query is malformed. */

@@ -45,6 +45,8 @@ export interface ManifestRow {
   readonly indent?: string;
   /** The grammar rejects much valid code. */
   readonly weak?: boolean;
+  /** Some of a file's top-level statements parse alone as they do among the others: see `code/excerpt.ts`. */
+  readonly excerpts?: boolean;
   /** Brackets that may stand without a mate, such as the one after a shell's `case` pattern. */
   readonly loneBrackets?: string;
   /** The node type of a command's name, where the grammar takes a stray `done` or `}` for one. */

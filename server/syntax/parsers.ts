@@ -1,5 +1,5 @@
 // Parses code with tree-sitter, within limits, so that one text's failure costs no other text its tree.
-import type { Query, Tree } from 'web-tree-sitter';
+import type { Query, Range, Tree } from 'web-tree-sitter';
 import { OutOfTime } from '../text/deadline.ts';
 import { limits } from '../text/limits.ts';
 import { splitsCharacter } from '../text/lines.ts';
@@ -91,6 +91,13 @@ export class Parsers {
     );
   }
 
+  /** A tree of only a range, or nothing if that takes more than one slice. */
+  parseRange(language: Language, text: string, range: Range, edited?: Tree): Tree | undefined {
+    if (!this.has(language)) return undefined;
+    const { value } = this.slices(this.runtime!, language, text, edited, range).next();
+    return typeof value === 'object' ? value : undefined;
+  }
+
   /** A query that is compiled again in each new runtime, so that it can be kept. It throws if the text is malformed. */
   compile({ id }: Language, text: string): Query | undefined {
     if (!this.runtime?.grammars.has(id)) return undefined;
@@ -126,16 +133,29 @@ export class Parsers {
     return outcome;
   }
 
-  private *slices(runtime: Runtime, { id }: Language, text: string, edited?: Tree): Generator<void, Outcome> {
+  private *slices(
+    runtime: Runtime,
+    { id }: Language,
+    text: string,
+    edited?: Tree,
+    range?: Range,
+  ): Generator<void, Outcome> {
     if (runtime.retired) return 'interrupted';
     const parser = runtime.borrow(runtime.grammars.get(id)!);
     const read = (at: number): string =>
       text.slice(at, at + CHUNK + Number(splitsCharacter(text, at + CHUNK)));
     let reports = 0;
-    const options = { progressCallback: () => ++reports % REPORTS_PER_SLICE === 0 };
+    const options = {
+      progressCallback: () => ++reports % REPORTS_PER_SLICE === 0,
+      includedRanges: range && [range],
+    };
     try {
       // The parser has hold of the earlier tree from the first slice on, and by the second it may be freed.
       let tree = parser.parse(read, edited, options);
+      if (!tree && range) {
+        parser.delete();
+        return 'too-slow';
+      }
       for (let spentMs = 0; !tree;) {
         const failure = limitPassed(reports * STEPS_PER_REPORT, spentMs);
         if (failure) {

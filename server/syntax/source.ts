@@ -1,8 +1,8 @@
 // A text with its language, and whatever has been parsed from it. It never changes and does no I/O.
-import type { Point, Query, Tree } from 'web-tree-sitter';
+import type { Point, Query, Range, Tree } from 'web-tree-sitter';
 import { applyChanges, compose, type ChangeSet } from '../text/changes.ts';
 import { indentUnit } from '../text/indent.ts';
-import { Lines } from '../text/lines.ts';
+import { Lines, type Span } from '../text/lines.ts';
 import type { Dialect } from './dialect.ts';
 import type { GrammarGap, Language } from './language.ts';
 import { worthRetrying } from './time-limit.ts';
@@ -19,6 +19,7 @@ export interface LanguageServices {
   demand(language: Language): boolean;
   parsedText(source: Source): string;
   parse(language: Language, text: string, edited?: Tree): Tree | ParseFailure | undefined;
+  parseRange(language: Language, text: string, range: Range, edited?: Tree): Tree | undefined;
   compile(language: Language, query: string): Query | undefined;
   queryText(folder: string, name: string): string;
   dialect(name: string): Dialect;
@@ -47,13 +48,15 @@ export class Source {
   private isMasked = false;
   /** Set once a parse has failed, for this text or for an earlier one of `length` that was much the same. */
   private failure: { readonly why: ParseFailure; readonly length: number } | undefined;
+  private part: Source | undefined;
 
-  /** `text` has `\n` for every line ending, and no BOM. */
+  /** `text` has `\n` for every line ending, and no BOM. With `parsedSpan`, the tree is of only that much. */
   constructor(
     readonly path: string,
     readonly text: string,
     readonly language: Language,
     readonly grammars: LanguageServices,
+    readonly parsedSpan?: Span,
   ) {}
 
   get lines(): Lines {
@@ -73,15 +76,32 @@ export class Source {
   /** The tree-sitter tree, if there is one. Hold no node across an `await`: the tree may be freed. */
   get tree(): Tree | undefined {
     if (!this.parsed && !this.failure) {
-      const text = this.language.wasm ? this.grammars.parsedText(this) : this.text;
-      this.isMasked = text !== this.text;
-      const outcome = this.grammars.parse(this.language, text, this.isMasked ? undefined : this.held);
+      const outcome = this.parsedSpan ? this.parseSpan(this.parsedSpan) : this.parseAll();
       this.release();
       if (typeof outcome === 'string') this.failure = { why: outcome, length: this.text.length };
       else this.hold(outcome);
       this.parsed = true;
     }
     return this.held;
+  }
+
+  /** Whether asking for the tree costs nothing. */
+  get isParsed(): boolean {
+    return this.parsed;
+  }
+
+  /** The same text, with a tree of only a span: see `code/excerpt.ts`. It starts with the analyses that this has. */
+  excerpt(span: Span): Source {
+    if (this.part?.parsedSpan!.from === span.from && this.part.parsedSpan.to === span.to) return this.part;
+    this.part?.release();
+    this.part = new Source(this.path, this.text, this.language, this.grammars, span);
+    this.part.lineIndex = this.lines;
+    for (const [analysis, value] of this.values) this.part.values.set(analysis, value);
+    return this.part;
+  }
+
+  get lastExcerpt(): Source | undefined {
+    return this.part;
   }
 
   /** Runs steps that keep nodes of this source's tree between them. It gives up, with nothing, once that is freed. */
@@ -139,10 +159,11 @@ export class Source {
     return new Source(this.path, text, this.language, this.grammars);
   }
 
-  /** Frees the tree. The source stays usable, and parses again if asked. */
+  /** Frees its trees. The source stays usable, and parses again if asked. */
   release(): void {
     this.held?.delete();
     this.dropTree();
+    this.part?.release();
   }
 
   /** Forgets the tree without freeing it, when the whole of its runtime goes. */
@@ -156,6 +177,19 @@ export class Source {
   dropAnalyses(): void {
     this.values.clear();
     this.earlier.clear();
+    this.part = undefined;
+  }
+
+  private parseAll(): Tree | ParseFailure | undefined {
+    const text = this.language.wasm ? this.grammars.parsedText(this) : this.text;
+    this.isMasked = text !== this.text;
+    return this.grammars.parse(this.language, text, this.isMasked ? undefined : this.held);
+  }
+
+  private parseSpan({ from, to }: Span): Tree | undefined {
+    const [startPosition, endPosition] = [this.pointAt(from), this.pointAt(to)];
+    const range = { startIndex: from, endIndex: to, startPosition, endPosition };
+    return this.grammars.parseRange(this.language, this.text, range, this.held);
   }
 
   /** A crash is not inherited: it comes from one construct, which any edit may remove. */

@@ -68,7 +68,8 @@ function blockAround(source: Source, rules: IndentRules, change: Span, depth: nu
   return { from: lines.start(Math.max(top, 1)), to: lines.start(bottom + 1) };
 }
 
-function startsStatement({ tree }: Source, { blockNodes }: IndentRules, offset: number): boolean {
+function startsStatement({ tree, parsedSpan }: Source, { blockNodes }: IndentRules, offset: number): boolean {
+  if (offset === parsedSpan?.to) return true;
   let node = tree?.rootNode.descendantForIndex(offset, offset + 1);
   for (; node?.startIndex === offset; node = node.parent) {
     if (blockNodes.includes(node.parent?.type ?? '')) return true;

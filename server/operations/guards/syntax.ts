@@ -1,4 +1,5 @@
 // The syntax guard: refuses an edit that adds an error. It never blames an edit for errors that were there.
+import { excerptsOf } from '../../syntax/code/excerpt.ts';
 import { realProblems, treeProblems } from '../../syntax/code/problems.ts';
 import type { Source } from '../../syntax/source.ts';
 import { problems, whyUnparsed } from '../../syntax/structure.ts';
@@ -28,7 +29,14 @@ export function checkSyntax(before: Source, after: Source, changes: ChangeSet): 
   return format === 'code' ? checkCode(before, after, changes) : checkData(before, after, changes);
 }
 
+/** An excerpt can only let an edit pass. Anything that is found there is judged again in the whole file. */
 function checkCode(before: Source, after: Source, changes: ChangeSet): Verdict {
+  const parts = after.isParsed ? undefined : excerptsOf(before, after, changes);
+  const verdict = parts && checkTrees(parts.before, parts.after, changes);
+  return Array.isArray(verdict) && verdict.length === 0 ? verdict : checkTrees(before, after, changes);
+}
+
+function checkTrees(before: Source, after: Source, changes: ChangeSet): Verdict {
   after.follow(before, changes);
   if (!after.tree) return uncheckedNotes(after);
   const fences = addedFences(before, after, changes);

@@ -1,5 +1,6 @@
 // The shape check: where stet works an edit's result out, the structure before and after must differ only as asked.
 // It tries the plans, lets the rules of the format judge, tries their repairs, and refuses what is left.
+import { excerptsOf } from '../../syntax/code/excerpt.ts';
 import { editedKeepingStrictness } from '../../syntax/edited.ts';
 import type { Source } from '../../syntax/source.ts';
 import { applyChanges, mapOffset, type ChangeSet } from '../../text/changes.ts';
@@ -21,6 +22,11 @@ export interface Checked<E extends PlannedEdit> {
   readonly refusals: readonly { readonly edit: E; readonly refusal: Refusal }[];
   /** The source that comes of `edits`, if a rule had to look at it. */
   readonly after?: Source;
+}
+
+interface TightTrial extends Trial {
+  /** `changes`, cut down to what differs. */
+  readonly tight: ChangeSet;
 }
 
 /** Whether stet works out what a step writes. A quote, a patch, a regex and a position spell their own result. */
@@ -49,6 +55,8 @@ export function checkShape<E extends PlannedEdit>(
     if (!trial) return concluded(given, given, first, new Set(first.keys()), undefined);
     after?.release();
     after = trial.after;
+    if (round === 1 && passesInExcerpt(trial)) return { edits, refusals: [], after };
+    after.follow(before, trial.tight);
     let repaired = false;
     for (const [index, fault] of byIndex(
       edits,
@@ -75,19 +83,30 @@ function trialOf<E extends PlannedEdit>(
   before: Source,
   edits: readonly E[],
   combine: (edits: readonly E[]) => ChangeSet | undefined,
-): Trial | undefined {
+): TightTrial | undefined {
   const changes = combine(edits);
   if (!changes) return undefined;
   const tight = tighten(before.lines, changes);
   const after = editedKeepingStrictness(before, tight, applyChanges(before.text, tight));
-  after.follow(before, tight);
   return {
     before,
     after,
     changes,
+    tight,
     edits: edits.filter(({ step }) => isWorkedOut(step)),
     spelt: edits.filter(({ step }) => !isWorkedOut(step)),
   };
+}
+
+/** An excerpt can only let edits pass: a fault is judged in the whole file, and so is the edit of a symbol. */
+function passesInExcerpt(trial: TightTrial): boolean {
+  const { before, after, edits, changes, tight } = trial;
+  if (edits.some(({ step }) => step.symbol ?? step.from?.symbol)) return false;
+  const spans = [...changes, ...edits.map(({ match }) => match)];
+  const from = spans.reduce((least, span) => Math.min(least, span.from), Infinity);
+  const to = spans.reduce((most, span) => Math.max(most, span.to), 0);
+  const parts = excerptsOf(before, after, tight, { from, to });
+  return !!parts && shapeRules.code.every((rule) => rule({ ...trial, ...parts }).length === 0);
 }
 
 /** The first fault of each edit. */

@@ -6,6 +6,7 @@ import type { Item, Structure } from '../items.ts';
 import { allDeclarations, declarationsNaming, spellPath, type Declaration } from './declarations.ts';
 import { isTest } from './captures.ts';
 import { trailingCommentEnd } from './comments.ts';
+import { excerptHolding } from './excerpt.ts';
 import { realProblems } from './problems.ts';
 import { signatureOf } from './signature.ts';
 
@@ -23,7 +24,8 @@ function outline(source: Source): Item[] {
   return top;
 }
 
-function enclosing(source: Source, span: Span): string | undefined {
+function enclosing(whole: Source, span: Span): string | undefined {
+  const source = (whole.isParsed ? undefined : excerptHolding(whole, span)) ?? whole;
   const { text } = source;
   const { from, to } = withoutBlanks(text, span);
   const holder = declarationsNaming(source, from).findLast(

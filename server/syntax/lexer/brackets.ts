@@ -3,6 +3,15 @@ import { kindAt, Piece, pieceAfter, STRIDE } from './pieces.ts';
 import type { LexemeReader } from './reader.ts';
 import { MATES } from './rules.ts';
 
+const OPENS = 1;
+const CLOSES = 2;
+/** For each code unit, whether it is a bracket. A search for an opener may run over a whole file. */
+const SIDES = new Uint8Array(0x10000);
+for (const [open, close] of Object.entries(MATES).filter(([open]) => '([{'.includes(open))) {
+  SIDES[open.charCodeAt(0)] = OPENS;
+  SIDES[close.charCodeAt(0)] = CLOSES;
+}
+
 export class Brackets {
   /** What has been worked out so far, so that nested and repeated questions cost nothing. */
   private readonly ends = new Map<number, number | undefined>();
@@ -57,11 +66,11 @@ export class Brackets {
     for (let depth = 0; at >= 0; at = (pieces[index] ?? 0) - 1) {
       index -= STRIDE;
       for (const stop = pieces[index + 1] ?? 0; at >= stop; at--) {
-        const character = text[at];
-        if (character === ')' || character === ']' || character === '}') {
+        const side = SIDES[text.charCodeAt(at)];
+        if (side === CLOSES) {
           // Nothing is open before a bracket that was found to close nothing.
           if (depth++ === 0 && this.openers.has(at) && this.openers.get(at) === undefined) return undefined;
-        } else if (character === '(' || character === '[' || character === '{') {
+        } else if (side === OPENS) {
           if (depth-- === 0) return at;
           if (depth === 0 && this.openers.has(at)) return this.openers.get(at);
         }
