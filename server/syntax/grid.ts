@@ -1,6 +1,9 @@
 // A table's columns and rows, whatever its format.
 import type { Span } from '../text/lines.ts';
 import { addTo } from '../text/lists.ts';
+import { inSlices } from './yielding.ts';
+
+const STEP_ROWS = 1000;
 
 export interface Row extends Span {
   /** What stands between the pipes or separators, padding and quotes included. */
@@ -45,12 +48,21 @@ export abstract class Grid implements Span {
 
   /** The rows whose cell in a column is a value, compared by `plain`. */
   rowsWith(column: number, value: string): readonly number[] {
-    let index = this.indexes.get(column);
-    if (!index) {
-      this.indexes.set(column, (index = new Map()));
-      for (let row = 0; row < this.rows.length; row++) addTo(index, this.plain(this.value(row, column)), row);
+    if (!this.indexes.has(column))
+      this.indexes.set(
+        column,
+        inSlices(this, `column ${column}`, () => this.indexOf(column)),
+      );
+    return this.indexes.get(column)!.get(this.plain(value)) ?? [];
+  }
+
+  private *indexOf(column: number): Generator<void, Map<string, number[]>> {
+    const index = new Map<string, number[]>();
+    for (let row = 0; row < this.rows.length; row++) {
+      addTo(index, this.plain(this.value(row, column)), row);
+      if (row % STEP_ROWS === STEP_ROWS - 1) yield;
     }
-    return index.get(this.plain(value)) ?? [];
+    return index;
   }
 }
 

@@ -4,6 +4,7 @@ import { allDeclarations, declarationsAt, type Declaration } from '../../syntax/
 import { outlineRulesOf } from '../../syntax/code/rules.ts';
 import { signatureOf } from '../../syntax/code/signature.ts';
 import type { Analysis, Source } from '../../syntax/source.ts';
+import { limits } from '../../text/limits.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
 import { withParameters } from './parameters.ts';
@@ -35,6 +36,7 @@ const byLastWord: Analysis<Map<string, Declaration[]>> = {
 /** The declarations whose name ends in a word. It looks where the word is written, and not at the whole tree. */
 function declaring(source: Source, word: string): readonly Declaration[] {
   const { text } = source;
+  if (text.length > limits.treeCharacters) return [];
   const budget = source.get(probing);
   const offsets: number[] = [];
   budget.left -= word ? SEARCH_SHARE : 1;

@@ -1,6 +1,7 @@
 // Writes YAML the way the file does.
-import { descendants, isCollection, type DataNode } from '../../syntax/data/node.ts';
+import { isCollection, visitInSteps, type DataNode, type Kind } from '../../syntax/data/node.ts';
 import type { DataTree } from '../../syntax/data/tree.ts';
+import { inSlices } from '../../syntax/yielding.ts';
 import { insertion, replacement, type Change } from '../../text/changes.ts';
 import { blanksAfter, opensLine } from '../../text/indent.ts';
 import { lastLine, lineEnd, lineStart } from '../../text/lines.ts';
@@ -32,6 +33,23 @@ interface Slot {
 const isBlock = (shape: NewValue): boolean =>
   shape.children.length > 0 && (shape.raw === undefined || !/^(?:[&!]\S*\s+)*[[{]/.test(shape.raw));
 
+/** The first block of each kind that stands under a key, and the quote that more values open with. */
+function* habitsOf({
+  roots,
+  text,
+}: DataTree): Generator<void, { firstBlocks: Map<Kind, DataNode>; quote: string }> {
+  const firstBlocks = new Map<Kind, DataNode>();
+  let singles = 0;
+  let doubles = 0;
+  yield* visitInSteps(roots, (node) => {
+    if (node.style === 'block' && node.key !== undefined && !firstBlocks.has(node.kind))
+      firstBlocks.set(node.kind, node);
+    if (text[node.from] === "'") singles++;
+    else if (text[node.from] === '"') doubles++;
+  });
+  return { firstBlocks, quote: singles > doubles ? "'" : '"' };
+}
+
 export class YamlWriter implements Writer {
   private readonly unit: string;
   /** How much deeper than its key a list stands. */
@@ -42,15 +60,14 @@ export class YamlWriter implements Writer {
     private readonly tree: DataTree,
     private readonly text: string,
   ) {
-    const nodes = descendants(tree.roots);
-    const stepOf = (kind: string): string | undefined => {
-      const node = nodes.find((it) => it.kind === kind && it.style === 'block' && it.key !== undefined);
+    const { firstBlocks, quote } = inSlices(tree, 'habits', () => habitsOf(tree));
+    const stepOf = (kind: Kind): string | undefined => {
+      const node = firstBlocks.get(kind);
       return node && this.column(node.from).slice(this.column(node.start).length);
     };
     this.unit = stepOf('object') || stepOf('array') || '  ';
     this.listStep = stepOf('array') ?? this.unit;
-    const count = (quote: string): number => nodes.filter(({ from }) => text[from] === quote).length;
-    this.quote = count("'") > count('"') ? "'" : '"';
+    this.quote = quote;
   }
 
   spellKey(name: string, old = ''): string {

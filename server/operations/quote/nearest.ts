@@ -4,6 +4,7 @@ import { overlaps } from '../../text/changes.ts';
 import { withoutBlanks } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { piecesOf, similarityOf } from './likeness.ts';
+import { likeliestWindows } from './n-grams.ts';
 import type { Reading } from './quote.ts';
 import { fold } from './typography.ts';
 
@@ -11,10 +12,6 @@ export interface NearMatch extends Span {
   readonly similarity: number;
 }
 
-const LOOKED_AT = 10;
-/** One wrong character may spoil every trigram in a quote shorter than this. */
-const SHORT = 8;
-const TABLE = 1 << 16;
 /** Each end of a long quote is aligned by this many pieces. */
 const END_PIECES = 120;
 
@@ -26,7 +23,7 @@ export function nearestPlaces(source: Source, reading: Reading, scope: Span): Ne
     const span = wholeLinesIfQuoted(source, reading, align(text, quote, window, within));
     return { ...span, similarity: similarityOf(quote, fold(text.slice(span.from, span.to))) };
   };
-  const places = ranked(likeliestWindows(text, quote, scope).map((window) => placeNear(window, scope)));
+  const places = ranked(likeliestWindows(source, quote, scope).map((window) => placeNear(window, scope)));
   const [best] = places;
   if (!best) return [];
   // A second likely place right beside the best falls in the same window, so look on both sides.
@@ -45,59 +42,6 @@ export function ranked(places: readonly NearMatch[]): NearMatch[] {
     if (place.from < place.to && !kept.some((better) => overlaps(better, place))) kept.push(place);
   }
   return kept;
-}
-
-/** A hash of every n-gram (two or three non-blank characters), and where each ends. */
-function nGramsOf(text: string, { from, to }: Span, size: 2 | 3): { hashes: Uint16Array; ends: Uint32Array } {
-  const hashes = new Uint16Array(to - from);
-  const ends = new Uint32Array(to - from);
-  let count = 0;
-  let a = 0;
-  let b = 0;
-  for (let at = from; at < to; at++) {
-    const code = text.charCodeAt(at);
-    if (code <= 32) continue;
-    const c = code === 39 ? 34 : code;
-    hashes[count] = Math.imul(a * 961 + b * 31 * 977 + c, 0x9e3779b1) >>> 16;
-    ends[count++] = at + 1;
-    a = size === 3 ? b : 0;
-    b = c;
-  }
-  return { hashes: hashes.subarray(0, count), ends };
-}
-
-/** The stretches as long as the quote that share the most n-grams with it. */
-function likeliestWindows(text: string, quote: string, scope: Span): Span[] {
-  const size = quote.replace(/\s/g, '').length < SHORT ? 2 : 3;
-  const own = nGramsOf(quote, { from: 0, to: quote.length }, size).hashes;
-  const wanted = new Int32Array(TABLE);
-  for (const hash of own.subarray(size - 1)) wanted[hash]!++;
-  const { hashes, ends } = nGramsOf(text, scope, size);
-  const length = Math.max(1, own.length - size + 1);
-  const peaks: { end: number; shared: number }[] = [];
-  let shared = 0;
-  let floor = 0;
-  for (let end = 0; end < hashes.length; end++) {
-    if (wanted[hashes[end]!]!-- > 0) shared++;
-    if (end >= length && ++wanted[hashes[end - length]!]! > 0) shared--;
-    if (shared <= floor) continue;
-    const last = peaks.at(-1);
-    if (last && end - last.end < length * 0.75) {
-      if (shared > last.shared) peaks[peaks.length - 1] = { end, shared };
-      continue;
-    }
-    if (peaks.length > 4 * LOOKED_AT) {
-      peaks.sort((a, b) => b.shared - a.shared).length = LOOKED_AT;
-      floor = peaks.at(-1)!.shared;
-      peaks.sort((a, b) => a.end - b.end);
-    }
-    peaks.push({ end, shared });
-  }
-  peaks.sort((a, b) => b.shared - a.shared);
-  return peaks
-    .slice(0, LOOKED_AT)
-    .filter(({ shared }) => shared >= peaks[0]!.shared / 2)
-    .map(({ end }) => ({ from: ends[Math.max(0, end - length - 1)]! - 1, to: ends[end]! }));
 }
 
 interface AlignedWord extends Span {

@@ -62,10 +62,12 @@ export function findByTokens(source: Source, reading: Reading, scope: Span): Tie
 }
 
 /** The stretches that hold a run of tokens around the quote's rarest word. */
-function windowsFor({ text, language: { lexicon } }: Source, quote: readonly Unit[], scope: Span): Span[] {
+function windowsFor(source: Source, quote: readonly Unit[], scope: Span): Span[] {
+  const { text } = source;
+  const { lexicon } = source.language;
   const isLiteral = ({ kind, key }: Unit): boolean => kind !== 'string' && /^[!#-&(-,.-~]+$/.test(key);
   const words = quote.filter((unit) => unit.kind === 'word' && isLiteral(unit)).map(({ key }) => key);
-  const anchor = rarest(text, words, scope);
+  const anchor = rarest(source, words, scope);
   if (!anchor) return [scope];
   if (anchor.hits.length === 0) return [];
   const at = quote.findIndex(({ key }) => key === anchor.literal);

@@ -55,7 +55,7 @@ export function findSqueezed(
   const quote = normalize(reading.oldText).text;
   if (quote === '') return [];
   const tick = deadline(limits.patternMs, 'Comparing lines');
-  return windowsFor(text, quote, scope).flatMap((window) => {
+  return windowsFor(source, quote, scope).flatMap((window) => {
     const file = normalize(text.slice(window.from, window.to));
     const placeOf = ({ from, to }: Span): Span => ({
       from: window.from + file.original(from),
@@ -78,8 +78,8 @@ export function findSqueezed(
 /** Runs of characters that the file has just as the quote does, however it is normalized. */
 const LITERAL = /[!#-&(-,.-~]+(?![\u0080-\uffff])/g;
 
-function windowsFor(text: string, quote: string, scope: Span): Span[] {
-  const hits = rarest(text, quote.slice(0, 5000).match(LITERAL) ?? [], scope)?.hits;
+function windowsFor(source: Source, quote: string, scope: Span): Span[] {
+  const hits = rarest(source, quote.slice(0, 5000).match(LITERAL) ?? [], scope)?.hits;
   return hits ? windowsAround(hits, 8 * quote.length + 2000, scope) : [scope];
 }
 

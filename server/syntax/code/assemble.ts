@@ -71,7 +71,7 @@ export function* assembling(
   rules: OutlineRules,
   found: readonly Found[],
 ): Generator<void, Declaration[]> {
-  const kept = dropLocals(found);
+  const kept = yield* dropLocals(found);
   const namesOf = new Map<number, string[]>();
   for (const { node, part, name } of kept) addTo(namesOf, (part ?? node).id, name);
 
@@ -103,11 +103,13 @@ export function* assembling(
   return declarations;
 }
 
-function dropLocals(found: readonly Found[]): Captured[] {
+function* dropLocals(found: readonly Found[]): Generator<void, Captured[]> {
   const rank = (one: Found): number => (one.local ? Number.MAX_SAFE_INTEGER : one.pattern);
   const byName = new Map<number, Captured>();
   let localUntil = 0;
+  let count = 0;
   for (const one of found.toSorted((a, b) => a.from - b.from || b.to - a.to || rank(a) - rank(b))) {
+    if (count++ % 2000 === 0) yield;
     if (one.local) localUntil = Math.max(localUntil, one.to);
     else if (!one.global || one.from >= localUntil) {
       const outer = byName.get(one.nameAt);

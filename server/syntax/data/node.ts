@@ -2,6 +2,7 @@
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import { addTo } from '../../text/lists.ts';
+import { runFor } from '../../text/turns.ts';
 import type { Problem } from '../items.ts';
 import type { Format } from '../language.ts';
 
@@ -72,6 +73,8 @@ export interface Parsed {
   readonly aliases?: readonly DataNode[];
 }
 
+const STEP_NODES = 5000;
+
 export class TooDeep extends Error {}
 
 /** Makes a node the last child of `parent`. */
@@ -123,12 +126,24 @@ export function exactNumber(value: number, text: string): number | string {
 /** These nodes and all below them, parents first. */
 export function descendants(tops: readonly DataNode[]): DataNode[] {
   const all: DataNode[] = [];
-  const stack = tops.toReversed();
-  for (let node = stack.pop(); node; node = stack.pop()) {
-    all.push(node);
-    for (let i = node.children.length - 1; i >= 0; i--) stack.push(node.children[i]!);
-  }
+  runFor(
+    Infinity,
+    visitInSteps(tops, (node) => all.push(node)),
+  );
   return all;
+}
+
+/** Visits the `descendants` of some nodes, with a yield now and then. */
+export function* visitInSteps(
+  tops: readonly DataNode[],
+  visit: (node: DataNode) => unknown,
+): Generator<void, void> {
+  const stack = tops.toReversed();
+  for (let count = 1, node = stack.pop(); node; count++, node = stack.pop()) {
+    visit(node);
+    for (let i = node.children.length - 1; i >= 0; i--) stack.push(node.children[i]!);
+    if (count % STEP_NODES === 0) yield;
+  }
 }
 
 const keyIndexes = new WeakMap<DataNode, Map<string, DataNode[]>>();

@@ -3,10 +3,10 @@ import type { Span } from '../../text/lines.ts';
 import { countWhile } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
 import type { Item, Problem, Structure } from '../items.ts';
-import { inParts } from '../yielding.ts';
+import { inParts, inSlices } from '../yielding.ts';
 import { documentNames } from './documents.ts';
 import { formatSyntax } from './formats.ts';
-import { descendants, isCollection, type DataNode } from './node.ts';
+import { isCollection, visitInSteps, type DataNode } from './node.ts';
 import { extendPath, pathOf, rankOf } from './path.ts';
 import { dataTree, type DataTree } from './tree.ts';
 
@@ -105,11 +105,17 @@ function lastStartedBy(tree: DataTree, offset: number): DataNode | undefined {
     if (!inTextOrder.has(tree))
       inTextOrder.set(
         tree,
-        descendants(tree.roots).sort((a, b) => a.start - b.start),
+        inSlices(tree, 'in text order', () => sortedByStart(tree.roots)),
       );
     return lastOf(inTextOrder.get(tree)!);
   }
   let last: DataNode | undefined;
   for (let node = lastOf(tree.roots); node; node = lastOf(node.children)) last = node;
   return last;
+}
+
+function* sortedByStart(roots: readonly DataNode[]): Generator<void, DataNode[]> {
+  const nodes: DataNode[] = [];
+  yield* visitInSteps(roots, (node) => nodes.push(node));
+  return nodes.sort((a, b) => a.start - b.start);
 }

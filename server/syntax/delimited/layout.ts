@@ -61,7 +61,7 @@ function attempt(text: string, from: number, separator: string): Trial {
   const end = lineEnd(text, Math.min(text.length, from + SAMPLE_CHARACTERS)) + 1;
   const span = { from, to: Math.min(text.length, end, from + 4 * SAMPLE_CHARACTERS) };
   const read = (dialect: Dialect): DelimitedRecord[] =>
-    readRecords(text, span, dialect).records.slice(0, SAMPLE_RECORDS);
+    readRecords(text, span, dialect, SAMPLE_RECORDS).records;
   const plain = { separator, padded: false, quotes: true };
   // `a, b, c`: the first line with a separator has a space after each, and so have the others.
   const lines = read({ ...plain, quotes: false }).filter(({ cells }) => cells.length > 1);

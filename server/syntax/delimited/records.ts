@@ -43,12 +43,12 @@ export function isEmpty({ cells }: DelimitedRecord): boolean {
 
 export interface Records {
   readonly records: DelimitedRecord[];
-  /** Where reading stopped: the end of the span, or the start of a record with a quote that does not close. */
+  /** Where reading stopped: the end of the span, or the start of a record that is one too many or has an open quote. */
   readonly to: number;
 }
 
-/** The records in a span of whole lines. */
-export function readRecords(text: string, { from, to }: Span, dialect: Dialect): Records {
+/** The records in a span of whole lines, or the first `most` of them. */
+export function readRecords(text: string, { from, to }: Span, dialect: Dialect, most?: number): Records {
   const records: DelimitedRecord[] = [];
   let at = from;
   const keep = (values: string[]): null => {
@@ -67,8 +67,9 @@ export function readRecords(text: string, { from, to }: Span, dialect: Dialect):
       relax_quotes: true,
       relax_column_count: true,
       on_record: keep,
+      to: most,
     });
-    return { records, to };
+    return { records, to: records.length === most ? at : to };
   } catch (error) {
     if (error instanceof CsvError) return { records, to: at };
     throw error;

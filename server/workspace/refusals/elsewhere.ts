@@ -6,6 +6,7 @@ import { quoteMatches } from '../../operations/quote/target.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import type { Step } from '../../operations/target.ts';
 import { field, filePath, joined, phrase, say } from '../../protocol/message.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import { mapOffset } from '../../text/changes.ts';
 import { diffLines, tighten } from '../../text/diff.ts';
 import type { Span } from '../../text/lines.ts';
@@ -67,7 +68,7 @@ export async function withHints(
   const quote = step.oldText ?? step.hunk?.oldText;
   // Its outputs would be searched loosely in every stored version, which holds others up for seconds.
   if (document.source.language.notebook && document.source.text.length > LARGE_NOTEBOOK) return miss;
-  if (!quote?.trim() || step.within || quoteMatches(document.source, quote).length > 0) return miss;
+  if (!quote?.trim() || step.within || (await firstMatch(document, quote))) return miss;
   const earlier = await inEarlierVersion(parts, miss, { step, quote }, place, document);
   if (earlier) return earlier;
   const near = (miss.details.candidates?.[0]?.similarity ?? 0) >= 0.85;
@@ -83,6 +84,10 @@ export async function withHints(
   });
 }
 
+function firstMatch({ source }: Document, quote: string): Promise<Span | undefined> {
+  return yielding(() => quoteMatches(source, quote)[0]);
+}
+
 /** The refusal for a quote that matches a version of the file that was shown before, if one does. */
 async function inEarlierVersion(
   { shown, root }: Pick<Parts, 'shown' | 'root'>,
@@ -93,7 +98,7 @@ async function inEarlierVersion(
 ): Promise<Refusal | undefined> {
   for (const version of shown.versionsOf(place.real, shownPath(root, place.real))) {
     const earlier = version === document.content.version ? undefined : await shown.recall(version, document);
-    const [match] = earlier ? quoteMatches(earlier.source, quote) : [];
+    const match = earlier && (await firstMatch(earlier, quote));
     if (!earlier || !match) continue;
     if (!step.at && wasReplaced(earlier, document, match, step.newText ?? step.hunk?.newText ?? '')) {
       return new Refusal(
