@@ -11,8 +11,8 @@ test.each([1, 4, 5, 10, 16, 17, 18])(
   async (by) => {
     const text = withLineAt(STEP_BYTES - by);
     const edited = await operate('a.log', text, {
-      oldText: 'the  extraordinary line',
-      newText: 'the  usual line',
+      oldText: 'the extraordinary line is here \n',
+      newText: 'the usual line is here\n',
     });
     expect(edited.text === text.replace('extraordinary', 'usual')).toBe(true);
   },
