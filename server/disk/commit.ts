@@ -3,10 +3,10 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
-import { rename, syncFile, syncFolder, unlessForbidden, writeNew, type Permissions } from './durable.ts';
+import { rename, syncFolder, unlessForbidden, writeNew, writeNewAsync, type Permissions } from './durable.ts';
 import type { EarlyWrite } from './early-write.ts';
 import { bytesOf, errorCode, holds, inFolder, lstatOf, statOf } from './files.ts';
-import { inTurns, sideBySide } from './in-turns.ts';
+import { sideBySide } from './in-turns.ts';
 import {
   clearJournal,
   clearScratch,
@@ -71,8 +71,8 @@ export class Unsettled extends Error {
 
 export function missingFolders(paths: readonly string[]): string[] {
   const missing = new Set<string>();
-  for (const path of paths) {
-    for (let folder = dirname(path); !missing.has(folder) && !lstatOf(folder); folder = dirname(folder))
+  for (const parent of new Set(paths.map(dirname))) {
+    for (let folder = parent; !missing.has(folder) && !lstatOf(folder); folder = dirname(folder))
       missing.add(folder);
   }
   return [...missing].sort((a, b) => a.length - b.length);
@@ -129,12 +129,12 @@ export class Commit {
     });
     if (origin) linkAlias(origin);
     for (const folder of [...folders, ...scratchFolders]) fs.mkdirSync(folder, { recursive: true });
-    if (!(await this.stageEarlyWrite())) {
-      await inTurns(writes, (write, i) => stageNew(write, files[i]!, !isLarge));
-      const unsynced = isLarge ? files.filter((_, i) => writes[i]!.after && !writes[i]!.after.link) : [];
-      if (isLarge) await sideBySide(unsynced, ({ staged }) => syncFile(staged));
-    }
-    await inTurns(writes, (write, i) => keepOld(write, files[i]!));
+    if (await this.stageEarlyWrite()) keepOld(writes[0]!, files[0]!);
+    else
+      await sideBySide(writes, async (write, i) => {
+        await stageNew(write, files[i]!, isLarge ? writeNewAsync : writeNew);
+        keepOld(write, files[i]!);
+      });
     if (origin) new Set([this.folder, ...files.map(({ staged }) => dirname(staged))]).forEach(syncFolder);
   }
 
@@ -306,22 +306,21 @@ function canReplace(path: string): boolean {
   return writable;
 }
 
-function stageNew(
+async function stageNew(
   { path, before, after, permissions, sameAs }: Write,
   { staged, inPlace }: JournalFile,
-  sync: boolean,
-): void {
+  write: (path: string, bytes: Buffer, like?: Permissions) => void | Promise<void>,
+): Promise<void> {
   if (!after) return;
   if (after.link) return fs.symlinkSync(after.bytes, staged);
-  const write = (): void =>
-    writeNew(
-      staged,
-      after.bytes,
-      inPlace ? { mode: 0o600 } : (permissions ?? (before && !before.link ? lstatOf(path) : undefined)),
-      sync,
+  let isLinked = !!sameAs && !inPlace;
+  if (isLinked)
+    unlessForbidden(
+      () => fs.linkSync(sameAs!, staged),
+      () => (isLinked = false),
     );
-  if (sameAs && !inPlace) unlessForbidden(() => fs.linkSync(sameAs, staged), write);
-  else write();
+  const own = (): Permissions | undefined => (before && !before.link ? lstatOf(path) : undefined);
+  if (!isLinked) await write(staged, after.bytes, inPlace ? { mode: 0o600 } : (permissions ?? own()));
   if (!before && !permissions) takeGroupOfFolder(staged, dirname(path));
 }
 

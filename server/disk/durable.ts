@@ -14,12 +14,16 @@ function withFile<T>(path: string, flags: string, mode: number, use: (fd: number
   try {
     return use(fd);
   } catch (error) {
-    // A call on a descriptor names no path, and which disk is full is all that a person needs to know.
-    if (isSystemError(error) && error.path === undefined) error.message += ` '${path}'`;
-    throw error;
+    throw withPath(error, path);
   } finally {
     fs.closeSync(fd);
   }
+}
+
+/** A call on a descriptor names no path, and which disk is full is all that a person needs to know. */
+function withPath(error: unknown, path: string): unknown {
+  if (isSystemError(error) && error.path === undefined) error.message += ` '${path}'`;
+  return error;
 }
 
 function writeAll(fd: number, bytes: Buffer): void {
@@ -27,12 +31,28 @@ function writeAll(fd: number, bytes: Buffer): void {
 }
 
 /** Writes a file that must not exist yet. It takes the owner that is asked for where that is allowed. */
-export function writeNew(path: string, bytes: Buffer, like?: Permissions, sync = true): void {
+export function writeNew(path: string, bytes: Buffer, like?: Permissions): void {
   withFile(path, 'wx', like ? 0o600 : 0o666, (fd) => {
     writeAll(fd, bytes);
     if (like) givePermissions(fd, like);
-    if (sync) fs.fsyncSync(fd);
+    fs.fsyncSync(fd);
   });
+}
+
+const fsync = promisify(fs.fsync);
+
+/** As `writeNew`, but another thread waits for the disk. Files that are synced side by side share its flushes. */
+export async function writeNewAsync(path: string, bytes: Buffer, like?: Permissions): Promise<void> {
+  const fd = fs.openSync(path, 'wx', like ? 0o600 : 0o666);
+  try {
+    writeAll(fd, bytes);
+    if (like) givePermissions(fd, like);
+    await fsync(fd);
+  } catch (error) {
+    throw withPath(error, path);
+  } finally {
+    fs.closeSync(fd);
+  }
 }
 
 export function givePermissions(fd: number, { mode, uid, gid }: Permissions): void {
@@ -43,17 +63,6 @@ export function givePermissions(fd: number, { mode, uid, gid }: Permissions): vo
     );
   }
   unlessForbidden(() => fs.fchmodSync(fd, mode & 0o7777));
-}
-
-/** As `fsync`, on another thread. Files that are synced side by side share the file system's flushes. */
-export async function syncFile(path: string): Promise<void> {
-  // Windows syncs only a file that is open for writing, and elsewhere a staged file may be read-only.
-  const fd = fs.openSync(path, process.platform === 'win32' ? 'r+' : 'r');
-  try {
-    await promisify(fs.fsync)(fd);
-  } finally {
-    fs.closeSync(fd);
-  }
 }
 
 /** Writes from the start without emptying the file first, so a torn write is new bytes followed by old. */

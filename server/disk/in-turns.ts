@@ -18,15 +18,24 @@ export async function inTurns<T>(
   }
 }
 
-/** Runs several at a time. It rejects only when none is running any more. */
+/** Runs several at a time, and starts none after a failure. It rejects only when none is running any more. */
 export async function sideBySide<T>(
   items: readonly T[],
-  action: (item: T) => Promise<unknown>,
+  action: (item: T, index: number) => Promise<unknown>,
 ): Promise<void> {
-  let next = 0;
+  const left = items.entries();
+  let failure: { error: unknown } | undefined;
+  let since = performance.now();
   const work = async (): Promise<void> => {
-    while (next < items.length) await action(items[next++]!);
+    for (const [index, item] of left) {
+      await action(item, index).catch((error: unknown) => (failure ??= { error }));
+      if (failure) return;
+      // An action need not wait for another thread.
+      if (performance.now() - since < SLICE_MS) continue;
+      await letOthersIn();
+      since = performance.now();
+    }
   };
-  const outcomes = await Promise.allSettled(Array.from({ length: AT_ONCE }, work));
-  for (const outcome of outcomes) if (outcome.status === 'rejected') throw outcome.reason;
+  await Promise.all(Array.from({ length: Math.min(AT_ONCE, items.length) }, work));
+  if (failure) throw failure.error;
 }

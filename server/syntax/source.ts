@@ -164,6 +164,7 @@ export class Source {
     this.held?.delete();
     this.dropTree();
     this.part?.release();
+    this.part = undefined;
   }
 
   /** Forgets the tree without freeing it, when the whole of its runtime goes. */

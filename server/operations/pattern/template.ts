@@ -126,6 +126,17 @@ export function indenter(
   template: Template,
   depth: string,
 ): (indent: string) => string {
+  let indent: ((indent: string) => string) | undefined;
+  // Most new texts have one line, and a file's unit takes long to find.
+  return (given) => (indent ??= indenterNow(source, pattern, template, depth))(given);
+}
+
+function indenterNow(
+  source: Source,
+  pattern: Pattern,
+  template: Template,
+  depth: string,
+): (indent: string) => string {
   const { items, text } = template;
   const unit = source.indentUnit;
   const base = baseOf(template, depth, unit);

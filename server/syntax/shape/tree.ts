@@ -14,6 +14,9 @@ export const sameSpan = (a: Span, b: Span): boolean => a.from === b.from && a.to
 export class CodeTree {
   readonly reader: LexemeReader;
   private readonly embedded = new Map<number, Node | undefined>();
+  /** Each question to tree-sitter is slow, and the rules ask the same ones, so a node keeps its answers. */
+  private readonly nodes = new Map<number, CodeNode>();
+  readonly hasError: boolean;
 
   private constructor(
     readonly source: Source,
@@ -21,6 +24,7 @@ export class CodeTree {
     private readonly root: Node,
   ) {
     this.reader = readSource(source);
+    this.hasError = root.hasError;
   }
 
   /** Nothing for a language with no grammar or no `shape.scm`, and for a text that its parser gave up on. */
@@ -28,10 +32,6 @@ export class CodeTree {
     const facts = shapeFactsOf(source);
     const root = facts && source.tree?.rootNode;
     return root && new CodeTree(source, facts, root);
-  }
-
-  get hasError(): boolean {
-    return this.root.hasError;
   }
 
   /** A span without the white space and comments at its ends, or a closing `;`. It is empty if it holds no code. */
@@ -45,11 +45,11 @@ export class CodeTree {
 
   /** The smallest node that holds a span. */
   around({ from, to }: Span): CodeNode {
-    let node = new CodeNode(this, this.root.descendantForIndex(from, to) ?? this.root, 0, undefined);
+    let node = this.nodeOf(this.root.descendantForIndex(from, to) ?? this.root, undefined);
     for (let host = this.hostOf(node); host; host = this.hostOf(node)) {
       const inner = this.parsed(host)?.descendantForIndex(from - host.from, to - host.from);
       if (!inner || sameSpan(host, { from, to })) break;
-      node = new CodeNode(this, inner, host.from, host);
+      node = this.nodeOf(inner, host);
     }
     return node;
   }
@@ -58,6 +58,13 @@ export class CodeTree {
   exactly(span: Span): CodeNode | undefined {
     const node = this.around(span);
     return sameSpan(node, span) ? node : undefined;
+  }
+
+  /** `host` is the node whose text was parsed by itself to give this one. */
+  nodeOf(node: Node, host: CodeNode | undefined): CodeNode {
+    let known = this.nodes.get(node.id);
+    if (!known) this.nodes.set(node.id, (known = new CodeNode(this, node, host?.from ?? 0, host)));
+    return known;
   }
 
   private isCode(offset: number): boolean {
@@ -95,10 +102,11 @@ export class CodeTree {
 
 export class CodeNode implements Span {
   readonly type: string;
+  readonly isNamed: boolean;
   private span: Span | undefined;
   private above: CodeNode | null | undefined;
 
-  /** `host` is the node whose text was parsed by itself to give this one, and `offset` is where that starts. */
+  /** `offset` is where the text of `host` starts. */
   constructor(
     private readonly tree: CodeTree,
     private readonly node: Node,
@@ -106,6 +114,7 @@ export class CodeNode implements Span {
     readonly host: CodeNode | undefined,
   ) {
     this.type = node.type;
+    this.isNamed = node.isNamed;
   }
 
   get from(): number {
@@ -114,10 +123,6 @@ export class CodeNode implements Span {
 
   get to(): number {
     return this.code.to;
-  }
-
-  get isNamed(): boolean {
-    return this.node.isNamed;
   }
 
   get hasError(): boolean {
@@ -208,6 +213,6 @@ export class CodeNode implements Span {
   }
 
   private relative(node: Node): CodeNode {
-    return new CodeNode(this.tree, node, this.offset, this.host);
+    return this.tree.nodeOf(node, this.host);
   }
 }

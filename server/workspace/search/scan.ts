@@ -78,9 +78,10 @@ export async function* sift(
 ): AsyncGenerator<Scanned> {
   const pace = pacer(job);
   if (unsearched) await noteUnlisted(client, { survey, sieve, unsearched }, job);
-  for (const real of await survey.candidates(sieve, job)) {
+  const { reals, passed } = await survey.candidates(sieve, job);
+  for (const real of reals) {
     await pace();
-    if (parts.buffers.of(real).length === 0 && !sieve.passes(real)) continue;
+    if (!passed?.has(real) && parts.buffers.of(real).length === 0 && !sieve.passes(real)) continue;
     const place = client.placeOf(real);
     const document = await loadText(parts, place, unsearched);
     if (document) yield { place, document };

@@ -17,6 +17,8 @@ export class Sieve {
   /** Whether every language has a test, or none has. */
   private readonly testsAll: boolean;
   readonly testsNone: boolean;
+  /** Whether there is one test in all, so that a file passes if it holds what `patternsFor` gives. */
+  readonly hasOneTest: boolean;
 
   constructor(
     private readonly grammars: Pick<Grammars, 'languages' | 'languageOf'>,
@@ -35,6 +37,7 @@ export class Sieve {
     this.unnamed = grammars.languages.filter(({ format, interpreters }) => format === 'text' || interpreters);
     this.testsAll = [...compiled.values()].every(({ length }) => length > 0);
     this.testsNone = [...compiled.values()].every(({ length }) => length === 0);
+    this.hasOneTest = [...compiled.values()].flat().length === 1;
   }
 
   /** Whether a file passes whatever is in it. */

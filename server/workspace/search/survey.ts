@@ -63,11 +63,15 @@ export class Survey {
     return new Survey([...onDisk, ...buffered.filter((real) => !statOf(real))], walks, isWanted, buffered);
   }
 
-  /** The files that ripgrep does not rule out, in order. Without it, that is all of them. */
-  async candidates(sieve: Sieve, job: Job): Promise<readonly string[]> {
-    if (sieve.testsNone || this.reals.length < RIPGREP_FROM) return this.reals;
+  /** The files that ripgrep does not rule out, in order, and those that it shows to pass. Without it, all are left. */
+  async candidates(
+    sieve: Sieve,
+    job: Job,
+  ): Promise<{ reals: readonly string[]; passed?: ReadonlySet<string> }> {
+    if (sieve.testsNone || this.reals.length < RIPGREP_FROM) return { reals: this.reals };
     const patterns = sieve.patternsFor(this.reals);
     const kept = new Set(this.buffered);
+    const passed = new Set<string>();
     for (const { folder, depth, reals, exceptions } of this.walks) {
       const oversized = exceptions.flatMap((listing) => listing.oversized);
       const closed = exceptions.filter((listing) => listing.closed).map((listing) => listing.folder);
@@ -77,8 +81,9 @@ export class Survey {
           ? undefined
           : await filesHolding({ folder, depth, patterns, unwanted }, job.signal);
       for (const real of holding ? [...holding, ...oversized] : reals) kept.add(real);
+      if (sieve.hasOneTest) for (const real of holding ?? []) passed.add(real);
     }
-    return this.reals.filter((real) => kept.has(real) || sieve.passesUnread(real));
+    return { reals: this.reals.filter((real) => kept.has(real) || sieve.passesUnread(real)), passed };
   }
 
   /** The files that git tracks although a rule ignores them. */
