@@ -16,3 +16,20 @@
 ; grouped-unless-last: binary_expression prefix_unary_expression cast_expression await_expression as_expression conditional_expression array_creation_expression in conditional_access_expression element_access_expression
 ; short-circuits: ?. ?[
 ; constructs: new
+; The grammar reads `(a) - b` as a cast.
+; misread: + - * & in cast_expression
+; misread-unless: predefined_type pointer_type
+; misread-marks: + - * &
+; prefix-words: await
+; precedence: right ? :
+; precedence: right ??
+; precedence: left ||
+; precedence: left &&
+; precedence: left |
+; precedence: left ^
+; precedence: left &
+; precedence: left == !=
+; precedence: left < > <= >= is as
+; precedence: left << >> >>>
+; precedence: left + -
+; precedence: left * / %

@@ -36,3 +36,24 @@
 ; associative: | &
 ; not-first: function_expression generator_function class
 ; grouped: binary_expression ternary_expression unary_expression await_expression as_expression in extends_clause class_heritage
+; Its grammar reads `a + b!` as `(a + b)!`, `await f<T>()` as `(await f)<T>()`, and a tag's `<T>` as comparisons.
+; misread: binary_expression unary_expression await_expression update_expression in call_expression non_null_expression
+; misread: as_expression satisfies_expression type_assertion yield_expression arrow_function ternary_expression in call_expression non_null_expression
+; It reads `a && b as T` as `(a && b) as T`, and `await a as T` as `await (a as T)`.
+; misread: ?? || && | ^ & == != === !== in as_expression satisfies_expression
+; misread: as_expression satisfies_expression in await_expression binary_expression
+; misread-marks: ! < >` as satisfies
+; prefix-words: await typeof void delete
+; grouped: ! ~ - + await typeof void delete in **
+; precedence: right ? :
+; precedence: left ?? ||
+; precedence: left &&
+; precedence: left |
+; precedence: left ^
+; precedence: left &
+; precedence: left == != === !==
+; precedence: left < > <= >= instanceof in as satisfies
+; precedence: left << >> >>>
+; precedence: left + -
+; precedence: left * / %
+; precedence: right **

@@ -7,3 +7,11 @@
 ; function: func_literal function_declaration method_declaration
 ; fused: -- ++ && &^ <- /*
 ; grouped: int_literal in selector_expression
+; The grammar reads `*f[T](a)` as a conversion to the type `*f[T]`.
+; misread: pointer_type in type_conversion_expression
+; misread-marks: ](
+; precedence: left ||
+; precedence: left &&
+; precedence: left == != < <= > >=
+; precedence: left + - | ^
+; precedence: left * / % << >> & &^

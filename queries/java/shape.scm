@@ -9,3 +9,18 @@
 ; call: method_invocation object_creation_expression
 ; function: lambda_expression method_declaration constructor_declaration
 ; constructs: new
+; The grammar reads `(a) - b` as a cast.
+; misread: + - in cast_expression
+; misread-unless: integral_type floating_point_type
+; misread-marks: + -
+; precedence: right ? :
+; precedence: left ||
+; precedence: left &&
+; precedence: left |
+; precedence: left ^
+; precedence: left &
+; precedence: left == !=
+; precedence: left < > <= >= instanceof
+; precedence: left << >> >>>
+; precedence: left + -
+; precedence: left * / %

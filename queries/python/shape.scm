@@ -19,3 +19,15 @@
 ; function: lambda function_definition
 ; nested-right: union_type
 ; grouped-unless-last: conditional_expression in conditional_expression
+; The grammar reads `await a ** b` as `await (a ** b)`.
+; misread: ** in await
+; misread-marks: await
+; prefix-words: await
+; grouped-unless-last: - + ~ in **
+; precedence: left |
+; precedence: left ^
+; precedence: left &
+; precedence: left << >>
+; precedence: left + -
+; precedence: left * / // % @
+; precedence: right **

@@ -1,6 +1,8 @@
 // `npx tsx test/bench/pattern-oracle.ts [--seed N] [--language ID]… TRIALS FOLDER…`: the pattern oracle, with that
 // many trials for each language. It prints the totals after each round, and no trial is in two rounds.
+// With no folder, the code is generated.
 import { parseArgs } from 'node:util';
+import { generatedFiles } from '../oracle/generated.ts';
 import { runPatternOracle } from '../oracle/patterns.ts';
 import { sampleFiles } from '../support/corpus.ts';
 
@@ -15,7 +17,10 @@ const { values, positionals } = parseArgs({
   },
 });
 const [wanted, ...folders] = positionals;
-const files = sampleFiles(folders, FILES);
+const files =
+  folders.length > 0
+    ? sampleFiles(folders, FILES)
+    : new Map(values.language.map((id) => [id, generatedFiles(id, Number(wanted) / 2, Number(values.seed))]));
 for (const language of values.language.filter((id) => files.has(id))) {
   const total = { trials: 0, wrong: 0, refused: 0 };
   // A change that the language does not allow is no trial, so a round may fall short.

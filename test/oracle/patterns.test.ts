@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sampleFiles } from '../support/corpus.ts';
 import { need } from '../support/shell.ts';
+import { generatedFiles } from './generated.ts';
 import { CRATES, TOOLS } from './parsers.ts';
 import { runPatternOracle } from './patterns.ts';
 
@@ -29,5 +30,9 @@ for (const language of ['typescript', 'python', 'go', 'rust', 'java'] as const) 
     expect(wrong).toEqual([]);
     expect(trials).toBeGreaterThan(100);
     expect(refused.length, refused.join('\n')).toBeLessThanOrEqual(3);
+
+    const dense = await runPatternOracle(language, generatedFiles(language, 120), 300);
+    expect(dense.wrong).toEqual([]);
+    expect(dense.trials - dense.refused.length).toBeGreaterThan(250);
   });
 }

@@ -42,7 +42,7 @@ export class Extents {
     if (span.from === span.to) return 'fits';
     if (next?.text === ',' && !this.partsItems(span, before, next)) return 'cuts';
     if (this.splitsStatement(span, before)) return 'cuts';
-    const fit = Precedence.of(tree)?.fitOf(span);
+    const fit = Precedence.at(tree, span)?.fitOf(span);
     if (fit) return fit;
     const run = runOf(tree, span);
     if (!run || run.isWhole) return 'fits';
@@ -61,7 +61,7 @@ export class Extents {
   fitOfMatch(match: Span): Fit {
     const { tree } = this;
     const span = tree?.code(match);
-    const fit = span && Precedence.of(tree!)?.fitOf(span);
+    const fit = span && Precedence.at(tree!, span)?.fitOf(span);
     if (fit) return fit;
     const run = span && runOf(tree!, span);
     if (!run || run.isWhole || !run.parent.isOperation || run.parent.isBroken) return 'fits';
@@ -78,8 +78,8 @@ export class Extents {
     const { tree } = this;
     const holder = tree?.around(operator).closest(({ from }) => from < operator.from);
     if (!holder || holder.isBroken) return undefined;
-    const chain = this.chainAround(holder, operator);
-    if (chain) return chain.from;
+    const ranked = this.rankedStart(holder, operator);
+    if (ranked !== undefined) return ranked;
     if (!holder.isExpression && !holder.isOperation) return operator.kind === 'word' ? 'none' : undefined;
     const span = tree!.code({ from: holder.from, to: operator.from });
     const operand = tree!.exactly(span);
@@ -101,12 +101,23 @@ export class Extents {
     const holder = tree?.around(operator).closest(({ to }) => to > operator.to);
     const operation = holder?.isNamed ? holder : holder?.parent;
     if (!operation || operation.isBroken || tree!.facts.openEnded.has(operation.type)) return undefined;
-    const ranked = Precedence.of(tree!)?.operandAfter(operator);
+    const ranked = Precedence.at(tree!, operator)?.operandAfter(operator);
     if (ranked) return ranked.to;
     if (!operation.isOperation) return undefined;
     const own = operation.childAt(operator.from);
     if (!own || own.isExpression || own.type === ',') return undefined;
     return tree!.exactly(tree!.code({ from: operator.to, to: operation.to })) ? operation.to : 'none';
+  }
+
+  /** The `!` of `a!.b`, which `!…` does not mean. */
+  isPostfix(operator: Span): boolean {
+    const leaf = this.tree?.exactly(operator);
+    const parent = leaf?.isNamed === false ? leaf.parent : undefined;
+    return (
+      !!parent?.isExpression &&
+      parent.to === operator.to &&
+      parent.childAt(parent.from)?.isExpression === true
+    );
   }
 
   /** A grammar with no node for `a.b` has the `.b` in the operation around it, and then the tokens decide. */
@@ -119,10 +130,17 @@ export class Extents {
     return operand?.isNamed ? operand.from : 'none';
   }
 
+  /** The start of an operator's left operand, where the grammar has not nested the operators as the language does. */
+  private rankedStart(holder: CodeNode, operator: Lexeme): number | 'none' | undefined {
+    const precedence = Precedence.at(this.tree!, operator);
+    if (precedence?.isPrefix(operator)) return 'none';
+    return (precedence?.operandBefore(operator) ?? this.chainAround(holder, operator))?.from;
+  }
+
   /** What starts with an operator's left operand, where the grammar has nested the two apart. */
   private chainAround(part: CodeNode, operator: Lexeme): Span | undefined {
     const { facts, reader } = this.tree!;
-    if (facts.nestedRight.isEmpty) return Precedence.of(this.tree!)?.operandBefore(operator);
+    if (facts.nestedRight.isEmpty) return undefined;
     let chain: CodeNode | undefined;
     for (let node = part.holder; node; node = node.holder) {
       if (reader.nextCode(node.childAt(node.from)?.to ?? node.to)?.text !== operator.text) break;

@@ -193,7 +193,9 @@ export class Matcher {
   private operandEndAfter(index: number): number | 'none' | undefined {
     const { wild, kind, inside } = this.parts[index]!;
     const mayBeOperator = !wild && !inside && (kind === 'mark' || kind === 'word');
-    return mayBeOperator ? this.extents.operandEnd(this.partSpans[index]!) : undefined;
+    if (!mayBeOperator) return undefined;
+    const token = this.partSpans[index]!;
+    return index === 0 && this.extents.isPostfix(token) ? 'none' : this.extents.operandEnd(token);
   }
 
   /** A test of whether a wildcard that starts inside a statement is still in it. It parses only when in doubt. */

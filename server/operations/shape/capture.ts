@@ -67,7 +67,7 @@ function stateOfRun(old: CodeTree, now: CodeTree, was: Span, is: Span): CaptureS
 }
 
 function stateOfValue(now: CodeTree, was: CodeNode, is: Span): CaptureState {
-  const fit = Precedence.of(now)?.fitOf(is);
+  const fit = Precedence.at(now, is)?.fitOf(is);
   if (fit) return fit !== 'fits' || breaksOutsideBrackets(now, is) ? 'split' : 'whole';
   const node = now.exactly(is);
   if (!node) return isSplit(now, is, was) && !(isRun(now, is) && !was.isOperation) ? 'split' : 'whole';

@@ -144,7 +144,8 @@ export function isGrouped(tree: CodeTree, span: Span): boolean {
   // In `"{$a}"`, they would be a part of the string.
   if (tree.source.text[group.from] !== '(') return false;
   // One grammar reads `-(a)` as a call of `-`.
-  if (tree.reader.previousCode(group.from)?.kind === 'mark' && Precedence.of(tree)?.fitOf(group)) return true;
+  if (tree.reader.previousCode(group.from)?.kind === 'mark' && Precedence.at(tree, group)?.fitOf(group))
+    return true;
   const node = tree.exactly(group);
   return node !== undefined && !node.hasError && (node.isExpression || tree.facts.groups.has(node.type));
 }

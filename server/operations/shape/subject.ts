@@ -57,7 +57,7 @@ function unitAround(trees: Comparison, origin: Span, code: Span): Span | undefin
   if (run?.first.isNamed && run.last.isNamed) return { from: run.first.from, to: run.last.to };
   const unit = around.closest((node) => node.isStatement || (node.isExpression && !sameSpan(node, origin)));
   if (!unit) return undefined;
-  const isMisread = Precedence.of(old) && unit.isExpression && !unit.isOperation;
+  const isMisread = unit.isExpression && !unit.isOperation && Precedence.at(old, unit);
   return { from: isMisread ? Math.min(origin.from, tightStart(unit)) : unit.from, to: unit.to };
 }
 

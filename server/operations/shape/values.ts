@@ -46,7 +46,7 @@ function isLoose(trees: Comparison, subject: Subject): boolean {
   const value = expressionAt(old, was);
   if (!value || is.from === is.to || (piece.grouped && !widened)) return false;
   if (sameSpan(value, was) && value.wrappers.some(({ isStatement }) => isStatement)) return false;
-  const fit = Precedence.of(now)?.fitOf(is);
+  const fit = Precedence.at(now, is)?.fitOf(is);
   if (fit) return fit === 'cuts' || (fit === 'regroups' && !widened) || breaksOutsideBrackets(now, is);
   return isLooseInTree(trees, subject, value);
 }

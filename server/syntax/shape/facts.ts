@@ -83,6 +83,12 @@ export interface ShapeFacts {
   readonly blockOpeners: Names;
   /** `left + -`: a line for each rank, the loosest first. Only for a grammar that nests operators against their rank. */
   readonly precedence: readonly { readonly side: string; readonly operators: Names }[];
+  /** `** in await`: the nestings that show a misreading. With any, `precedence` holds only in a chain that has one. */
+  readonly misread: readonly Nesting[];
+  /** The nodes beside which such a nesting is right: `(int) -a` is a cast, and `(b) - a` is not. */
+  readonly misreadUnless: Names;
+  /** Such a chain has one of these. An operator that makes one with the next character is a misreading too. */
+  readonly misreadMarks: readonly string[];
   /** What stands for a braceless body that does nothing, and in a block that may not be empty. */
   readonly emptyBody?: string;
   readonly emptyBlock?: string;
@@ -150,6 +156,9 @@ function readShapeFacts(text: string, languageId: string): ShapeFacts {
       const [side, ...operators] = line.split(' ');
       return { side: side!, operators: namesIn(operators.join(' ')) };
     }),
+    misread: nestings('misread'),
+    misreadUnless: facts.names('misread-unless'),
+    misreadMarks: [...facts.words('misread-marks')],
     emptyBody: facts.last('empty-body'),
     emptyBlock: facts.last('empty-block'),
     kinds: Object.fromEntries(valueKinds.map((kind) => [kind, facts.names(kind)])) as ShapeFacts['kinds'],

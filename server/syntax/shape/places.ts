@@ -116,7 +116,7 @@ export function expressionAt(tree: CodeTree, span: Span): CodeNode | undefined {
     ? node.wrappers.some(({ isExpression }) => isExpression)
     : node.to === span.to && !node.isOperation && node.isExpression && tightStart(node) === span.from;
   if (isValue) return followsMember(tree, span.from) ? undefined : node;
-  const precedence = Precedence.of(tree);
+  const precedence = Precedence.at(tree, span);
   const mayBeMisread = precedence && (node.isExpression || node.childAt(span.from)?.isExpression);
   return mayBeMisread && precedence.fitOf(span) === 'fits' ? node : undefined;
 }

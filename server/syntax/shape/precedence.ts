@@ -4,7 +4,9 @@ import type { Span } from '../../text/lines.ts';
 import { keywordsOf, memberMarks } from '../keywords.ts';
 import { Blocks } from '../lexer/blocks.ts';
 import type { Lexeme } from '../lexer/reader.ts';
-import type { CodeTree } from './tree.ts';
+import type { Nesting } from './facts.ts';
+import { holdsMisread, mayBeMisread } from './misread.ts';
+import type { CodeNode, CodeTree } from './tree.ts';
 
 /** `regroups` cuts a chain of an associative operator, as `b && c` does in `a && b && c`. */
 export type Fit = 'fits' | 'regroups' | 'cuts';
@@ -22,6 +24,8 @@ const PREFIX = 101;
 const POSTFIX = 102;
 
 const POSTFIX_MARK = /^(?:[!?]+|\+\+|--)$/;
+/** With any postfix marks of its own: `a!` before another `!`. */
+const OPERAND_END = /[\p{L}\w$)\]}"'`][!?]*$/u;
 const SEPARATOR = /^(?:[,;:]|[-=]>|(?:[-+*/%&|^:]|<<|>>)?=)$/;
 
 export class Precedence {
@@ -33,9 +37,13 @@ export class Precedence {
     this.members = memberMarks(this.blocks.lexicon);
   }
 
-  /** Nothing unless the language has a table, which then overrules its tree. */
-  static of(tree: CodeTree): Precedence | undefined {
-    return tree.facts.precedence.length > 0 ? new Precedence(tree) : undefined;
+  /** Nothing unless the language has a table that overrules its tree at this place. */
+  static at(tree: CodeTree, span: Span): Precedence | undefined {
+    const { precedence, misread } = tree.facts;
+    if (precedence.length === 0) return undefined;
+    if (misread.length === 0) return new Precedence(tree);
+    const own = mayBeMisread(tree, span) ? new Precedence(tree) : undefined;
+    return own && holdsMisread(tree, own.chainOf(span)) ? own : undefined;
   }
 
   /** How a span lies between its neighbours. Nothing if it is not one operand, or has an operator that is not listed. */
@@ -51,34 +59,67 @@ export class Precedence {
     return (this.fitOf(span) ?? 'fits') !== 'fits';
   }
 
+  isPrefix(token: Span): boolean {
+    return this.operatorsAround(token).own?.rank === PREFIX;
+  }
+
   /** The operand before a listed operator. Nothing for any other token. */
   operandBefore(token: Span): Span | undefined {
-    const { chain, operators, own } = this.chainAround(token);
-    if (!own || own.rank === PREFIX) return undefined;
-    const bound = operators.findLast((other) => other.from < own.from && this.isOutside(other, own, 'left'));
-    return this.tree.code({ from: bound?.to ?? chain.from, to: own.from });
+    const { chain, operators, own } = this.operatorsAround(token);
+    const operator = own ?? this.misreadMember(token);
+    if (!operator || operator.rank === PREFIX) return undefined;
+    const bound = operators.findLast(
+      (other) => other.from < token.from && this.isOutside(other, operator, 'left'),
+    );
+    return this.tree.code({ from: bound?.to ?? chain.from, to: token.from });
   }
 
   /** The same after a listed operator or a prefix. An operand that opens with a keyword is left to the tree. */
   operandAfter(token: Span): Span | undefined {
-    const { chain, operators, own } = this.chainAround(token);
-    if (!own) return undefined;
+    const { chain, operators, own } = this.operatorsAround(token);
+    if (!own || this.castEnd(own) !== undefined) return undefined;
     const bound = operators.find((other) => other.from > own.from && this.isOutside(other, own, 'right'));
     return bound?.text === '' ? undefined : this.tree.code({ from: own.to, to: bound?.from ?? chain.to });
   }
 
+  /** Beside a misread operand, the tree cannot say what a `.` applies to either. */
+  private misreadMember(token: Span): Operator | undefined {
+    const { facts, source } = this.tree;
+    const text = source.text.slice(token.from, token.to);
+    return facts.misread.length > 0 && this.members.includes(text)
+      ? { ...token, text, rank: POSTFIX }
+      : undefined;
+  }
+
   private isOutside(other: Operator, own: Operator, side: 'left' | 'right'): boolean {
+    if (side === 'left' && this.yieldsTo(other, own)) return true;
     return other.rank < own.rank || (other.rank === own.rank && this.sideOf(own) !== side);
   }
 
-  /** All the operands and operators around a token, however the grammar has nested them. */
-  private chainAround(token: Span): { chain: Span; operators: Operator[]; own: Operator | undefined } {
-    const opener = this.blocks.brackets.opener(token.from) ?? -1;
-    let chain = this.tree.around(token);
+  /** Whether an operator gives way to a later one whatever their ranks: Python's `-a ** b` is `-(a ** b)`. */
+  private yieldsTo(earlier: Operator, later: Operator | undefined): boolean {
+    const { groupedUnlessLast } = this.tree.facts;
+    return (
+      !!later &&
+      groupedUnlessLast.some(({ inner, outer }) => inner.has(earlier.text) && outer.has(later.text))
+    );
+  }
+
+  /** All the operands and operators around a span, however the grammar has nested them. */
+  private chainOf(span: Span): CodeNode {
+    const opener = this.blocks.brackets.opener(span.from) ?? -1;
+    let chain = this.tree.around(span);
     for (let node = chain.holder; node?.isExpression || node?.isOperation; node = node.holder) {
-      if (node.from <= opener) break;
+      // An `if` that is an expression holds its condition, and is no part of that chain.
+      const isHeader = chain.isOperation && !node.isOperation && node.from < chain.from;
+      if (node.from <= opener || isHeader) break;
       chain = node;
     }
+    return chain;
+  }
+
+  private operatorsAround(token: Span): { chain: Span; operators: Operator[]; own: Operator | undefined } {
+    const chain = this.chainOf(token);
     const operators = this.operatorsIn(chain);
     const own = operators.find(({ from, rank }) => from === token.from && rank !== UNKNOWN);
     return { chain, operators, own };
@@ -90,10 +131,13 @@ export class Precedence {
     const before = this.operatorBefore(span.from);
     // `!!a` and `--a` are other operators than two of `!` or `-`.
     if (before?.to === span.from && operators[0]!.from === span.from) return 'cuts';
-    const binds = (other: Operator | undefined, yieldsTo: 'left' | 'right'): boolean =>
+    const binds = (other: Operator | undefined, side: 'left' | 'right'): boolean =>
       other !== undefined &&
-      (other.rank > loosest.rank || (other.rank === loosest.rank && this.sideOf(other) !== yieldsTo));
+      (other.rank > loosest.rank || (other.rank === loosest.rank && this.sideOf(other) !== side));
     const after = this.operatorAfter(span.to);
+    const mayNotMix = ({ inner, outer }: Nesting): boolean =>
+      inner.has(loosest.text) && [before, after].some((other) => other && outer.has(other.text));
+    if (this.tree.facts.grouped.some(mayNotMix) || this.yieldsTo(loosest, after)) return 'cuts';
     const takers = [binds(before, 'right') && before, binds(after, 'left') && after].filter((one) => !!one);
     if (takers.length === 0) return 'fits';
     const peers = [...takers, ...operators.filter(({ rank }) => rank === loosest.rank)];
@@ -112,7 +156,9 @@ export class Precedence {
     const operators = this.operatorsIn(span);
     const isOne = operators.every(({ text, rank }) => !SEPARATOR.test(text) || rank !== UNKNOWN);
     // `== b` is the end of an operation, and `-b` is an operand.
-    const opensWithInfix = first.kind === 'mark' && /\s/.test(this.tree.source.text[first.to] ?? '');
+    const previous = this.tree.reader.previousCode(span.from);
+    const isSpaced = first.kind === 'mark' && /\s/.test(this.tree.source.text[first.to] ?? '');
+    const opensWithInfix = isSpaced && previous !== undefined && this.endsOperand(previous);
     const isBalanced = this.blocks.brackets.opener(span.from) === this.blocks.brackets.opener(span.to);
     return isOne && isBalanced && !opensWithInfix ? operators : undefined;
   }
@@ -120,26 +166,51 @@ export class Precedence {
   /** Outside brackets. Two operands in a row, as in `try a`, have an empty operator between them. */
   private operatorsIn(span: Span): Operator[] {
     const { blocks } = this;
+    const { constructs, prefixWords } = this.tree.facts;
     const operators: Operator[] = [];
     let afterOperand = false;
     for (let lexeme = blocks.next(span.from); lexeme && lexeme.from < span.to;) {
       const { kind, from, to, text } = lexeme;
-      const end = blocks.end(lexeme) ?? span.to;
-      if (this.members.includes(text)) afterOperand = false;
+      let end = blocks.end(lexeme) ?? span.to;
+      const opensOperand: boolean = !afterOperand && !this.followsMember(from);
+      if (this.members.includes(text) || (opensOperand && constructs.has(text))) afterOperand = false;
+      else if (opensOperand && prefixWords.has(text)) operators.push({ from, to, text, rank: PREFIX });
       else if (kind === 'mark' && end === to && !(afterOperand && this.isPostfix(lexeme))) {
         operators.push({ from, to, text, rank: afterOperand ? this.rankOf(text) : PREFIX });
         afterOperand = false;
       } else if (afterOperand && this.isInfixWord(lexeme)) {
         operators.push({ from, to, text, rank: this.rankOf(text) });
-        afterOperand = false;
+        const typeEnd = this.castEnd(lexeme);
+        afterOperand = typeEnd !== undefined;
+        end = typeEnd ?? end;
       } else {
-        const isSuffix = kind === 'mark' || (kind === 'open' && !blocks.opensLine(from));
-        if (afterOperand && !isSuffix) operators.push({ from, to: from, text: '', rank: UNKNOWN });
+        if (afterOperand && !this.isSuffix(lexeme))
+          operators.push({ from, to: from, text: '', rank: UNKNOWN });
         afterOperand = true;
       }
       lexeme = blocks.next(end);
     }
     return operators;
+  }
+
+  private isSuffix(lexeme: Lexeme): boolean {
+    const { kind, from } = lexeme;
+    return kind === 'mark' || (kind === 'open' && !this.blocks.opensLine(from)) || this.isTagged(lexeme);
+  }
+
+  /** After an operand, the string of `` tag`a` ``. */
+  private isTagged({ kind, from }: Lexeme): boolean {
+    return (kind === 'string' || kind === 'head') && /\S/.test(this.tree.source.text[from - 1] ?? '');
+  }
+
+  /** Where the type after an `as` ends. Its `|` is no operator of the chain. */
+  private castEnd(operator: Span): number | undefined {
+    const { holder } = this.tree.around(operator);
+    return holder && this.tree.facts.casts.has(holder.type) ? holder.to : undefined;
+  }
+
+  private followsMember(offset: number): boolean {
+    return this.members.includes(this.tree.reader.previousCode(offset)?.text ?? '');
   }
 
   private operatorBefore(offset: number): Operator | undefined {
@@ -157,7 +228,7 @@ export class Precedence {
   private operatorAfter(offset: number): Operator | undefined {
     const lexeme = this.blocks.next(offset);
     if (!lexeme) return undefined;
-    const isCalled = lexeme.kind === 'open' && lexeme.from === offset;
+    const isCalled = (lexeme.kind === 'open' && lexeme.from === offset) || this.isTagged(lexeme);
     if (isCalled || this.members.includes(lexeme.text) || this.isPostfix(lexeme))
       return { ...lexeme, rank: POSTFIX };
     return this.isOperator(lexeme) && !this.opensStatement(lexeme) ? this.beside(lexeme) : undefined;
@@ -185,6 +256,7 @@ export class Precedence {
     const { kind, text } = lexeme;
     if (kind === 'mark') return this.isPostfix(lexeme);
     if (kind !== 'word') return kind === 'close' || kind === 'string' || kind === 'tail';
+    if (this.tree.facts.prefixWords.has(text)) return this.followsMember(lexeme.from);
     return !keywordsOf(this.tree.source.language).beforeOperand.has(text) && !this.isInfixWord(lexeme);
   }
 
@@ -203,9 +275,8 @@ export class Precedence {
   }
 
   private isPostfix({ kind, text, from }: Lexeme): boolean {
-    return (
-      kind === 'mark' && POSTFIX_MARK.test(text) && /[\w)\]}"]/.test(this.tree.source.text[from - 1] ?? '')
-    );
+    if (kind !== 'mark' || !POSTFIX_MARK.test(text)) return false;
+    return OPERAND_END.test(this.tree.source.text.slice(Math.max(0, from - 4), from));
   }
 
   /** `-a` at the start of a line. `- a` goes on from the line above. */
