@@ -1,6 +1,6 @@
 // How long one client's heavy request holds up another's small one, and the memory that it leaves behind.
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, statSync } from 'node:fs';
+import { appendFileSync, cpSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { typescript } from './corpus.ts';
@@ -94,6 +94,36 @@ const generated: Heavy[] = [
       box.write('a.log', `${box.text('a.log')}one more line\n`);
     },
     request: async ({ stet }) => assert((await stet.undo()).transaction),
+  },
+  editing('Edit a 30 MB log with CRLF', 'a.log', () => large.log(30).replaceAll('\n', '\r\n'), [
+    { oldText: 'request 7 served', newText: 'request 7 failed' },
+  ]),
+  {
+    work: 'Misquote a line of a 30 MB log',
+    files: () => ({ 'a.log': large.log(30) }),
+    request: ({ stet }) =>
+      assert.rejects(stet.edit({ path: 'a.log', oldText: 'request 7 was served in', newText: '' }), {
+        reason: 'not-found',
+      }),
+  },
+  {
+    work: 'Follow it by `since`, while another program adds a line every 100 ms',
+    files: () => ({ 'a.log': large.log(30) }),
+    async request(box) {
+      let { version } = await box.stet.read({ path: 'a.log', lines: [1, 1] });
+      const add = () => appendFileSync(box.path('a.log'), 'one more line\n');
+      const writer = setInterval(add, 100);
+      try {
+        for (let round = 0; round < 5; round++) {
+          add();
+          const changed = await box.stet.read({ path: 'a.log', since: version });
+          assert.match(changed.diff, /\+one more line/);
+          ({ version } = changed);
+        }
+      } finally {
+        clearInterval(writer);
+      }
+    },
   },
   editing('Delete a function in 100,000 lines of TypeScript', 'a.ts', () => typescript(100_000), [
     { symbol: 'total500', delete: true },

@@ -24,11 +24,19 @@ export interface Contents {
   readonly extensions: Extensions;
 }
 
+/** Kept by itself, since a long reading of the blocks starts `contents` again. */
+const extended: Analysis<Extensions> = {
+  compute(source) {
+    const { text } = source;
+    return isUnderlined(source) ? underlinedExtensions(text) : readExtensions(text, bodyStart(text));
+  },
+};
+
 export const contents: Analysis<Contents> = {
   compute(source) {
     const { text } = source;
     const underlined = isUnderlined(source);
-    const extensions = underlined ? underlinedExtensions(text) : readExtensions(text, bodyStart(text));
+    const extensions = source.get(extended);
     const marks = underlined ? underlinedHeadings(text) : marksAmong(source, extensions);
     return {
       extensions,

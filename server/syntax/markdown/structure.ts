@@ -3,14 +3,20 @@ import type { Span } from '../../text/lines.ts';
 import { frontMatter } from '../data/front-matter.ts';
 import type { Source } from '../source.ts';
 import type { Item, Problem, Structure } from '../items.ts';
+import { inSlices } from '../yielding.ts';
 import { gridOf } from './grid.ts';
-import { contents, sectionAround, titlesOf, type Section } from './sections.ts';
+import { contents, sectionAround, titlesOf, type Contents, type Section } from './sections.ts';
 
 export const markdownStructure: Structure = { outline, enclosing, problems };
 
 function outline(source: Source): Item[] {
   const all = source.get(contents);
-  const top = [...(frontMatter(source)?.items ?? [])];
+  const keys = frontMatter(source)?.items ?? [];
+  return inSlices(all, 'items', () => itemsOf(source, all, [...keys]));
+}
+
+/** Adds the sections and tables to `top`. */
+function* itemsOf(source: Source, all: Contents, top: Item[]): Generator<void, Item[]> {
   const childrenOf = new Map<Section | undefined, Item[]>([[undefined, top]]);
   for (const section of all.sections) {
     const children: Item[] = [];
@@ -19,6 +25,7 @@ function outline(source: Source): Item[] {
     while (to > section.heading.to && /\s/.test(source.text[to - 1]!)) to--;
     const item = { name: section.heading.title, kind: 'section', from: section.from, to, children };
     childrenOf.get(section.parent)!.push(item);
+    yield;
   }
   for (const table of all.tables) {
     const section = sectionAround(all, table);
@@ -32,6 +39,7 @@ function outline(source: Source): Item[] {
       rows: last - first - 1,
       children: [],
     });
+    yield;
   }
   for (const items of childrenOf.values()) items.sort((a, b) => a.from - b.from);
   return top;
