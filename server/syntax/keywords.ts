@@ -29,6 +29,8 @@ function compile(lists: KeywordLists): Keywords {
     labels: wordSet(lists.labels),
     beforeOperand: wordSet(lists.beforeOperand),
     returns: wordSet(lists.returns),
+    joinsAbove: wordSet(lists.joinsAbove),
+    joinsBelow: wordSet(lists.joinsBelow),
   };
 }
 

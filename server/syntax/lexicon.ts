@@ -46,6 +46,10 @@ export interface KeywordLists {
   readonly beforeOperand?: string;
   /** Where keywords close blocks: the words whose value must stay on their line, such as `return`. */
   readonly returns?: string;
+  /** For excerpts: besides `continues`, the words that start a line and depend on the code above, as `catch` does. */
+  readonly joinsAbove?: string;
+  /** For excerpts: the words that end a line and take in the code below, as `new` does. */
+  readonly joinsBelow?: string;
 }
 
 /** How a language spells its tokens: a row of `grammars/lexicons.json`. */

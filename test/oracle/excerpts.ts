@@ -6,93 +6,42 @@ import { render } from '../../server/protocol/message.ts';
 import { Source } from '../../server/syntax/source.ts';
 import { grammars, operate } from '../support/operate.ts';
 import { seeded } from '../support/random.ts';
+import { randomChanges, randomRequest } from './random-edits.ts';
 
-const INSERTS = [
-  ...[
-    '',
-    'x',
-    '1',
-    ' ',
-    '\n',
-    '\n\n',
-    '    ',
-    ';',
-    ',',
-    ':',
-    '.',
-    '=',
-    '+ 1',
-    '\\',
-    '@',
-    '#',
-    '//',
-    '/*',
-    '*/',
-    '/',
-  ],
-  ...[
-    '(',
-    ')',
-    '{',
-    '}',
-    '[',
-    ']',
-    '<',
-    '>',
-    '"',
-    "'",
-    '`',
-    '${',
-    '"""',
-    'r#"',
-    'else',
-    'return',
-    'const a;',
-  ],
-  ...[
-    '\n}\n\nfunction g() {\n',
-    '\n}\n\nfunc g() {\n',
-    '\n}\n\nfn g() {\n',
-    '\n\ndef g():\n    ',
-    '\nimport "a"\n',
-  ],
-];
-const REWRITES = [
-  ...['g(…)', '…', '… * 2', 'a + g(…)', '(…)', '-g(…)', 'g(…).b', '[…]', 'a; b', '// …', '# …', '{ … }'].map(
-    (newText) => ({ newText }),
-  ),
-  { delete: true },
-  { at: 'before', newText: 'g();' },
-  { at: 'after', newText: 'g();' },
-];
-
-/** `inExcerpt` counts the edits that passed with no whole parse. */
+/** `inExcerpt` counts the typed edits that passed with no whole parse. */
 export async function compareWithWholeParses(path: string, text: string, trials: number, seed: number) {
-  const { below, pick } = seeded(seed);
-  const { language } = await grammars.open(path, text);
-  const sources = [language, { ...language, excerpts: false }].map(
-    (each) => new Source(path, text, sameRules(each), grammars),
-  );
-  const calls = [...text.matchAll(/\b\w+(?=\()/g)].map(([name]) => name);
+  const random = seeded(seed);
+  const sources = await bothWays(path, text);
   const result = { inExcerpt: 0, differences: [] as unknown[] };
   for (let trial = 0; trial < trials; trial++) {
-    const from = below(text.length + 1);
-    const to = Math.min(text.length, from + pick([0, 0, 1, 3, 10, 60]));
-    const change = { from, to, insert: pick(INSERTS) };
-    const typed = sources.map((source) => typing(source, change));
+    const changes = randomChanges(text, random);
+    const typed = sources.map((source) => typing(source, changes));
     if (typed[0].inExcerpt) result.inExcerpt++;
-    if (typed[0].answer !== typed[1].answer) result.differences.push({ path, change, typed });
-    if (calls.length === 0) continue;
-    const edit = { pattern: `${pick(calls)}(…)`, occurrence: 1 + below(2), ...pick(REWRITES) };
-    const rewritten: string[] = [];
-    for (const opened of sources) {
-      const { refusal, ...landed } = await operate(path, text, edit, { opened });
-      rewritten.push(refusal ? render(refusal.problem) : JSON.stringify(landed));
-    }
-    if (rewritten[0] !== rewritten[1]) result.differences.push({ path, edit, rewritten });
+    if (typed[0].answer !== typed[1].answer) result.differences.push({ path, changes, typed });
+    const edits = randomRequest(text, random);
+    if (!edits) continue;
+    const rewritten = await answersTo(edits, sources);
+    if (rewritten[0] !== rewritten[1]) result.differences.push({ path, edits, rewritten });
   }
   for (const source of grammars.withTrees) source.release();
   return result;
+}
+
+/** A text as a source that may be checked in excerpts, and as one that may not. */
+export async function bothWays(path: string, text: string): Promise<Source[]> {
+  const { language } = await grammars.open(path, text);
+  return [language, { ...language, excerpts: false }].map(
+    (each) => new Source(path, text, sameRules(each), grammars),
+  );
+}
+
+export async function answersTo(edits: object[], sources: Source[]): Promise<string[]> {
+  const answers: string[] = [];
+  for (const opened of sources) {
+    const { refusal, ...landed } = await operate(opened.path, opened.text, edits, { opened });
+    answers.push(refusal ? render(refusal.problem) : JSON.stringify(landed));
+  }
+  return answers;
 }
 
 /** Queries are compiled once for each object that stands for a language. */
@@ -102,11 +51,11 @@ function sameRules(language) {
   return variants.get(key) ?? variants.set(key, language).get(key);
 }
 
-function typing(before: Source, change) {
-  const after = before.edited([change]);
-  const verdict = checkResult(before, after, [change], false);
+function typing(before: Source, changes) {
+  const after = before.edited(changes);
+  const verdict = checkResult(before, after, changes, false);
   const answer =
-    verdict instanceof Refusal ? [verdict.problem] : [...verdict, view('', before, after, [change], 700)];
+    verdict instanceof Refusal ? [verdict.problem] : [...verdict, view('', before, after, changes, 700)];
   const inExcerpt = !after.isParsed;
   after.release();
   return { answer: answer.map((message) => render(message)).join('\n'), inExcerpt };

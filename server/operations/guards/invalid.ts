@@ -46,7 +46,8 @@ function addedInvalidCode(
 ): Problem[] {
   if (after.tree?.rootNode.hasError !== false) return [];
   const found = spans.flatMap((span) => invalidCode(after, span));
-  if (found.length === 0) return [];
+  // Only the whole file shows whether a fault was there before.
+  if (found.length === 0 || after.parsedSpan) return found;
   // What a broken file hid, the edit that mends it has not added.
   if (before.tree?.rootNode.hasError !== false) return notInOldText(found, changes);
   const known = new Set(

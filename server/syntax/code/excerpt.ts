@@ -5,8 +5,8 @@ import { limits } from '../../text/limits.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { keywordsOf } from '../keywords.ts';
 import { Brackets } from '../lexer/brackets.ts';
-import { NESTED, pieceAfter } from '../lexer/pieces.ts';
-import type { LexemeReader } from '../lexer/reader.ts';
+import { kindAt, NESTED, Piece, pieceAfter, STRIDE } from '../lexer/pieces.ts';
+import type { Lexeme, LexemeReader } from '../lexer/reader.ts';
 import type { Source } from '../source.ts';
 import { readSource } from '../tokens.ts';
 
@@ -78,6 +78,7 @@ function excerptAround(source: Source, span: Span): Source | undefined {
   const longest = Math.min(LONGEST, text.length * LARGEST_SHARE);
   if (span.to - span.from > longest) return undefined;
   const reader = readSource(source);
+  if (endsInString(reader)) return undefined;
   const held = withNeighbours(source, span);
   let top = lines.numberAt(held.from);
   while (held.to - lines.start(top) <= longest && !isBoundary(reader, lines.start(top))) top--;
@@ -92,6 +93,12 @@ function excerptAround(source: Source, span: Span): Source | undefined {
   return parses(part) ? part : undefined;
 }
 
+/** The sign of a quote that was misread, such as a backtick in a regex. Below it, code and strings have traded places. */
+function endsInString({ text, pieces }: LexemeReader): boolean {
+  const last = pieces.length - STRIDE;
+  return pieces[last + 1] === text.length && kindAt(pieces, last) !== Piece.comment;
+}
+
 /** Whether a line starts a statement that nothing above goes on into, unless a bracket is open there. */
 function isBoundary(reader: LexemeReader, offset: number): boolean {
   const { text, pieces, language } = reader;
@@ -99,8 +106,21 @@ function isBoundary(reader: LexemeReader, offset: number): boolean {
   if (!OPENS_STATEMENT.test(text[offset]!)) return false;
   const index = pieceAfter(pieces, offset);
   if (index < pieces.length && (pieces[index]! <= offset || pieces[index + 2]! & NESTED)) return false;
-  if (keywordsOf(language).continues.has(reader.next(offset)!.text)) return false;
+  const { continues, joinsAbove } = keywordsOf(language);
+  const first = reader.next(offset)!.text;
+  if (continues.has(first) || joinsAbove.has(first)) return false;
   const previous = reader.previousCode(offset);
   if (!previous || previous.text === ';') return true;
-  return previous.kind !== 'mark' && BLANK_LINE.test(text.slice(previous.to, offset));
+  return BLANK_LINE.test(text.slice(previous.to, offset)) && !awaitsMore(reader, previous);
+}
+
+/** Whether a token is the last of an operator, of a header such as `if (a)`, or of a decorator. */
+function awaitsMore(reader: LexemeReader, last: Lexeme): boolean {
+  const { text, language } = reader;
+  const { headers, joinsBelow } = keywordsOf(language);
+  if (last.text === '}') return false;
+  if (last.kind === 'mark' || joinsBelow.has(last.text)) return true;
+  const start = last.text === ')' ? (new Brackets(reader).opener(last.from) ?? 0) : last.from;
+  const isHeader = last.text === ')' && headers.has(reader.previousCode(start)?.text ?? '');
+  return isHeader || text[text.lastIndexOf('\n', start) + 1] === '@';
 }

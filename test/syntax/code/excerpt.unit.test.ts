@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { excerptsOf } from '../../../server/syntax/code/excerpt.ts';
-import { compareWithWholeParses } from '../../oracle/excerpts.ts';
+import { answersTo, bothWays, compareWithWholeParses } from '../../oracle/excerpts.ts';
 import { grammars } from '../../support/operate.ts';
 import { trialCount } from '../../support/random.ts';
 
@@ -59,4 +59,32 @@ test('an excerpt is the statements around an edit, and there is none inside a br
   expect(around('call(1)')).toBeUndefined();
   expect(around('hole(1)')).toMatch(/^const t0[^]*`;\n\n$/);
   expect(around('log(a + 1)', '/* ')).toBeUndefined();
+});
+
+const padding = { js: 'function p() {}\n\n', py: 'def p():\n    pass\n\n', go: 'func p() {}\n\n' };
+
+test.each([
+  ['js', 'try {\n  a();\n}\n\n// why\ncatch (e) {}', 'try {', 'if (x) {'],
+  ['js', 'try {\n  a();\n  b();\n}\n\ncatch (e) {}', 'a();', 'a();\n} finally {'],
+  ['js', 'try {\n  a();\n  b();\n}\n\ncatch (e) {}', 'a();', 'a();\n}\ntry {'],
+  ['js', 'do\n\nlog(1,\n  2);\nwhile (a);', '2)', '2); log(3)'],
+  ['js', 'do if (a)\n\nlog(1,\n  2); while (b);', '2)', '2); log(3)'],
+  ['js', 'var\n\na = 1,\n  b = 2;', 'b = 2', 'b.c = 2'],
+  ['js', 'for (a of b) /`/.test(a);\nt = `\n\none\n\nb(1)\n\nc\n\nend\n\n`;', 'b(1)', 'b(`x`)'],
+  ['py', '@cache(\n)\n\nasync \\\ndef f():\n    pass', 'def f', 'with f'],
+  ['go', 'package a\n\nimport (\n\t"a"\n)\n\nimport "b"', 'import (\n\t"a"', 'var (\n\ta = 1'],
+])(
+  '%s: an edit of %j is judged with the code that it is tied to',
+  async (extension, code, oldText, newText) => {
+    const sources = await bothWays(`a.${extension}`, `${code}\n\n${padding[extension].repeat(20)}`);
+    const [answer, ofWholeParse] = await answersTo([{ oldText, newText }], sources);
+    expect(answer).toMatch(/^The edit would add a syntax error/);
+    expect(answer).toBe(ofWholeParse);
+  },
+);
+
+test('a value is kept whole after a keyword that stands a blank line above it', async () => {
+  const [source] = await bothWays('a.js', `v = new\n\nf\n.g(3);\n\n${padding.js.repeat(20)}`);
+  const [answer] = await answersTo([{ pattern: 'g', newText: 'g().h' }], [source]);
+  expect(answer).toContain('Added parentheses');
 });
