@@ -8,3 +8,19 @@
 ; function: function_definition
 ; fused: /*
 ; opaque: preproc_arg
+; The grammar reads `(a) - b` as a cast.
+; misread: + - in cast_expression
+; misread-if-spaced: + -
+; misread-marks: + -
+; prefix-words: sizeof
+; precedence: right ? :
+; precedence: left ||
+; precedence: left &&
+; precedence: left |
+; precedence: left ^
+; precedence: left &
+; precedence: left == !=
+; precedence: left < > <= >=
+; precedence: left << >>
+; precedence: left + -
+; precedence: left * / %

@@ -8,3 +8,4 @@
 ; grouped-before: new_expression delete_expression in -> . [ ( ++ --
 ; grouped-before: new_expression in * & &&
 ; constructs: new
+; grouped: binary_expression conditional_expression assignment_expression in delete_expression

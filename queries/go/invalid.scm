@@ -10,3 +10,5 @@
   (#set! message "The last item needs a comma before the line break"))
 (((expression_statement (identifier) @invalid) (#eq? @invalid "else"))
   (#set! message "\"else\" must follow its brace on the same line"))
+((const_declaration "(" . (comment)* . (const_spec !value) @invalid)
+  (#set! message "The first constant of a group needs a value"))

@@ -26,3 +26,8 @@
 ; constants: name qualified_name relative_name
 ; names-before: ( ::
 ; names-after: new instanceof
+; The grammar reads `-$a ** 2` as `(-$a) ** 2`.
+; misread: unary_op_expression in **
+; misread-marks: **
+; grouped-unless-last: - + ~ ! in **
+; precedence: right **

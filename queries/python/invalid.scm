@@ -178,3 +178,5 @@
   (#set! message "A pattern's key is a literal or a dotted name"))
 (((complex_pattern) @invalid (#not-match? @invalid "[jJ]$"))
   (#set! message "A pattern cannot compute"))
+(((tuple . (list_splat) .) @invalid) (#not-match? @invalid ",\\s*[)]$")
+  (#set! message "A tuple of one item needs a comma"))

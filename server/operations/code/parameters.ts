@@ -41,6 +41,16 @@ export function withParameters(source: Source, named: readonly Declaration[], li
   return [];
 }
 
+/** Whether a name such as `put(String)` lists only the first of a declaration's parameters. */
+export function listsOnlySome(source: Source, declaration: Declaration, symbol: string): boolean {
+  const list = /(?<=.)\(.+\)$/s.exec(symbol)?.[0];
+  // Swift's `put(_:to:)` lists labels, with no commas.
+  if (!list || list.endsWith(':)') || !symbol.slice(0, -list.length).trimEnd().endsWith(declaration.name))
+    return false;
+  const listed = parametersIn(source, tokenize(list, source.language))?.length ?? 0;
+  return listed < (parametersOf(source, declaration)?.length ?? 0);
+}
+
 /** How many parameters stand in the brackets right after a declaration's name. */
 export function parameterCount(source: Source, declaration: Declaration): number {
   const hasList = /^ *\(/.test(

@@ -16,6 +16,7 @@ import { insertInside, insertOutside } from './insert.ts';
 import { refuseLostNames, sharedHead } from './list.ts';
 import { lastWord, lookUp } from './lookup.ts';
 import { explainMiss } from './miss.ts';
+import { listsOnlySome } from './parameters.ts';
 import { removeDeclarations } from './remove.ts';
 import { replaceDeclaration } from './replace.ts';
 import { withComments } from './spacing.ts';
@@ -108,7 +109,7 @@ function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan
   for (const pick of picks)
     if (pick.step.at === 'start' || pick.step.at === 'end') lastInside.set(pick.match.from, pick);
 
-  return picks.map((pick) => {
+  const planOf = (pick: Selection<SymbolMatch>): Plan | Refusal => {
     const { step, match } = pick;
     const { declaration } = match;
     const doubt = step.force
@@ -122,7 +123,19 @@ function change(source: Source, picks: readonly Selection<SymbolMatch>[]): (Plan
     return step.at === 'before' || step.at === 'after'
       ? insertOutside(source, declaration, step)
       : insertInside(source, declaration, step, lastInside.get(match.from) === pick);
-  });
+  };
+  return picks.map((pick) => withOverloadNote(source, pick, planOf(pick)));
+}
+
+function withOverloadNote(
+  source: Source,
+  { step, match }: Selection<SymbolMatch>,
+  plan: Plan | Refusal,
+): Plan | Refusal {
+  const { declaration } = match;
+  if (plan instanceof Refusal || !listsOnlySome(source, declaration, step.symbol!)) return plan;
+  const note = `Nothing has just the parameters of ${clip(step.symbol!)}, so the edit took ${clip(signatureOf(source, declaration))}.`;
+  return { ...plan, notes: [...(plan.notes ?? []), note] };
 }
 
 /** Whether a member of `const ( … )` goes beside another, in a group of the same kind. */

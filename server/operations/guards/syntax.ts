@@ -13,7 +13,7 @@ import { addedImbalance } from './balance.ts';
 import { addedIndentFaults } from './indentation.ts';
 import { addedInvalidStatements, queriedSpans } from './invalid.ts';
 import { changedLines, notCarriedOver } from './regions.ts';
-import { rendered, type Rendering } from './templates.ts';
+import { renderedCode, renderedData, type Rendering } from './templates.ts';
 
 const LISTING_TOKENS = 220;
 const CONTEXT_LINES = 2;
@@ -26,7 +26,10 @@ export type Check = (before: Source, after: Source, changes: ChangeSet) => Verdi
 export function checkSyntax(before: Source, after: Source, changes: ChangeSet): Verdict {
   const { format } = after.language;
   if (format === 'text' || format === 'csv' || changes.length === 0) return [];
-  return format === 'code' ? checkCode(before, after, changes) : checkData(before, after, changes);
+  if (format !== 'code') return checkData(before, after, changes);
+  const verdict = checkCode(before, after, changes);
+  const template = verdict instanceof Refusal && renderedCode(after, changes);
+  return template ? checkTemplate(after, changes, template) : verdict;
 }
 
 /** An excerpt can only let an edit pass. Anything that is found there is judged again in the whole file. */
@@ -106,7 +109,7 @@ function checkData(before: Source, after: Source, changes: ChangeSet): Verdict {
   if (now.length === 0) return [];
   // An empty file is no valid JSON or XML, but does not count as one that already had errors.
   const earlier = before.text.trim() === '' ? [] : problems(before);
-  const template = rendered(after);
+  const template = renderedData(after);
   if (template && earlier.length === 0) return checkTemplate(after, changes, template);
   if (earlier.length === 0) return refuse(after, changes, now);
   const unbalanced = after.language.format === 'json' ? addedImbalance(before, after, changes) : [];

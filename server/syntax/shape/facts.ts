@@ -87,6 +87,8 @@ export interface ShapeFacts {
   readonly misread: readonly Nesting[];
   /** The nodes beside which such a nesting is right: `(int) -a` is a cast, and `(b) - a` is not. */
   readonly misreadUnless: Names;
+  /** The inner operators that show it only with a space after them: `(a) - b`, where `(T) -b` may well be a cast. */
+  readonly misreadIfSpaced: Names;
   /** Such a chain has one of these. An operator that makes one with the next character is a misreading too. */
   readonly misreadMarks: readonly string[];
   /** What stands for a braceless body that does nothing, and in a block that may not be empty. */
@@ -158,6 +160,7 @@ function readShapeFacts(text: string, languageId: string): ShapeFacts {
     }),
     misread: nestings('misread'),
     misreadUnless: facts.names('misread-unless'),
+    misreadIfSpaced: facts.names('misread-if-spaced'),
     misreadMarks: [...facts.words('misread-marks')],
     emptyBody: facts.last('empty-body'),
     emptyBlock: facts.last('empty-block'),

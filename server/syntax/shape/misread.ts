@@ -1,5 +1,6 @@
 // Finds the few places where a grammar nests operators against their rank, as when it reads `a + b!` as `(a + b)!`.
 import type { Span } from '../../text/lines.ts';
+import type { Names } from '../facts.ts';
 import type { Lexeme } from '../lexer/reader.ts';
 import type { Nesting } from './facts.ts';
 import type { CodeNode, CodeTree } from './tree.ts';
@@ -35,7 +36,12 @@ export function holdsMisread(tree: CodeTree, chain: CodeNode): boolean {
 function isMisread({ facts, source }: CodeTree, part: CodeNode, parent: CodeNode): boolean {
   // The `>` of `` f<T>`a` `` is no comparison.
   if (!part.isNamed) return facts.misreadMarks.includes(source.text.slice(part.from, part.to + 1));
-  const fits = ({ inner, outer }: Nesting): boolean =>
-    outer.has(parent.type) && (inner.has(part.type) || inner.has(part.operator ?? ''));
-  return facts.misread.some(fits) && !parent.children.some(({ type }) => facts.misreadUnless.has(type));
+  const fits = ({ inner, outer }: Nesting): boolean => isAmong(parent, outer) && isAmong(part, inner);
+  if (!facts.misread.some(fits)) return false;
+  if (isAmong(part, facts.misreadIfSpaced) && source.text[part.from + 1] !== ' ') return false;
+  return !parent.children.some(({ type }) => facts.misreadUnless.has(type));
+}
+
+function isAmong(node: CodeNode, names: Names): boolean {
+  return names.has(node.type) || names.has(node.operator ?? '');
 }
