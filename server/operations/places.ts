@@ -2,11 +2,12 @@
 // back from an editor all use it. It gives the same place or nothing, and never a place that only looks the same.
 import type { Source } from '../syntax/source.ts';
 import { enclosing } from '../syntax/structure.ts';
-import { bare, hasWord, indentWidth, isBlank, isSetting, keyOf } from '../text/blocks.ts';
+import { bare, hasWord, indentWidth, isBlank, isSetting, keyOf, STEP_LINES } from '../text/blocks.ts';
 import { mapOffset, mapSpan, type ChangeSet } from '../text/changes.ts';
 import { diffLines } from '../text/diff.ts';
 import { LineMap } from '../text/line-map.ts';
 import { splitLines, type Span } from '../text/lines.ts';
+import { runFor } from '../text/turns.ts';
 
 /** How many lines of a span are asked where it is. The text of the others need only be there too. */
 const WITNESSES = 20;
@@ -14,8 +15,7 @@ const LIST_INDEX = /\[\d+\]/g;
 
 /** Line indexes count from 0 here. */
 export class Places {
-  private readonly oldLines: string[];
-  private readonly nowLines: string[];
+  private split: { old: string[]; now: string[] } | undefined;
   private readonly maps = new Map<boolean, LineMap>();
   private changes: ChangeSet | undefined;
   private counts: { old: Map<string, number>; now: Map<string, number> } | undefined;
@@ -23,9 +23,26 @@ export class Places {
   constructor(
     readonly old: Source,
     readonly now: Source,
-  ) {
-    this.oldLines = splitLines(old.text).map(bare);
-    this.nowLines = splitLines(now.text).map(bare);
+  ) {}
+
+  private get oldLines(): readonly string[] {
+    return (this.split ?? runFor(Infinity, this.splitTexts()).value!).old;
+  }
+
+  private get nowLines(): readonly string[] {
+    return (this.split ?? runFor(Infinity, this.splitTexts()).value!).now;
+  }
+
+  private *splitTexts(): Generator<void, NonNullable<Places['split']>> {
+    return (this.split ??= { old: yield* bareLines(this.old), now: yield* bareLines(this.now) });
+  }
+
+  /** Does ahead, and in steps, what takes long in carrying the place at an offset of a long text. */
+  *prepare(offset: number): Generator<void, void> {
+    if (this.old.text === this.now.text) return;
+    const { old } = yield* this.splitTexts();
+    const line = Math.min(this.old.lines.numberAt(offset), old.length) - 1;
+    if (line >= 0) yield* this.map(true).findInSteps(line);
   }
 
   get diff(): ChangeSet {
@@ -154,6 +171,15 @@ export function nameAt(source: Source, line: number): string | undefined {
   const text = source.lines.line(line + 1);
   const from = source.lines.start(line + 1) + indentWidth(text);
   return enclosing(source, { from, to: from + bare(text).trimStart().length });
+}
+
+function* bareLines({ text }: Source): Generator<void, string[]> {
+  const lines: string[] = [];
+  for (let from = 0, to = 0; from < text.length; from = to) {
+    to = text.indexOf('\n', from) + 1 || text.length;
+    if (lines.push(bare(text.slice(from, to))) % STEP_LINES === 0) yield;
+  }
+  return lines;
 }
 
 function keyCounts(lines: readonly string[]): Map<string, number> {

@@ -1,5 +1,6 @@
 // Carries spans and plans from an older text to the present one, as long as their lines are untouched.
 import type { Source } from '../syntax/source.ts';
+import { inSlices } from '../syntax/yielding.ts';
 import { overlaps, type Change } from '../text/changes.ts';
 import { tighten } from '../text/diff.ts';
 import type { Span } from '../text/lines.ts';
@@ -8,6 +9,9 @@ import type { Plan, Selection } from './target.ts';
 
 const shifted = ({ from, to }: Span, by: number): Span => ({ from: from + by, to: to + by });
 
+/** Work that waits for `prepare` starts again, and must find what was prepared. */
+const lastPlaces = new WeakMap<Source, Places>();
+
 export class Rebase {
   private readonly places: Places;
 
@@ -15,11 +19,14 @@ export class Rebase {
     private readonly old: Source,
     readonly now: Source,
   ) {
-    this.places = new Places(old, now);
+    const known = lastPlaces.get(old);
+    this.places = known?.now === now ? known : new Places(old, now);
+    lastPlaces.set(old, this.places);
   }
 
   /** Where a span of the old text is now. Undefined if its lines have changed, or if that is in doubt. */
   span(span: Span & { readonly insert?: string }): Span | undefined {
+    inSlices(this.places, `${span.from}`, () => this.places.prepare(span.from));
     if (span.from === span.to && startsLine(this.old.text, span.from)) {
       const at = this.places.gap(span.from, span.insert ?? '');
       return at === undefined ? undefined : { from: at, to: at };

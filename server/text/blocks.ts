@@ -1,5 +1,6 @@
 // A text as nested blocks, by indentation alone. It is what tells like lines apart in any language.
 import { addTo, countWhile } from './lists.ts';
+import { runFor } from './turns.ts';
 
 /** A line, with the lines under it. Line indexes count from 0, and `to` is past the last. */
 export interface Block {
@@ -9,6 +10,8 @@ export interface Block {
   readonly head: string;
 }
 
+/** So many lines are looked at in one step of long work. */
+export const STEP_LINES = 1000;
 const SETTING = /^\s*(?:[-*] )?[\w"'.*-]+\s*[:=]\s*\S/;
 /** A word and a value, with no sign between them. */
 const PAIR = /^(\s*\p{L}[\w.-]*)\s+[^\s{[(:=]+$/u;
@@ -37,27 +40,36 @@ export function keyOf(line: string): string {
   return at < 0 ? (PAIR.exec(line)?.[1] ?? line) : line.slice(0, at);
 }
 
+interface LineIndex {
+  readonly holders: ReadonlyMap<string, readonly Block[]>;
+  readonly repeatedKeys: ReadonlySet<string>;
+}
+
 /** The blocks that lie side by side in a run of lines. */
 export class Siblings {
   readonly blocks: Block[] = [];
   private readonly byKey = new Map<string, Block[]>();
   private openingKeys: Map<string, number> | undefined;
-  private index: { holders: Map<string, Block[]>; repeatedKeys: Set<string> } | undefined;
+  private index: LineIndex | undefined;
 
-  /** With `titles`, a line such as `[server]` holds the settings that follow it, though they are not indented. */
-  constructor(
+  private constructor(
     private readonly lines: readonly string[],
     private readonly from: number,
     private readonly to: number,
-    titles: boolean,
-  ) {
-    for (let at = from; at < to; at = this.blocks.at(-1)!.to) {
-      const indented = this.endOfIndented(at);
-      const end = titles && indented === at + 1 ? this.endOfSettings(at) : indented;
+  ) {}
+
+  /** With `titles`, a line such as `[server]` holds the settings that follow it, though they are not indented. */
+  static *of(lines: readonly string[], from: number, to: number, titles: boolean): Generator<void, Siblings> {
+    const siblings = new Siblings(lines, from, to);
+    const { blocks, byKey } = siblings;
+    for (let at = from; at < to; at = blocks.at(-1)!.to) {
+      const indented = siblings.endOfIndented(at);
+      const end = titles && indented === at + 1 ? siblings.endOfSettings(at) : indented;
       const block = { from: at, to: end, head: lines[at]! };
-      this.blocks.push(block);
-      addTo(this.byKey, keyOf(block.head), block);
+      addTo(byKey, keyOf(block.head), block);
+      if (blocks.push(block) % STEP_LINES === 0) yield;
     }
+    return siblings;
   }
 
   /** The position in `blocks` of the one that holds a line. */
@@ -79,14 +91,24 @@ export class Siblings {
     return hasWord(line) && !this.indexed().repeatedKeys.has(keyOf(line));
   }
 
-  private indexed(): NonNullable<Siblings['index']> {
+  /** Works out what `holding` and `couldName` need, ahead of their use. */
+  *indexLines(): Generator<void, LineIndex> {
     if (this.index) return this.index;
     const holders = new Map<string, Block[]>();
-    for (const block of this.blocks)
-      for (let at = block.from; at < block.to; at++) addTo(holders, this.lines[at]!, block);
     const repeatedKeys = new Set<string>();
-    for (const [line, blocks] of holders) if (blocks.length > 1) repeatedKeys.add(keyOf(line));
+    for (const block of this.blocks) {
+      for (let at = block.from; at < block.to; at++) {
+        const line = this.lines[at]!;
+        if (holders.get(line)?.length === 1) repeatedKeys.add(keyOf(line));
+        addTo(holders, line, block);
+        if (at % STEP_LINES === 0) yield;
+      }
+    }
     return (this.index = { holders, repeatedKeys });
+  }
+
+  private indexed(): LineIndex {
+    return this.index ?? runFor(Infinity, this.indexLines()).value!;
   }
 
   private endOfIndented(head: number): number {

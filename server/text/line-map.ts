@@ -1,7 +1,8 @@
 // Finds where a line of one text stands in a later one, though blocks were added, moved or sorted.
 // A diff cannot: it pairs `public: false` with any line that reads the same. Here a line is known by the
 // blocks that hold it, outermost first, and where that leaves doubt there is no answer.
-import { hasWord, isSetting, keyOf, Siblings, type Block } from './blocks.ts';
+import { hasWord, isSetting, keyOf, Siblings, STEP_LINES, type Block } from './blocks.ts';
+import { runFor } from './turns.ts';
 
 /** How far to look among siblings for one that has a name. */
 const REACH = 2000;
@@ -9,7 +10,7 @@ const REACH = 2000;
 const PARAGRAPH = 100;
 
 export class LineMap {
-  private readonly top: Pairing;
+  private top: Pairing | undefined;
   private readonly inside = new Map<Block, Pairing>();
 
   /** The lines have been through `bare`. For `titles`, see `Siblings`. */
@@ -17,12 +18,15 @@ export class LineMap {
     private readonly old: readonly string[],
     private readonly now: readonly string[],
     private readonly titles: boolean,
-  ) {
-    this.top = this.pair({ from: 0, to: old.length }, { from: 0, to: now.length });
-  }
+  ) {}
 
   /** The index of the same line in the later text. Its value may have changed. */
   find(line: number): number | undefined {
+    return runFor(Infinity, this.findInSteps(line)).value ?? undefined;
+  }
+
+  *findInSteps(line: number): Generator<void, number | undefined> {
+    this.top ??= yield* this.pair({ from: 0, to: this.old.length }, { from: 0, to: this.now.length });
     for (let level = this.top; ;) {
       const position = level.old.positionOf(line);
       const block = level.old.blocks[position]!;
@@ -31,19 +35,18 @@ export class LineMap {
       if (!this.inside.has(block))
         this.inside.set(
           block,
-          this.pair({ ...block, from: block.from + 1 }, { ...match, from: match.from + 1 }),
+          yield* this.pair({ ...block, from: block.from + 1 }, { ...match, from: match.from + 1 }),
         );
       level = this.inside.get(block)!;
     }
   }
 
-  private pair(was: Omit<Block, 'head'>, is: Omit<Block, 'head'>): Pairing {
-    return new Pairing(
-      this.old,
-      this.now,
-      new Siblings(this.old, was.from, was.to, this.titles),
-      new Siblings(this.now, is.from, is.to, this.titles),
-    );
+  private *pair(was: Omit<Block, 'head'>, is: Omit<Block, 'head'>): Generator<void, Pairing> {
+    const old = yield* Siblings.of(this.old, was.from, was.to, this.titles);
+    const now = yield* Siblings.of(this.now, is.from, is.to, this.titles);
+    // Among so many, some are alike, and telling those apart takes the index.
+    if (old.blocks.length > STEP_LINES) for (const siblings of [old, now]) yield* siblings.indexLines();
+    return new Pairing(this.old, this.now, old, now);
   }
 }
 

@@ -61,6 +61,9 @@ const generated: Heavy[] = [
   ),
   reading('Read 3 lines of a 10 MB TypeScript file', 'a.ts', () => typescript(350_000), 3),
   reading('Read 1 line of a 3 MB minified file', 'a.js', () => large.minified(3), 1),
+  editing('Rename a function in it, by text', 'a.js', () => large.minified(3), [
+    { oldText: 'function f7(', newText: 'function h7(' },
+  ]),
   reading('Read 3 lines of a 2 MB `pnpm-lock.yaml`', 'pnpm-lock.yaml', () => large.pnpmLock(2), 3),
   editing('Set a key in it', 'pnpm-lock.yaml', () => large.pnpmLock(2), [
     { symbol: 'lockfileVersion', value: '9.1' },
@@ -105,6 +108,16 @@ const generated: Heavy[] = [
       assert.rejects(stet.edit({ path: 'a.log', oldText: 'request 7 was served in', newText: '' }), {
         reason: 'not-found',
       }),
+  },
+  {
+    work: 'Rebase an edit of it',
+    files: () => ({ 'a.log': large.log(30) }),
+    async request(box) {
+      const { version } = await box.stet.read({ path: 'a.log', lines: [1, 1] });
+      appendFileSync(box.path('a.log'), 'one more line\n');
+      const edits = [{ path: 'a.log', version, lines: [8, 8], newText: 'gone\n' }];
+      assert((await box.stet.edit({ edits, rebase: true })).transaction);
+    },
   },
   {
     work: 'Follow it by `since`, while another program adds a line every 100 ms',

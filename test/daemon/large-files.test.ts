@@ -2,7 +2,7 @@
 import { appendFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { typescript } from '../bench/corpus.ts';
-import { bundle, cargoLock, log, packageLock, pnpmLock } from '../bench/large-files.ts';
+import { bundle, cargoLock, log, minified, packageLock, pnpmLock } from '../bench/large-files.ts';
 import { refusal, sandbox, until } from '../support/sandbox.ts';
 
 describe.each([
@@ -64,6 +64,23 @@ test('what another program adds while a large file is loaded and edited is kept,
   await until(() => box.text('a.log') === text.replace('request 7 served', 'request 7 failed') + added);
   await box.stet.undo();
   expect(box.text('a.log') === text + added).toBe(true);
+});
+
+test('an edit of a large file is rebased past lines that another program has put above it', async () => {
+  const text = log(5);
+  const box = sandbox({ 'a.log': text });
+  const { version } = await box.stet.read({ path: 'a.log', lines: [1, 1] });
+  const above = '2024-05-01T11:59:59Z INFO started\n';
+  box.write('a.log', `${above}${text}`);
+  const edits = [{ path: 'a.log', version, lines: [8, 8], newText: 'gone\n' }];
+  await box.stet.edit({ edits, rebase: true });
+  expect(box.text('a.log') === `${above}${text.replace(/.*request 7 served.*/, 'gone')}`).toBe(true);
+});
+
+test('invalid code is refused in the middle of a minified file', async () => {
+  const box = sandbox({ 'a.js': minified(0.1) });
+  const edit = { path: 'a.js', oldText: 'g(a+1000,', newText: 'g(a??b||1000,' };
+  expect((await refusal(box.stet.edit(edit))).message).toContain('These operators need parentheses');
 });
 
 test('the memory of a large parse is given back, and the file can be parsed again', async () => {

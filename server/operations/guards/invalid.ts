@@ -7,17 +7,23 @@ import type { Source } from '../../syntax/source.ts';
 import { readSource } from '../../syntax/tokens.ts';
 import { insertedSpans, type ChangeSet } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
-import { changedLines } from './regions.ts';
+import { changedLines, widened } from './regions.ts';
 
 /** More places than this are one rewrite made over and over. One query takes in all of them, or an even sample is checked. */
 const MAX_REGIONS = 50;
 /** A query of this many characters takes some 20 ms. */
 const MAX_QUERIED = 100_000;
+/** How far a changed line is queried on each side of the change. A minified file is all one line. */
+const REACH = 2000;
 
 /** The spans of the new text to query, and what to say if they leave places out. */
 export function queriedSpans(before: Source, changes: ChangeSet): { spans: Span[]; notes: string[] } {
   if (!hasInvalidRules(before)) return { spans: [], notes: [] };
-  const regions = changedLines(before, changes).map((region) => region.new);
+  const { lines } = before;
+  const regions = widened(changes, ({ from, to }) => ({
+    from: Math.max(from - REACH, lines.start(lines.numberAt(from))),
+    to: Math.min(to + REACH, lines.end(lines.numberAt(to))),
+  })).map((region) => region.new);
   if (regions.length <= MAX_REGIONS) return { spans: regions, notes: [] };
   const whole = { from: regions[0]!.from, to: regions.at(-1)!.to };
   if (whole.to - whole.from <= MAX_QUERIED) return { spans: [whole], notes: [] };

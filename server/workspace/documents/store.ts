@@ -11,7 +11,7 @@ import type { Grammars } from '../../syntax/grammars.ts';
 import { Content } from '../../text/content.ts';
 import { shownPath } from '../access.ts';
 import type { Buffers, Ownership } from '../editors/buffers.ts';
-import { letOthersIn } from '../../text/turns.ts';
+import { LARGE_BYTES, letOthersIn } from '../../text/turns.ts';
 import { indexInTurns, withContent, withContentInTurns, type Document } from '../document.ts';
 import { Announcer } from './announcer.ts';
 import type { ChangeListener, Replacement } from './change.ts';
@@ -306,7 +306,7 @@ export class Documents {
 
   /** Whether a check may take its time. One of a file that an editor holds must agree with the buffer of that moment. */
   private checksInTurns(real: string, slot: Slot): boolean {
-    return isLarge(slot.state.stats) && !this.isPinned(real);
+    return (slot.state.disk?.content.bytes.length ?? 0) >= LARGE_BYTES && !this.isPinned(real);
   }
 
   /**

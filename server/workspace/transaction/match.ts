@@ -10,6 +10,7 @@ import { Refusal } from '../../operations/refusal.ts';
 import { withCarriedText } from '../../operations/steps.ts';
 import type { Match, Step } from '../../operations/target.ts';
 import { field, joined, phrase, say, THE_TARGET, type Message } from '../../protocol/message.ts';
+import { yielding } from '../../syntax/yielding.ts';
 import { addTo } from '../../text/lists.ts';
 import type { FileRef } from '../access.ts';
 import { binary, decodedFor, type Document } from '../document.ts';
@@ -168,7 +169,10 @@ async function choicesOf(
     if (choice.level < level || choice.level >= level + ORIGIN_LEVEL) continue;
     const then =
       choice.version === document.content.version ? document : await planning.recall(choice.version, draft);
-    const span = then === document ? choice : then && new Rebase(then.source, document.source).span(choice);
+    const span =
+      then === document
+        ? choice
+        : then && (await yielding(() => new Rebase(then.source, document.source).span(choice)));
     if (!span)
       return stale(
         'The accepted place has changed since it was offered.',
