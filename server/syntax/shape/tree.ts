@@ -62,9 +62,12 @@ export class CodeTree {
 
   /** `host` is the node whose text was parsed by itself to give this one. */
   nodeOf(node: Node, host: CodeNode | undefined): CodeNode {
-    let known = this.nodes.get(node.id);
-    if (!known) this.nodes.set(node.id, (known = new CodeNode(this, node, host?.from ?? 0, host)));
-    return known;
+    const known = this.nodes.get(node.id);
+    // Two hosts with the same long text may share one parse, and so its ids.
+    if (known && known.host === host) return known;
+    const made = new CodeNode(this, node, host?.from ?? 0, host);
+    this.nodes.set(node.id, made);
+    return made;
   }
 
   private isCode(offset: number): boolean {
