@@ -8,9 +8,10 @@
 ; function: function_definition
 ; fused: /*
 ; opaque: preproc_arg
-; The grammar reads `(a) - b` as a cast.
+; The grammar reads `(a) - b` as a cast, and `-a++` as `(-a)++`.
 ; misread: + - in cast_expression
-; misread-if-spaced: + -
+; misread: unary_expression in update_expression
+; misread-if-spaced: cast_expression
 ; misread-marks: + -
 ; prefix-words: sizeof
 ; precedence: right ? :

@@ -16,11 +16,16 @@
 ; grouped-unless-last: binary_expression prefix_unary_expression cast_expression await_expression as_expression conditional_expression array_creation_expression in conditional_access_expression element_access_expression
 ; short-circuits: ?. ?[
 ; constructs: new
-; The grammar reads `(a) - b` as a cast.
+; The grammar reads `(a) - b` as a cast, and `a + b?.c` as `(a + b)?.c`.
 ; misread: + - * & in cast_expression
+; misread: binary_expression prefix_unary_expression await_expression cast_expression in conditional_access_expression
+; It takes the `null && b` of `a is null && b` for a constant.
+; expressions: constant_pattern
+; operations: negated_pattern and_pattern or_pattern relational_pattern
+; misread: binary_expression conditional_expression in constant_pattern relational_pattern
 ; misread-unless: predefined_type pointer_type
-; misread-marks: + - * &
-; prefix-words: await
+; misread-marks: + - * & ? is
+; prefix-words: await not
 ; precedence: right ? :
 ; precedence: right ??
 ; precedence: left ||
@@ -30,6 +35,7 @@
 ; precedence: left &
 ; precedence: left == !=
 ; precedence: left < > <= >= is as
+; precedence: left or and
 ; precedence: left << >> >>>
 ; precedence: left + -
 ; precedence: left * / %

@@ -9,8 +9,9 @@
 ; call: method_invocation object_creation_expression
 ; function: lambda_expression method_declaration constructor_declaration
 ; constructs: new
-; The grammar reads `(a) - b` as a cast.
+; The grammar reads `(a) - b` as a cast, and `-a++` as `(-a)++`.
 ; misread: + - in cast_expression
+; misread: unary_expression in update_expression
 ; misread-unless: integral_type floating_point_type
 ; misread-marks: + -
 ; precedence: right ? :

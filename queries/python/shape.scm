@@ -19,9 +19,10 @@
 ; function: lambda function_definition
 ; nested-right: union_type
 ; grouped-unless-last: conditional_expression in conditional_expression
-; The grammar reads `await a ** b` as `await (a ** b)`.
+; The grammar reads `await a ** b` as `await (a ** b)`, and `a ^ b & c` as `(a ^ b) & c`.
 ; misread: ** in await
-; misread-marks: await
+; misread: ^ in &
+; misread-marks: await ^
 ; prefix-words: await
 ; grouped-unless-last: - + ~ in **
 ; precedence: left |

@@ -8,4 +8,17 @@
 ; number: integer float
 ; call: builtin_function
 ; function: function_declaration
-; grouped: binary_expression in try_expression
+; grouped: binary_expression catch_expression in try_expression
+; grouped: & ^ | orelse in catch_expression
+; The grammar reads `try a + b` as `try (a + b)`, and the `!a` of `!a.b` as a type.
+; misread: binary_expression in try_expression
+; misread: error_union_type in *_expression
+; misread-marks: try !
+; prefix-words: try
+; precedence: left or
+; precedence: left and
+; precedence: none == != < > <= >=
+; precedence: left & ^ | orelse
+; precedence: left << >>
+; precedence: left + - ++
+; precedence: left * / % **

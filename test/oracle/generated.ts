@@ -21,7 +21,7 @@ const FORMS = {
     statements: 'x = § ¦ return § ¦ if §: y() ¦ g(§, §) ¦ assert §, § ¦ ¶ ¦ for i in §: pass ¦ with §: pass',
     tight: '¶.p ¦ f(§) ¦ g(§, §) ¦ ¶.m(§) ¦ ¶[§] ¦ (§) ¦ [§] ¦ f(k=§) ¦ [§ for i in ¤] ¦ {§: §}',
     prefixed: '-¤ ¦ ~¤ ¦ await ¶',
-    infixes: '+ - * / ** | & << % @',
+    infixes: '+ - * / ** | ^ & << % @',
     loose: 'not § ¦ § and § ¦ § or § ¦ § if ¤ else § ¦ lambda z: § ¦ ¤ < ¤ ¦ ¤ is not ¤ ¦ ¤ in ¤ ¦ ¤ < ¤ < ¤',
   },
   go: {

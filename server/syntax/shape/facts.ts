@@ -87,7 +87,7 @@ export interface ShapeFacts {
   readonly misread: readonly Nesting[];
   /** The nodes beside which such a nesting is right: `(int) -a` is a cast, and `(b) - a` is not. */
   readonly misreadUnless: Names;
-  /** The inner operators that show it only with a space after them: `(a) - b`, where `(T) -b` may well be a cast. */
+  /** The outer nodes that show it only with a space after the inner operator: `(a) - b`, where `(T) -b` may well be a cast. */
   readonly misreadIfSpaced: Names;
   /** Such a chain has one of these. An operator that makes one with the next character is a misreading too. */
   readonly misreadMarks: readonly string[];

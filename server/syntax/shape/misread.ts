@@ -38,7 +38,7 @@ function isMisread({ facts, source }: CodeTree, part: CodeNode, parent: CodeNode
   if (!part.isNamed) return facts.misreadMarks.includes(source.text.slice(part.from, part.to + 1));
   const fits = ({ inner, outer }: Nesting): boolean => isAmong(parent, outer) && isAmong(part, inner);
   if (!facts.misread.some(fits)) return false;
-  if (isAmong(part, facts.misreadIfSpaced) && source.text[part.from + 1] !== ' ') return false;
+  if (isAmong(parent, facts.misreadIfSpaced) && source.text[part.from + 1] !== ' ') return false;
   return !parent.children.some(({ type }) => facts.misreadUnless.has(type));
 }
 

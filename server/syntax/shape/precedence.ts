@@ -69,7 +69,8 @@ export class Precedence {
     const operator = own ?? this.misreadMember(token);
     if (!operator || operator.rank === PREFIX) return undefined;
     const bound = operators.findLast(
-      (other) => other.from < token.from && this.isOutside(other, operator, 'left'),
+      (other) =>
+        other.from < token.from && this.isOutside(other, operator, 'left') && !this.joinsWords(other, token),
     );
     return this.tree.code({ from: bound?.to ?? chain.from, to: token.from });
   }
@@ -80,6 +81,13 @@ export class Precedence {
     if (!own || this.castEnd(own) !== undefined) return undefined;
     const bound = operators.find((other) => other.from > own.from && this.isOutside(other, own, 'right'));
     return bound?.text === '' ? undefined : this.tree.code({ from: own.to, to: bound?.from ?? chain.to });
+  }
+
+  /** Whether two words in a row are one operand that ends before a token, as in `(T) a` and `a is T b`. */
+  private joinsWords({ text, from }: Operator, token: Span): boolean {
+    const { facts, reader } = this.tree;
+    if (text !== '' || facts.misread.length === 0) return false;
+    return this.tree.around({ from: reader.previousCode(from)!.from, to: from + 1 }).to <= token.from;
   }
 
   /** Beside a misread operand, the tree cannot say what a `.` applies to either. */
@@ -170,12 +178,14 @@ export class Precedence {
     const operators: Operator[] = [];
     let afterOperand = false;
     for (let lexeme = blocks.next(span.from); lexeme && lexeme.from < span.to;) {
-      const { kind, from, to, text } = lexeme;
+      const { from, to, text } = lexeme;
       let end = blocks.end(lexeme) ?? span.to;
-      const opensOperand: boolean = !afterOperand && !this.followsMember(from);
-      if (this.members.includes(text) || (opensOperand && constructs.has(text))) afterOperand = false;
-      else if (opensOperand && prefixWords.has(text)) operators.push({ from, to, text, rank: PREFIX });
-      else if (kind === 'mark' && end === to && !(afterOperand && this.isPostfix(lexeme))) {
+      if (this.members.includes(text)) afterOperand = false;
+      // Whatever follows a `.` names a member: `a.await`, and Zig's `a.*`.
+      else if (from > span.from && this.followsMember(from)) afterOperand = true;
+      else if (!afterOperand && constructs.has(text)) afterOperand = false;
+      else if (!afterOperand && prefixWords.has(text)) operators.push({ from, to, text, rank: PREFIX });
+      else if (end === to && this.opensOperand(lexeme, afterOperand)) {
         operators.push({ from, to, text, rank: afterOperand ? this.rankOf(text) : PREFIX });
         afterOperand = false;
       } else if (afterOperand && this.isInfixWord(lexeme)) {
@@ -191,6 +201,11 @@ export class Precedence {
       lexeme = blocks.next(end);
     }
     return operators;
+  }
+
+  /** Whether a lexeme is a prefix or an infix mark. */
+  private opensOperand(lexeme: Lexeme, afterOperand: boolean): boolean {
+    return lexeme.kind === 'mark' && !(afterOperand && this.isPostfix(lexeme));
   }
 
   private isSuffix(lexeme: Lexeme): boolean {
@@ -254,7 +269,7 @@ export class Precedence {
 
   private endsOperand(lexeme: Lexeme): boolean {
     const { kind, text } = lexeme;
-    if (kind === 'mark') return this.isPostfix(lexeme);
+    if (kind === 'mark') return this.isPostfix(lexeme) || this.followsMember(lexeme.from);
     if (kind !== 'word') return kind === 'close' || kind === 'string' || kind === 'tail';
     if (this.tree.facts.prefixWords.has(text)) return this.followsMember(lexeme.from);
     return !keywordsOf(this.tree.source.language).beforeOperand.has(text) && !this.isInfixWord(lexeme);
@@ -271,7 +286,10 @@ export class Precedence {
     const { holder } = leaf;
     if (holder?.isOperation && holder.from < lexeme.from && lexeme.to < holder.to)
       return leaf.isNamed ? holder.children.every(({ isNamed }) => isNamed) : this.rankOf(lexeme.text) >= 0;
-    return leaf.isBroken && this.tree.facts.wordOperators.has(lexeme.text);
+    const { wordOperators, kinds } = this.tree.facts;
+    if (!wordOperators.has(lexeme.text)) return false;
+    // Dart's grammar puts `as T` in a node of its own.
+    return leaf.isBroken || (this.rankOf(lexeme.text) >= 0 && !kinds.identifier.has(leaf.type));
   }
 
   private isPostfix({ kind, text, from }: Lexeme): boolean {
