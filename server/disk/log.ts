@@ -26,13 +26,16 @@ export const DAY_MS = 86_400_000;
 const VOLUMES = 32;
 /** Headers stay in memory, so a file holds only so many. */
 const VOLUME_LINES = 3000;
+const TAIL_BYTES = 256;
 
 /** One file of a log. */
 export class Volume<H> {
   readonly lines = new Map<string, Line<H>>();
   /** How many bytes have been read. */
   size = 0;
-  private inode: number | undefined;
+  private seen: fs.Stats | undefined;
+  /** The last of those bytes. A file that is deleted and made again may get its old inode back. */
+  private tail = Buffer.alloc(0);
   /** What this process has appended since then. If the file has grown by just that, it need not be read. */
   private appended: Buffer | undefined;
 
@@ -44,12 +47,13 @@ export class Volume<H> {
 
   /** Reads what has been appended, by any process. */
   catchUp(stats = statOf(this.path)): this {
-    if (!stats?.isFile() || stats.ino !== this.inode || stats.size < this.size) {
+    if (!stats?.isFile() || !this.isSameFile(stats)) {
       this.lines.clear();
       this.size = 0;
-      this.inode = stats?.ino;
+      this.tail = Buffer.alloc(0);
       this.appended = undefined;
     }
+    this.seen = stats;
     const added = stats?.isFile() ? stats.size - this.size : 0;
     if (added > 0) this.index(this.appended?.length === added ? this.appended : this.read(this.size, added));
     this.appended = undefined;
@@ -63,6 +67,15 @@ export class Volume<H> {
 
   data({ at, size }: Line<H>): Buffer {
     return Buffer.from(this.read(at, size).toString('latin1'), 'base64');
+  }
+
+  private isSameFile({ ino, size, mtimeMs }: fs.Stats): boolean {
+    const { seen, tail } = this;
+    if (ino !== seen?.ino || size < this.size) return false;
+    const isExpected = this.appended
+      ? size === this.size + this.appended.length
+      : size === seen.size && mtimeMs === seen.mtimeMs;
+    return isExpected || this.read(this.size - tail.length, tail.length).equals(tail);
   }
 
   private index(bytes: Buffer): void {
@@ -86,6 +99,7 @@ export class Volume<H> {
         // A damaged line is skipped.
       }
     }
+    if (from > 0) this.tail = Buffer.from(bytes.subarray(Math.max(0, from - TAIL_BYTES), from));
     this.size += from;
   }
 

@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, rmSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -26,4 +26,18 @@ test('two writers of one log each find what a new reader finds, as its files fil
     expect(entries(pick(writers))).toEqual(fresh);
   }
   expect(readdirSync(folder)).not.toContain('00000001.log');
+});
+
+test('a log that was deleted and begun again by another writer is read afresh, even in the same inode', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'stet-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const open = () => new Log(folder, { bytes: 4000, days: 1 });
+  const add = (log, key) => log.append(log.current(), [{ key, header: {} }]);
+  const first = open();
+  add(first, 'old');
+  const { volume } = first.find('old')!;
+  truncateSync(volume.path);
+  const second = open();
+  for (const key of ['new', 'newer']) add(second, key);
+  expect(['old', 'new', 'newer'].filter((key) => first.find(key))).toEqual(['new', 'newer']);
 });
