@@ -73,7 +73,11 @@ function harmedNeighbours(trial: Trial, edit: PlannedEdit): Fault[] {
   return near
     .filter((one) => !one.doubt && !one.statement && !holdsMatch(one, edit))
     .filter((one) => !isChanged(changes, withComments(before, one)))
-    .flatMap((one) => harm(trial, edit, one) ?? []);
+    .flatMap((one) => {
+      const fault = harm(trial, edit, one);
+      // A move may take from beside a class what it adds at that class's end.
+      return fault && !trial.edits.some((other) => holdsMatch(one, other)) ? fault : [];
+    });
 }
 
 /** Whether the edit is meant for the inside of a declaration, whose end moves with it where no bracket marks it. */

@@ -9,14 +9,13 @@ import type { Plan } from '../target.ts';
 import { quoted, type Comparison } from './comparison.ts';
 import { placeOf, withSemicolon, type Rewrite } from './parentheses.ts';
 import type { Finding } from './rule.ts';
-import type { Subject } from './subject.ts';
+import { losesBraces, type Subject } from './subject.ts';
 
 export function checkStatement(trees: Comparison, rewrite: Rewrite, subject: Subject): Finding | undefined {
   const { old, now } = trees;
   const { was, is } = subject;
   const wrappers = old.exactly(was)?.wrappers ?? [];
-  const isBody =
-    wrappers.some(({ isStatement }) => isStatement) && !wrappers.some(({ isInBlock }) => isInBlock);
+  const isBody = isBareBody(trees, subject, wrappers);
   const holder = wrappers.at(-1)?.parent;
   const isOnHeaderLine = old.source.language.indentMatters && leavesHeaderLine(trees, wrappers, is);
   if (holder && ((isBody && !isOneBody(trees, subject, holder)) || isOnHeaderLine)) {
@@ -41,6 +40,12 @@ export function checkStatement(trees: Comparison, rewrite: Rewrite, subject: Sub
     problem: 'the statement after the new text would continue it.',
     repair: lostSemicolon(trees, rewrite, subject),
   };
+}
+
+/** Whether the old code was all that a header applies to, with no braces to hold the new. */
+function isBareBody(trees: Comparison, { was, is }: Subject, wrappers: readonly CodeNode[]): boolean {
+  const isOne = wrappers.some(({ isStatement }) => isStatement) || losesBraces(trees, was, is);
+  return isOne && !wrappers.some(({ isInBlock }) => isInBlock);
 }
 
 function isOneBody(trees: Comparison, { was, is }: Subject, holder: CodeNode): boolean {

@@ -53,12 +53,21 @@ function unitAround(trees: Comparison, origin: Span, code: Span): Span | undefin
   const holder = sameSpan(around, origin) ? around.holder : around;
   if (holder && old.facts.markup.has(holder.type)) return undefined;
   if (expressionAt(old, origin) && !isRenamedCallee(trees, origin, code)) return origin;
+  if (losesBraces(trees, origin, code)) return origin;
   const run = around.isBlock ? runOf(old, origin) : undefined;
   if (run?.first.isNamed && run.last.isNamed) return { from: run.first.from, to: run.last.to };
   const unit = around.closest((node) => node.isStatement || (node.isExpression && !sameSpan(node, origin)));
   if (!unit) return undefined;
   const isMisread = unit.isExpression && !unit.isOperation && Precedence.at(old, unit);
   return { from: isMisread ? Math.min(origin.from, tightStart(unit)) : unit.from, to: unit.to };
+}
+
+/** Without its braces, the body of an `if` must be one statement too, and must not take the `else`. */
+export function losesBraces({ old, now }: Comparison, was: Span, is: Span): boolean {
+  const block = old.facts.emptyBody && old.source.text[was.from] === '{' ? old.exactly(was) : undefined;
+  const header = block?.isBlock ? block.parent : undefined;
+  if (!header?.isStatement || old.facts.kinds.function.has(header.type)) return false;
+  return !now.source.text.slice(is.from, is.to).includes('{');
 }
 
 /** `load` to `await load`, in `load(x)`, is meant for the call. `load` to `a || b` is not. */

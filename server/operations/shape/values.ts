@@ -8,7 +8,8 @@ import {
   startsStatement,
 } from '../../syntax/shape/places.ts';
 import { Precedence } from '../../syntax/shape/precedence.ts';
-import { sameSpan, type CodeNode } from '../../syntax/shape/tree.ts';
+import { sameSpan, type CodeNode, type CodeTree } from '../../syntax/shape/tree.ts';
+import { tokensIn } from '../../syntax/tokens.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Plan } from '../target.ts';
 import { quoted, type Comparison } from './comparison.ts';
@@ -98,9 +99,24 @@ function addsSiblings(trees: Comparison, value: CodeNode, is: Span): boolean {
   if (last.to !== is.to || last.from <= is.from) return false;
   const own = value.parent?.closest((node) => node.isStatement || itemOf(old, node) !== undefined);
   if (own?.to !== value.to || first.from !== trees.start(own.from)) return false;
-  return parent.isBlock
-    ? own.wrappers.some(({ isInBlock }) => isInBlock)
-    : isList(now, run) && !last.isExpression;
+  if (!parent.isBlock) return isList(now, run) && !last.isExpression;
+  // What follows the body of `lambda: f()` is no part of it.
+  const owner = value.parent!.closest((node) => sameSpan(node, own) || isFunction(old, node))!;
+  const kept = sharedWords(trees, value, { from: is.from, to: first.to });
+  const moved = sharedWords(trees, value, { from: first.to, to: is.to });
+  return own.wrappers.some(({ isInBlock }) => isInBlock) && !isFunction(old, owner) && moved <= kept;
+}
+
+function isFunction({ facts }: CodeTree, { type }: CodeNode): boolean {
+  return facts.kinds.function.has(type);
+}
+
+/** How many of an old value's words some new text has. `x = f(a)` must not become `x = trace(); f(a)`. */
+function sharedWords({ old, now }: Comparison, was: Span, is: Span): number {
+  const wordsOf = ({ source }: CodeTree, span: Span): Set<string> =>
+    new Set(tokensIn(source, span).flatMap(({ kind, text }) => (kind === 'word' ? [text] : [])));
+  const words = wordsOf(now, is);
+  return [...wordsOf(old, was)].filter((word) => words.has(word)).length;
 }
 
 function widenedParentheses(trees: Comparison, rewrite: Rewrite, { was }: Subject): Plan {
