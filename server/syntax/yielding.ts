@@ -1,7 +1,7 @@
 // Lets synchronous code wait for a long parse without holding up other clients. Operations ask a source for its
 // tree as if that were free. Under `yielding`, a parse that turns out long stops them, runs in slices or on another
 // thread, and they start again with its result at hand. Anywhere else it runs at once, and gives the same result.
-import { finishInSlices, runFor, SLICE_MS } from '../text/turns.ts';
+import { finishInSlices, msSinceLastSlice, runFor, SLICE_MS } from '../text/turns.ts';
 
 /** Work that needs more long parses than this does the rest at once, since each start repeats what came before. */
 const MAX_STARTS = 24;
@@ -134,7 +134,7 @@ export function inParts<T, R>(
   });
 }
 
-/** How long it is since any work waited for a long parse. */
+/** How long it is since any work waited for a long parse, or ran in slices. */
 export function msSinceLongWork(): number {
-  return tasks.size > 0 ? 0 : performance.now() - lastBusy;
+  return tasks.size > 0 ? 0 : Math.min(performance.now() - lastBusy, msSinceLastSlice());
 }

@@ -10,6 +10,8 @@ export const SLICE_MS = 4;
 /** A small request is read, run and answered within this many turns of the event loop. */
 const TURNS_OF_A_REQUEST = 5;
 
+let lastSlice = 0;
+
 /** Gives a waiting request all its turns. With fewer, it would wait out the next slices as well. */
 export async function letOthersIn(): Promise<void> {
   for (let turn = 0; turn < TURNS_OF_A_REQUEST; turn++) await nextTurn();
@@ -28,8 +30,13 @@ export async function finishInSlices<T>(steps: Iterator<void, T>): Promise<T> {
   for (;;) {
     await letOthersIn();
     const step = runFor(SLICE_MS, steps);
+    lastSlice = performance.now();
     if (step.done) return step.value;
   }
+}
+
+export function msSinceLastSlice(): number {
+  return performance.now() - lastSlice;
 }
 
 /** The items in turn, with other requests let in every few milliseconds. */
