@@ -10,6 +10,9 @@ import { nodeProgram } from '../../install/programs.ts';
 import { loadBundle } from '../../install/bundle.ts';
 import { canWrite, DENIED_STATUS, isDenial } from '../../install/sandbox.ts';
 
+/** Left to itself, glibc comes to keep freed blocks of up to 32 MB, and so several dead copies of a large file. */
+const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: String(8 << 20), MALLOC_TRIM_THRESHOLD_: String(16 << 20) };
+
 const START_MS = 30_000;
 const MAX_LOG_BYTES = 1_000_000;
 
@@ -86,6 +89,7 @@ async function startDaemon(root: string, { folder }: Address, log: string): Prom
   try {
     // It uses no network, and Node would spend its start on loading extra certificates.
     const env = {
+      ...ALLOCATOR,
       ...process.env,
       NODE_EXTRA_CA_CERTS: undefined,
       ...(process.env.STET_HOME && { STET_HOME: resolve(process.env.STET_HOME) }),
