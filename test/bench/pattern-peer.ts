@@ -1,5 +1,5 @@
 // `npx tsx test/bench/pattern-peer.ts FOLDER…`: everyday patterns, and every match on which ast-grep differs.
-// ast-grep itself explains the two known differences, so that stet is not its own judge.
+// ast-grep itself explains the known differences, so that stet is not its own judge.
 import { spawnSync } from 'node:child_process';
 import { locateAll } from '../../server/operations/locate.ts';
 import { sampleFiles } from '../support/corpus.ts';
@@ -76,6 +76,13 @@ function explain(language: string, pattern: string, { path, line, text }: Hit): 
   return askPeer(language, ['--kind', 'token_tree', path]).some(holds) ? 'in a macro' : undefined;
 }
 
+/** The same `if`: ast-grep's match is the whole statement, and stet's ends where the pattern does. */
+function goesOnWithElse(ours: Hit, theirs: Hit): boolean {
+  return (
+    ours.path === theirs.path && ours.line === theirs.line && theirs.text.startsWith(`${ours.text} else `)
+  );
+}
+
 async function search(files: { path: string; text: string }[], patterns: string[]): Promise<Hit[][]> {
   const hits = patterns.map((): Hit[] => []);
   for (const { path, text } of files) {
@@ -103,11 +110,13 @@ for (const [language, patterns] of Object.entries(PATTERNS)) {
     );
     const explained = new Map<string, number>();
     for (const hit of without(found[i], theirs)) {
-      const reason = explain(language, theirPattern, hit);
+      const isShorter = theirs.some((other) => goesOnWithElse(hit, other));
+      const reason = isShorter ? 'without its else' : explain(language, theirPattern, hit);
       if (reason) explained.set(reason, (explained.get(reason) ?? 0) + 1);
       else console.log(`  only stet: ${show(hit)}`);
     }
     for (const [reason, count] of explained) console.log(`  only stet, ${reason}: ${count}`);
-    for (const hit of without(theirs, found[i])) console.log(`  only ast-grep: ${show(hit)}`);
+    for (const hit of without(theirs, found[i]))
+      if (!found[i].some((own) => goesOnWithElse(own, hit))) console.log(`  only ast-grep: ${show(hit)}`);
   }
 }
