@@ -39,11 +39,12 @@ export function writeNew(path: string, bytes: Buffer, like?: Permissions): void 
   });
 }
 
+const open = promisify(fs.open);
 const fsync = promisify(fs.fsync);
 
 /** As `writeNew`, but another thread waits for the disk. Files that are synced side by side share its flushes. */
 export async function writeNewAsync(path: string, bytes: Buffer, like?: Permissions): Promise<void> {
-  const fd = fs.openSync(path, 'wx', like ? 0o600 : 0o666);
+  const fd = await open(path, 'wx', like ? 0o600 : 0o666);
   try {
     writeAll(fd, bytes);
     if (like) givePermissions(fd, like);

@@ -38,6 +38,7 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
     last = found[0];
     last?.draft.note(...placed.notes);
   }
+  let planned = 0;
   for (const [draft, matched] of byDraft) {
     await planning.pace();
     for (const failure of await planDraft(draft, matched, planning)) {
@@ -47,8 +48,8 @@ export async function planTextEdits(planning: Planning, steps: readonly PlacedSt
     if (byDraft.size === 1 && failures.size === 0) planning.onOnlyDraft?.(draft);
     if (planning.params.sequential) continue;
     if (failures.size === 0) await verdictOn(draft, planning.params.force);
-    // The next file's trees then take the same memory. The few that a view needs are parsed again.
-    if (byDraft.size > MANY_FILES) for (const each of [draft.base, draft.document]) each?.source.release();
+    // The next file's trees then take the same memory. Only the first files get a view, which needs them.
+    if (++planned > MANY_FILES) for (const each of [draft.base, draft.document]) each?.source.release();
   }
   return [...failures.values()];
 }
