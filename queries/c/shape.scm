@@ -12,6 +12,7 @@
 ; misread: + - in cast_expression
 ; misread: unary_expression in update_expression
 ; misread-if-spaced: cast_expression
+; after-casts: + - * &
 ; misread-marks: + -
 ; prefix-words: sizeof
 ; precedence: right ? :

@@ -9,3 +9,6 @@
 ; grouped-before: new_expression in * & &&
 ; constructs: new
 ; grouped: binary_expression conditional_expression assignment_expression in delete_expression
+; The grammar reads `.*` as tightly as `.`.
+; grouped-if-holds: .* ->* in unary_expression pointer_expression cast_expression sizeof_expression update_expression
+; grouped-if-holds: .* ->* in co_await_expression delete_expression call_expression field_expression subscript_expression

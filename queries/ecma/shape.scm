@@ -16,6 +16,7 @@
 ; grouped: arrow_function yield_expression *assignment_expression in as_expression satisfies_expression
 ; grouped: arrow_function yield_expression *assignment_expression as_expression satisfies_expression await_expression binary_expression unary_expression update_expression in member_expression non_null_expression call_expression new_expression
 ; grouped-before: as_expression satisfies_expression in <
+; grouped-in-first-clause: in in for_statement
 ; short-circuits: ?.
 ; constructs: new
 ; references: member_expression subscript_expression eval

@@ -26,8 +26,9 @@
 ; constants: name qualified_name relative_name
 ; names-before: ( ::
 ; names-after: new instanceof
-; The grammar reads `-$a ** 2` as `(-$a) ** 2`.
-; misread: unary_op_expression in **
+; The grammar reads `-$a ** 2` as `(-$a) ** 2`, and a cast likewise.
+; misread: unary_op_expression cast_expression in **
+; prefix-casts: cast_expression
 ; misread-marks: **
 ; grouped-unless-last: - + ~ ! in **
 ; precedence: right **

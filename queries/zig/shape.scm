@@ -11,14 +11,17 @@
 ; grouped: binary_expression catch_expression in try_expression
 ; grouped: & ^ | orelse in catch_expression
 ; The grammar reads `try a + b` as `try (a + b)`, and the `!a` of `!a.b` as a type.
-; misread: binary_expression in try_expression
+; misread: binary_expression catch_expression in try_expression
 ; misread: error_union_type in *_expression
-; misread-marks: try !
+; It reads `p catch q & r` as `p catch (q & r)`.
+; misread: or and == != < > <= >= & ^ | orelse catch_expression in catch_expression
+; operator-tails: payload
+; misread-marks: try ! catch
 ; prefix-words: try
 ; precedence: left or
 ; precedence: left and
 ; precedence: none == != < > <= >=
-; precedence: left & ^ | orelse
+; precedence: left & ^ | orelse catch
 ; precedence: left << >>
 ; precedence: left + - ++
 ; precedence: left * / % **

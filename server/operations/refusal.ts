@@ -16,6 +16,8 @@ export interface Candidate extends Span {
   readonly similarity?: number;
   /** It is only shown: `accept` is not offered for it. */
   readonly shownOnly?: boolean;
+  /** For a match of an ambiguous edit that was tried: what accepting it would meet. */
+  readonly trial?: Refusal | 'passed';
   /** Fields that make the edit address this place when it is accepted: the real name, for a misspelt one. */
   readonly amend?: Partial<Edit>;
 }
@@ -46,6 +48,11 @@ export class Refusal {
     readonly problem: Message,
     readonly details: RefusalDetails = {},
   ) {}
+
+  /** Among a refusal's data, wrong params count as a wrong pattern. */
+  get sentReason(): Reason {
+    return this.reason === 'invalid-params' ? 'invalid-pattern' : this.reason;
+  }
 
   with(details: RefusalDetails): Refusal {
     return new Refusal(this.reason, this.problem, { ...this.details, ...details });

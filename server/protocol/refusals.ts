@@ -39,6 +39,8 @@ export interface CandidateData {
   text: string;
   /** How the file differs from the quote: `[-quoted-]{+in the file+}`. */
   diff?: string;
+  /** For a match of an `ambiguous` edit: accepting it was tried, and would be refused for this reason. */
+  wouldRefuse?: Reason;
 }
 
 /** The `data` of a refusal. */

@@ -3,6 +3,8 @@
 /** Node types or tokens. A `*` beside letters stands for any characters, as in `*_declarator`. */
 export interface Names {
   readonly isEmpty: boolean;
+  /** As they are written. */
+  readonly words: readonly string[];
   has(name: string): boolean;
 }
 
@@ -53,6 +55,7 @@ export function namesIn(list: string): Names {
   const answers = new Map(words.map((word) => [word, true]));
   return {
     isEmpty: words.length === 0,
+    words,
     has(name) {
       if (globs.length > 0 && !answers.has(name))
         answers.set(

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { limits } from '../../server/text/limits.ts';
 import { refusal, sandbox } from '../support/sandbox.ts';
 
 test('accept is not offered for a lookalike or a dead end', async () => {
@@ -61,4 +62,39 @@ test('a renamed heading notes the links to its anchor, in other files too', asyn
   expect(documents[0].notes).toEqual([
     '3 links lead to an anchor that is gone: docs/guide.md:1 (#set-up), README.md:2 (#set-up), notes/n.md:1 (#set-up). The new anchor is #install.',
   ]);
+});
+
+test('a match at which an ambiguous edit would be refused says so, and keeps its id', async () => {
+  const box = sandbox({ 'a.js': 'show(total);\ntotal;\n' });
+  const edits = [{ oldText: 'total', newText: 'total; done()' }];
+  // Trials stop at a deadline, which a busy machine may pass before the first.
+  const { message, data } = await vi.waitFor(async () => {
+    const error = await refusal(box.stet.edit({ path: 'a.js', edits }));
+    expect(error.data.candidates.map(({ wouldRefuse }) => wouldRefuse)).toEqual(['syntax-error', undefined]);
+    return error;
+  }, 20_000);
+  const [bad, good] = data.candidates;
+  expect(message).toContain(`[${bad.id}] line 1 (would be refused: syntax-error)`);
+  expect(message).toContain('With the match at line 1: The edit would add a syntax error');
+  expect(message).toContain('To use one of the others');
+  expect((await refusal(box.stet.edit({ edits: [{ accept: bad.id }] }))).reason).toBe('syntax-error');
+  await box.stet.edit({ edits: [{ accept: good.id }] });
+  expect(box.text('a.js')).toBe('show(total);\ntotal; done();\n');
+});
+
+test('accept is not advised if the edit would be refused at every match', async () => {
+  const box = sandbox({ 'a.js': 'show(total);\nsave(total);\n' });
+  const edits = [{ oldText: 'total', newText: 'total)' }];
+  await vi.waitFor(async () => {
+    const { message, data } = await refusal(box.stet.edit({ path: 'a.js', edits }));
+    expect(data.candidates.filter(({ id, wouldRefuse }) => id && wouldRefuse)).toHaveLength(2);
+    expect(message).not.toContain('accept');
+  }, 20_000);
+});
+
+test('a file too long to parse is checked by its operators', async () => {
+  const padding = `// ${'x'.repeat(limits.treeCharacters)}\n`;
+  const box = sandbox({ 'a.js': `y = twice(a + b);\n${padding}` });
+  await box.stet.edit({ path: 'a.js', edits: [{ pattern: 'twice(…)', newText: '… * 2' }] });
+  expect(box.text('a.js').slice(0, 17)).toBe('y = (a + b) * 2;\n');
 });

@@ -8,6 +8,7 @@ import { contents, startingIn } from '../../syntax/markdown/sections.ts';
 import { isUnderlined } from '../../syntax/prose.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
+import { clip } from '../listing.ts';
 import { Refusal } from '../refusal.ts';
 import type { Plan, Step } from '../target.ts';
 import {
@@ -31,11 +32,30 @@ export function bodyOf({ text }: Source, { bodyStart: start, to }: OwnSection): 
   return from < to ? { from, to: skipBlanksUp(text, to) } : { from: start, to: start };
 }
 
+/** mkdocstrings' `::: package.module` has no closer. Nor need new text have one, in a file that does without. */
+function checkContainers(source: Source, given: string, { force }: Step): Refusal | undefined {
+  if (force || !given.includes(':::') || source.get(contents).extensions.unclosed.length > 0)
+    return undefined;
+  const lines = readExtensions(given).unclosed.map(({ from, to }) => given.slice(from, to).trim());
+  const opener = lines.find((line) => !/^::: \w+(?:\.\w+)+$/.test(line));
+  if (opener === undefined) return undefined;
+  return new Refusal(
+    'syntax-error',
+    `The new text opens ${JSON.stringify(clip(opener, 60))} and does not close it.`,
+    {
+      advice: 'Close it.',
+      forcible: true,
+    },
+  );
+}
+
 export function writeSection(source: Source, own: OwnSection, step: Step): Plan | Refusal {
   const { at } = step;
   const given = ended(step.newText!);
   const section = { ...own, to: endFor(source, own, at, given) };
-  const refusal = isUnderlined(source) ? undefined : checkClosed(given, step);
+  const refusal = isUnderlined(source)
+    ? undefined
+    : (checkClosed(given, step) ?? checkContainers(source, given, step));
   if (refusal) return refusal;
   // A section copied over another brings only its body. The old heading stays.
   const foreign = !at && step.from?.section !== undefined ? carriedHeading(source, given) : undefined;

@@ -1,6 +1,7 @@
 // Asks the tree where an operand, an argument, a statement or a body starts and ends.
 // Where there is no tree, or it has an error there, every answer leaves the matter to the tokens.
 import type { Lexeme } from '../../syntax/lexer/reader.ts';
+import { Operators } from '../../syntax/shape/operators.ts';
 import {
   endsStatement,
   followsMember,
@@ -11,13 +12,18 @@ import {
 } from '../../syntax/shape/places.ts';
 import { Precedence, type Fit } from '../../syntax/shape/precedence.ts';
 import { CodeTree, sameSpan, type CodeNode } from '../../syntax/shape/tree.ts';
+import { isLooserThanHolder } from '../../syntax/shape/unranked.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Span } from '../../text/lines.ts';
 
 export class Extents {
   private parsed: { tree: CodeTree | undefined } | undefined;
 
-  constructor(private readonly source: Source) {}
+  private readonly operators: Operators | undefined;
+
+  constructor(private readonly source: Source) {
+    this.operators = Operators.ranked(source);
+  }
 
   /** Most matches never need it, and so a search parses few files. */
   get tree(): CodeTree | undefined {
@@ -35,6 +41,10 @@ export class Extents {
 
   /** How a capture between two tokens of the pattern lies in the tree. */
   fitOf(capture: Span, before: Lexeme, next: Lexeme | undefined): Fit {
+    return this.operators ? this.operators.fitOf(capture) : this.fitInTree(capture, before, next);
+  }
+
+  private fitInTree(capture: Span, before: Lexeme, next: Lexeme | undefined): Fit {
     const { tree } = this;
     const span = tree?.code(capture);
     if (!tree || !span || tree.around(span.from < span.to ? span : before).isBroken) return 'fits';
@@ -59,6 +69,7 @@ export class Extents {
 
   /** How a whole match lies in the tree: `a + b` cuts an operand of `a + b * c`. */
   fitOfMatch(match: Span): Fit {
+    if (this.operators) return this.operators.fitOf(match);
     const { tree } = this;
     const span = tree?.code(match);
     const fit = span && Precedence.at(tree!, span)?.fitOf(span);
@@ -75,6 +86,13 @@ export class Extents {
    * operand of its own, as the second of `a < b == c` has not.
    */
   operandStart(operator: Lexeme): number | 'none' | undefined {
+    if (this.operators) return this.operators.operandStart(operator);
+    const from = this.startInTree(operator);
+    if (typeof from !== 'number') return from;
+    return isLooserThanHolder(this.tree!, this.tree!.code({ from, to: operator.from })) ? 'none' : from;
+  }
+
+  private startInTree(operator: Lexeme): number | 'none' | undefined {
     const { tree } = this;
     const holder = tree?.around(operator).closest(({ from }) => from < operator.from);
     if (!holder || holder.isBroken) return undefined;
@@ -97,6 +115,21 @@ export class Extents {
    * more than an operand follows it, as after the `is` of `a is not b`.
    */
   operandEnd(operator: Span): number | 'none' | undefined {
+    if (this.operators) return this.operators.operandEnd(operator);
+    // The `*` of `p.*q` is no operator.
+    const mark = this.tree?.around(operator);
+    if (
+      mark &&
+      mark.from < operator.from &&
+      this.tree!.facts.groupedIfHolds.some(({ inner }) => inner.has(mark.type))
+    )
+      return 'none';
+    const to = this.endInTree(operator);
+    if (typeof to !== 'number') return to;
+    return isLooserThanHolder(this.tree!, this.tree!.code({ from: operator.to, to })) ? 'none' : to;
+  }
+
+  private endInTree(operator: Span): number | 'none' | undefined {
     const { tree } = this;
     const holder = tree?.around(operator).closest(({ to }) => to > operator.to);
     const operation = holder?.isNamed ? holder : holder?.parent;

@@ -2,6 +2,7 @@
 import { expressionAt, isBetweenCommas, isList, itemOf, runOf } from '../../syntax/shape/places.ts';
 import { Precedence } from '../../syntax/shape/precedence.ts';
 import type { CodeNode, CodeTree } from '../../syntax/shape/tree.ts';
+import { hasUnrankedMark } from '../../syntax/shape/unranked.ts';
 import type { Span } from '../../text/lines.ts';
 import { quoted, type Comparison } from './comparison.ts';
 import {
@@ -67,6 +68,7 @@ function stateOfRun(old: CodeTree, now: CodeTree, was: Span, is: Span): CaptureS
 }
 
 function stateOfValue(now: CodeTree, was: CodeNode, is: Span): CaptureState {
+  if (hasUnrankedMark(now, is)) return 'split';
   const fit = Precedence.at(now, is)?.fitOf(is);
   if (fit) return fit !== 'fits' || breaksOutsideBrackets(now, is) ? 'split' : 'whole';
   const node = now.exactly(is);

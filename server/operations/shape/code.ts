@@ -6,6 +6,7 @@ import { Comparison, lineOf, quoted } from './comparison.ts';
 import { checkDeletion } from './deletion.ts';
 import { checkReplacement } from './replacement.ts';
 import type { Fault, PlannedEdit, Trial } from './rule.ts';
+import { checkOperators } from './treeless.ts';
 import { checkDeletedTokens, checkTokens } from './unparsed.ts';
 
 const UNJUDGED =
@@ -13,8 +14,9 @@ const UNJUDGED =
 
 export function keepsCodeShape(trial: Trial): Fault[] {
   const edits = trial.edits.filter(({ step, changes }) => step.symbol === undefined && changes.length > 0);
-  const trees = edits.length > 0 && Comparison.of(trial);
-  return trees ? edits.flatMap((edit) => checkEdit(trees, edit) ?? []) : [];
+  if (edits.length === 0) return [];
+  const trees = Comparison.of(trial);
+  return trees ? edits.flatMap((edit) => checkEdit(trees, edit) ?? []) : checkOperators(trial, edits);
 }
 
 function checkEdit(trees: Comparison, edit: PlannedEdit): Fault | undefined {

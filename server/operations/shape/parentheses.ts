@@ -18,12 +18,16 @@ export interface Rewrite {
   readonly start: number;
 }
 
-/** Nothing unless the edit is one change that replaces some text. */
 export function rewriteOf(trees: Comparison, edit: PlannedEdit): Rewrite | undefined {
+  return rewriteAt(edit, (offset) => trees.end(offset));
+}
+
+/** Nothing unless the edit is one change that replaces some text. `endOf` maps the end of a change to the result. */
+export function rewriteAt(edit: PlannedEdit, endOf: (offset: number) => number): Rewrite | undefined {
   const [change, other] = edit.changes;
   if (!change || other || change.from === change.to) return undefined;
   const whole: Piece = { role: 'replacement', from: 0, to: change.insert.length, origin: edit.match };
-  return { change, pieces: edit.pieces ?? [whole], start: trees.end(change.to) - change.insert.length };
+  return { change, pieces: edit.pieces ?? [whole], start: endOf(change.to) - change.insert.length };
 }
 
 /** The change grows to the whole expression, as it must for `.isEmpty()` to `.size() == 0` after a `!`. */
@@ -152,9 +156,18 @@ export function isGrouped(tree: CodeTree, span: Span): boolean {
 
 /** The rewrite with parentheses around some of its pieces. */
 export function withParentheses(trees: Comparison, rewrite: Rewrite, chosen: readonly Piece[]): Plan {
+  return parenthesized(rewrite, chosen, (piece) => parenthesesFor(trees, rewrite, piece));
+}
+
+/** `around` gives the insertions for one piece. */
+export function parenthesized(
+  rewrite: Rewrite,
+  chosen: readonly Piece[],
+  around: (piece: Piece) => Change[],
+): Plan {
   const spans = new Map(chosen.map((piece) => [`${piece.from} ${piece.to}`, piece]));
   const additions = [...spans.values()].flatMap((owner) =>
-    parenthesesFor(trees, rewrite, owner).map((change) => ({ ...change, owner })),
+    around(owner).map((change) => ({ ...change, owner })),
   );
   const pieces = rewrite.pieces.map((piece): Piece => {
     // A replacement that is only a capture lies outside that capture's parentheses.

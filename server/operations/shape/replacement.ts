@@ -1,7 +1,7 @@
 // New text must take exactly the place of the expression or the statements that it replaces.
 import { expressionAt, startsStatement } from '../../syntax/shape/places.ts';
 import { checkCaptures } from './capture.ts';
-import { lineOf, type Comparison } from './comparison.ts';
+import { lineOf, quoted, type Comparison } from './comparison.ts';
 import { checkNeighbours } from './neighbours.ts';
 import {
   isFused,
@@ -21,6 +21,8 @@ import { checkOperands, checkValues } from './values.ts';
 export function checkReplacement(trees: Comparison, edit: PlannedEdit): Fault | undefined {
   const rewrite = rewriteOf(trees, edit);
   if (!rewrite) return undefined;
+  const unguarded = checkNullGuards(trees, edit, rewrite);
+  if (unguarded) return unguarded;
   const finding = checkMarks(trees, rewrite) ?? checkPieces(trees, rewrite);
   if (!finding) return undefined;
   const { start, change } = rewrite;
@@ -28,6 +30,23 @@ export function checkReplacement(trees: Comparison, edit: PlannedEdit): Fault | 
   const near = trees.now.around({ from: start, to: start + change.insert.length });
   const isBroken = (near.closest(({ isInBlock }) => isInBlock) ?? near).isBroken;
   return { ...finding, edit, problem, leftToGuard: trees.isGuarded || (isBroken && !finding.isCertain) };
+}
+
+/** `….trim()` takes `a?` of `a?.trim()`, which keeps its meaning only before another `.`. */
+function checkNullGuards({ old, now }: Comparison, edit: PlannedEdit, rewrite: Rewrite): Fault | undefined {
+  const { text } = old.source;
+  const cut = rewrite.pieces.find((piece) => {
+    const { to } = piece.origin;
+    if (piece.role !== 'capture' || text[to] !== '.' || old.reader.at(to)?.from !== to - 1) return false;
+    return now.source.text[placeOf(rewrite, piece).to] !== '.';
+  });
+  if (!cut) return undefined;
+  const mark = old.reader.at(cut.origin.to)!;
+  return {
+    edit,
+    problem: `${lineOf(old, mark)}: the \`${mark.text}\` of ${quoted(old, edit.match)} skips a null, and the new text has no place for it.`,
+    advice: `Rewrite such matches first, by a pattern that spells \`…${mark.text}\`.`,
+  };
 }
 
 function checkMarks(trees: Comparison, rewrite: Rewrite): Finding | undefined {

@@ -9,6 +9,7 @@ import {
 } from '../../syntax/shape/places.ts';
 import { Precedence } from '../../syntax/shape/precedence.ts';
 import { sameSpan, type CodeNode, type CodeTree } from '../../syntax/shape/tree.ts';
+import { hasUnrankedMark } from '../../syntax/shape/unranked.ts';
 import { tokensIn } from '../../syntax/tokens.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Plan } from '../target.ts';
@@ -47,6 +48,7 @@ function isLoose(trees: Comparison, subject: Subject): boolean {
   const value = expressionAt(old, was);
   if (!value || is.from === is.to || (piece.grouped && !widened)) return false;
   if (sameSpan(value, was) && value.wrappers.some(({ isStatement }) => isStatement)) return false;
+  if (hasUnrankedMark(now, is) && !hasUnrankedMark(old, was)) return true;
   const fit = Precedence.at(now, is)?.fitOf(is);
   if (fit) return fit === 'cuts' || (fit === 'regroups' && !widened) || breaksOutsideBrackets(now, is);
   return isLooseInTree(trees, subject, value);

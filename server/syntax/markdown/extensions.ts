@@ -25,6 +25,8 @@ export interface Extensions {
   readonly verbatim: readonly Verbatim[];
   /** In the order of their closers. */
   readonly containers: readonly Container[];
+  /** The lines such as `:::note` that nothing closes. */
+  readonly unclosed: readonly Span[];
   readonly definitions: readonly Definition[];
   /** Lines that hold nothing but an anchor, as `<a id="x"></a>` does. */
   readonly anchors: readonly Span[];
@@ -108,6 +110,10 @@ class ExtensionReader implements Extensions {
   private readonly missing = new Set<string>();
 
   constructor(private readonly text: string) {}
+
+  get unclosed(): Span[] {
+    return this.open.get(':::') ?? [];
+  }
 
   /** Reads the line at `from`, whose first mark is at `at`. Gives the start of the next line to look at. */
   read(from: number, at: number): number {

@@ -51,6 +51,7 @@ export function underlinedExtensions(text: string): Extensions {
   return {
     verbatim: [],
     containers: [],
+    unclosed: [],
     anchors: [...text.matchAll(TARGET)].map(spanOf),
     definitions: [...text.matchAll(DEFINITION)].map((hit) => ({
       ...spanOf(hit),

@@ -13,6 +13,18 @@ export interface Nesting {
 
 /** Each field is a `; key: value` line, whose key has hyphens. The lines of one key add up. All are optional. */
 export interface ShapeFacts {
+  /** `by-tokens: true`: the language has no tree that shows its operands, and only its operators are listed. */
+  readonly byTokens: boolean;
+  /** For such a language, the marks that end a number: `50%`. */
+  readonly units: Names;
+  /** What comes before a `{` is a selector, unless it has a number or a variable. */
+  readonly hasSelectors: boolean;
+  /** It has arithmetic only inside parentheses, as CSS has in `calc()`. */
+  readonly needsParentheses: boolean;
+  /** The first characters of its variables. */
+  readonly sigils: Names;
+  /** The starts of a value that would subtract from an operand before it, or add to it: `-$` in `0 -$a`. */
+  readonly signs: Names;
   readonly expressions: Names;
   /** The expressions that a tighter operator beside them can split: `a + b`, `await a`, `x => x`. */
   readonly operations: Names;
@@ -57,6 +69,10 @@ export interface ShapeFacts {
   readonly groupedUnlessLast: readonly Nesting[];
   /** `} in else`: the same, for a value that ends in this token, type or operation, before that token. */
   readonly groupedBefore: readonly Nesting[];
+  /** `.* in unary_expression`: the same, for a value with this mark outside its brackets, whatever node it is. */
+  readonly groupedIfHolds: readonly Nesting[];
+  /** The same, anywhere before the first `;` of that statement's header: `for (let k = (a in b);;)`. */
+  readonly groupedInFirstClause: readonly Nesting[];
   /** The marks that can skip the rest of their chain, as `?.` skips the `.c` of `a?.b.c`. Parentheses end the chain. */
   readonly shortCircuits: Names;
   /** The same, where parentheses do not end it. */
@@ -89,6 +105,12 @@ export interface ShapeFacts {
   readonly misreadUnless: Names;
   /** The outer nodes that show it only with a space after the inner operator: `(a) - b`, where `(T) -b` may well be a cast. */
   readonly misreadIfSpaced: Names;
+  /** The operators that may be infix or prefix after a name in parentheses, which only types can tell: `(a)-b`. */
+  readonly afterCasts: Names;
+  /** The nodes whose opening parentheses are a prefix operator: `(int) $a`. */
+  readonly prefixCasts: Names;
+  /** The nodes that belong to the operator before them: the `|e|` of `a catch |e| b`. */
+  readonly operatorTails: Names;
   /** Such a chain has one of these. An operator that makes one with the next character is a misreading too. */
   readonly misreadMarks: readonly string[];
   /** What stands for a braceless body that does nothing, and in a block that may not be empty. */
@@ -102,7 +124,7 @@ const known = new WeakMap<Language, ShapeFacts | undefined>();
 
 export function shapeFactsOf({ grammars, language }: Source): ShapeFacts | undefined {
   if (!known.has(language)) {
-    const own = language.wasm && grammars.queryText(language.id, 'shape');
+    const own = grammars.queryText(language.id, 'shape');
     const text = own && `${grammars.queryText('common', 'shape')}\n${own}`;
     known.set(language, text ? readShapeFacts(text, language.id) : undefined);
   }
@@ -117,6 +139,12 @@ function readShapeFacts(text: string, languageId: string): ShapeFacts {
       return { inner: namesIn(inner!), outer: namesIn(outer!) };
     });
   const read: ShapeFacts = {
+    byTokens: facts.last('by-tokens') === 'true',
+    units: facts.names('units'),
+    hasSelectors: facts.last('has-selectors') === 'true',
+    needsParentheses: facts.last('needs-parentheses') === 'true',
+    sigils: facts.names('sigils'),
+    signs: facts.names('signs'),
     expressions: facts.names('expressions'),
     operations: facts.names('operations'),
     statements: facts.names('statements'),
@@ -140,6 +168,8 @@ function readShapeFacts(text: string, languageId: string): ShapeFacts {
     grouped: nestings('grouped'),
     groupedUnlessLast: nestings('grouped-unless-last'),
     groupedBefore: nestings('grouped-before'),
+    groupedIfHolds: nestings('grouped-if-holds'),
+    groupedInFirstClause: nestings('grouped-in-first-clause'),
     shortCircuits: facts.names('short-circuits'),
     shortCircuitsPastGroups: facts.names('short-circuits-past-groups'),
     methodMarks: facts.names('method-marks'),
@@ -161,6 +191,9 @@ function readShapeFacts(text: string, languageId: string): ShapeFacts {
     misread: nestings('misread'),
     misreadUnless: facts.names('misread-unless'),
     misreadIfSpaced: facts.names('misread-if-spaced'),
+    afterCasts: facts.names('after-casts'),
+    prefixCasts: facts.names('prefix-casts'),
+    operatorTails: facts.names('operator-tails'),
     misreadMarks: [...facts.words('misread-marks')],
     emptyBody: facts.last('empty-body'),
     emptyBlock: facts.last('empty-block'),

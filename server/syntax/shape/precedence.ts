@@ -26,7 +26,7 @@ const POSTFIX = 102;
 const POSTFIX_MARK = /^(?:[!?]+|\+\+|--)$/;
 /** With any postfix marks of its own: `a!` before another `!`. */
 const OPERAND_END = /[\p{L}\w$)\]}"'`][!?]*$/u;
-const SEPARATOR = /^(?:[,;:]|[-=]>|(?:[-+*/%&|^:]|<<|>>)?=)$/;
+export const SEPARATOR = /^(?:[,;:]|[-=]>|(?:[-+*/%&|^:]|<<|>>)?=)$/;
 
 export class Precedence {
   private readonly blocks: Blocks;
@@ -115,8 +115,10 @@ export class Precedence {
 
   /** All the operands and operators around a span, however the grammar has nested them. */
   private chainOf(span: Span): CodeNode {
+    const { operatorTails } = this.tree.facts;
     const opener = this.blocks.brackets.opener(span.from) ?? -1;
     let chain = this.tree.around(span);
+    if (!operatorTails.isEmpty && operatorTails.has(chain.parent?.type ?? '')) chain = chain.parent!;
     for (let node = chain.holder; node?.isExpression || node?.isOperation; node = node.holder) {
       // An `if` that is an expression holds its condition, and is no part of that chain.
       const isHeader = chain.isOperation && !node.isOperation && node.from < chain.from;
@@ -129,7 +131,9 @@ export class Precedence {
   private operatorsAround(token: Span): { chain: Span; operators: Operator[]; own: Operator | undefined } {
     const chain = this.chainOf(token);
     const operators = this.operatorsIn(chain);
-    const own = operators.find(({ from, rank }) => from === token.from && rank !== UNKNOWN);
+    const isOwn = ({ from, to, text }: Operator): boolean =>
+      from === token.from || (to === token.to && this.rankOf(text) !== UNKNOWN);
+    const own = operators.find((operator) => isOwn(operator) && operator.rank !== UNKNOWN);
     return { chain, operators, own };
   }
 
@@ -185,11 +189,14 @@ export class Precedence {
       else if (from > span.from && this.followsMember(from)) afterOperand = true;
       else if (!afterOperand && constructs.has(text)) afterOperand = false;
       else if (!afterOperand && prefixWords.has(text)) operators.push({ from, to, text, rank: PREFIX });
+      else if (this.opensCast(lexeme))
+        operators.push({ from, to: end, text: this.tree.around(lexeme).parent!.type, rank: PREFIX });
       else if (end === to && this.opensOperand(lexeme, afterOperand)) {
         operators.push({ from, to, text, rank: afterOperand ? this.rankOf(text) : PREFIX });
         afterOperand = false;
       } else if (afterOperand && this.isInfixWord(lexeme)) {
-        operators.push({ from, to, text, rank: this.rankOf(text) });
+        end = this.tailEnd(lexeme);
+        operators.push({ from, to: end, text, rank: this.rankOf(text) });
         const typeEnd = this.castEnd(lexeme);
         afterOperand = typeEnd !== undefined;
         end = typeEnd ?? end;
@@ -222,6 +229,20 @@ export class Precedence {
   private castEnd(operator: Span): number | undefined {
     const { holder } = this.tree.around(operator);
     return holder && this.tree.facts.casts.has(holder.type) ? holder.to : undefined;
+  }
+
+  private opensCast(lexeme: Lexeme): boolean {
+    const { prefixCasts } = this.tree.facts;
+    if (prefixCasts.isEmpty || lexeme.kind !== 'open') return false;
+    return prefixCasts.has(this.tree.around(lexeme).parent?.type ?? '');
+  }
+
+  /** Where an operator ends, with any node that belongs to it. */
+  private tailEnd({ to }: Span): number {
+    const { operatorTails } = this.tree.facts;
+    const next = operatorTails.isEmpty ? undefined : this.blocks.next(to);
+    const tail = next && this.tree.around(next).parent;
+    return tail && tail.from === next.from && operatorTails.has(tail.type) ? tail.to : to;
   }
 
   private followsMember(offset: number): boolean {

@@ -27,10 +27,11 @@ export class CodeTree {
     this.hasError = root.hasError;
   }
 
-  /** Nothing for a language with no grammar or no `shape.scm`, and for a text that its parser gave up on. */
+  /** Nothing for a language with no `shape.scm` or one that goes by tokens, and for a text that its parser gave up on. */
   static of(source: Source): CodeTree | undefined {
     const facts = shapeFactsOf(source);
-    const root = facts && source.tree?.rootNode;
+    if (!facts || facts.byTokens) return undefined;
+    const root = source.tree?.rootNode;
     return root && new CodeTree(source, facts, root);
   }
 

@@ -1,8 +1,8 @@
 // A refusal's candidates: as data, and as text that fits the refusal's budget.
 import { clip, estimateTokens, lineRange, listing } from '../../operations/listing.ts';
-import type { Candidate } from '../../operations/refusal.ts';
+import type { Candidate, Refusal } from '../../operations/refusal.ts';
 import { CHARACTERS_PER_TOKEN } from '../../protocol/budget.ts';
-import { filePath, joined, render, say, type Message } from '../../protocol/message.ts';
+import { filePath, joined, partsOf, render, say, type Message } from '../../protocol/message.ts';
 import type { CandidateData } from '../../protocol/refusals.ts';
 import { enclosing } from '../../syntax/structure.ts';
 import type { FileRef } from '../access.ts';
@@ -10,6 +10,8 @@ import type { Document } from '../document.ts';
 
 /** Random letters cost up to this many tokens more than the words that they are estimated as. */
 const ID_TOKENS = 4;
+/** From the sentence that leads up to some lines, or else from the first line break. */
+const LISTING = /[^.\n]*:\n[^]*|\n[^]*/;
 
 /** A candidate in another document than the one that was asked. */
 export interface Elsewhere extends Candidate {
@@ -27,7 +29,25 @@ export function candidateData(candidate: Elsewhere, id: string | undefined): Can
     enclosing: candidate.label ?? enclosing(source, candidate),
     text: clip(candidate.code ?? source.text.slice(candidate.from, candidate.to), 4000),
     diff: candidate.diff,
+    wouldRefuse: refusalAt(candidate)?.sentReason,
   };
+}
+
+function refusalAt({ trial }: Candidate): Refusal | undefined {
+  return trial === 'passed' ? undefined : trial;
+}
+
+/** Why the first of the matches that would be refused would be, and how many were not tried. */
+export function trialSummary(candidates: readonly CandidateData[], places: readonly Elsewhere[]): Message {
+  const index = places.findIndex(refusalAt);
+  if (index < 0) return '';
+  const parts = partsOf(refusalAt(places[index]!)!.problem);
+  const last = parts.findIndex((part) => typeof part === 'string' && part.includes('\n'));
+  // The lines that a problem goes on to show are left to that refusal itself.
+  const opening = last < 0 ? parts : [...parts.slice(0, last), render([parts[last]!]).replace(LISTING, '')];
+  const tried = places.filter(({ trial }) => trial).length;
+  const untried = tried < places.length && `Only the first ${tried} were tried.`;
+  return joined([say`With the match at ${lineRange(candidates[index]!.lines)}: ${opening}`, untried], ' ');
 }
 
 export function cost(message: Message): number {
@@ -83,9 +103,11 @@ export function listNearest(
   return blocks;
 }
 
-function heading({ id, path, lines, enclosing }: CandidateData, asked: string | undefined): Message {
+function heading(candidate: CandidateData, asked: string | undefined): Message {
+  const { id, path, lines, enclosing, wouldRefuse } = candidate;
   const place = joined([id && `[${id}]`, path !== asked && filePath(path), lineRange(lines)], ' ');
-  return enclosing ? say`${place}, in ${clip(enclosing, 80)}` : place;
+  const named = enclosing ? say`${place}, in ${clip(enclosing, 80)}` : place;
+  return wouldRefuse ? say`${named} (would be refused: ${wouldRefuse})` : named;
 }
 
 /** A notebook's code has no line numbers, since the file's are those of its JSON. */

@@ -21,7 +21,7 @@ import type { FileRef } from '../access.ts';
 import type { Offer, Offered } from '../history/shown.ts';
 import type { Document } from '../document.ts';
 import type { Parts } from '../parts.ts';
-import { candidateData, cost, listMatches, listNearest, type Elsewhere } from './candidates.ts';
+import { candidateData, cost, listMatches, listNearest, trialSummary, type Elsewhere } from './candidates.ts';
 
 /** Estimated tokens for each failed edit. */
 const BUDGET = 390;
@@ -158,7 +158,7 @@ function describe(
 ): Described {
   const { problem, details } = refusal;
   const { version, diff, cut, movedFrom, forcible, noFile, typecheck } = details;
-  const reason = refusal.reason === 'invalid-params' ? 'invalid-pattern' : refusal.reason;
+  const reason = refusal.sentReason;
   const path = details.path ?? place?.path;
   const candidates = places.map((candidate) =>
     candidateData(candidate, candidate.shownOnly ? undefined : nextId()),
@@ -169,7 +169,8 @@ function describe(
   );
   const opening = joined([where, phrase('problem', problem)], ': ');
   const { advice, closing } = adviceOf(refusal, candidates);
-  const room = BUDGET - cost(say`${opening}${closing}${diff}`);
+  const trials = trialSummary(candidates, places);
+  const room = BUDGET - cost(say`${opening}${trials}${closing}${diff}`);
   const list = reason === 'ambiguous' ? listMatches : listNearest;
   const listed = list(candidates, places, path, room);
   const unlisted = reason === 'ambiguous' ? (details.candidates?.length ?? 0) - listed.length : 0;
@@ -177,6 +178,7 @@ function describe(
     opening,
     ...listed,
     unlisted > 0 && `[${unlisted} more: locate lists them all]`,
+    trials,
     diff,
     closing.length > 0 && phrase('advice', closing, { reason }),
   ];
@@ -215,9 +217,10 @@ function adviceOf(
 }
 
 function acceptOffer(candidates: readonly CandidateData[]): Message | undefined {
-  const [first] = candidates.filter(({ id }) => id);
+  const [first] = candidates.filter(({ id, wouldRefuse }) => id && !wouldRefuse);
   if (!first) return undefined;
   const id = candidates.length === 1 ? first.id : undefined;
   const how = phrase('accept', say`send {${field('accept', id ?? '<id>')}} as the edit`, { id });
-  return say`To use ${id ? 'it' : 'one'}, ${how}.`;
+  const which = candidates.some(({ wouldRefuse }) => wouldRefuse) ? 'one of the others' : 'one';
+  return say`To use ${id ? 'it' : which}, ${how}.`;
 }

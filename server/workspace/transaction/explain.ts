@@ -5,7 +5,7 @@ import type { Refusal } from '../../operations/refusal.ts';
 import type { Job } from '../jobs.ts';
 import { withHints } from '../refusals/elsewhere.ts';
 import { prepareRefusal, type Failure } from '../refusals/report.ts';
-import { withTriedOffers } from './offers.ts';
+import { withTriedMatches, withTriedOffers } from './offers.ts';
 import { planTransaction } from './plan.ts';
 import { Planning } from './planning.ts';
 import type { PlacedStep } from './steps.ts';
@@ -16,6 +16,8 @@ export type ExplainParts = Parameters<typeof withHints>[0];
 const HINTED_MISSES = 3;
 /** So many have their candidates tried. */
 const TRIED_MISSES = 10;
+/** For so long, in all, the matches of ambiguous edits are tried. */
+const MATCH_TRIALS_MS = 300;
 /** A refused transaction of up to so many steps is tried in sequence. */
 const SEQUENCE_TRIAL = 100;
 /** The refusals that an edit may get because it was written for the result of an earlier one. */
@@ -37,6 +39,7 @@ export async function explainFailures(
   if (await worksInSequence(planning, steps, failures, job)) return failures.map(adviseSequential);
   const explained: Failure[] = [];
   let hinted = 0;
+  const deadline = performance.now() + MATCH_TRIALS_MS;
   for (const failure of failures) {
     const { refusal, place, document } = failure;
     const placed = steps.find(({ edit, part }) => edit === failure.edit && part === failure.part);
@@ -47,6 +50,8 @@ export async function explainFailures(
       explained.push(await withTriedOffers(planning, steps, placed, { ...failure, refusal: withHint }, job));
     } else if (missesOwnTarget && placed && explained.length < TRIED_MISSES)
       explained.push(await withTriedOffers(planning, steps, placed, failure, job));
+    else if (refusal.reason === 'ambiguous' && placed)
+      explained.push(await withTriedMatches(planning, steps, placed, failure, { job, deadline }));
     else explained.push(failure);
   }
   await prepareRefusal(parts, explained);

@@ -153,9 +153,10 @@ async function candidateBlocks(stet: Stet, { reason, path, candidates = [] }: Fa
   const inFile = (await Promise.all(shown.map((candidate) => isInFile(stet, candidate)))).every(Boolean);
   const blocks: string[] = [];
   for (const [i, candidate] of candidates.slice(0, LISTED_CANDIDATES).entries()) {
-    const { lines, enclosing, diff } = candidate;
+    const { lines, enclosing, diff, wouldRefuse } = candidate;
     const span = lines[0] === lines[1] ? `line ${lines[0]}` : `lines ${lines[0]}-${lines[1]}`;
-    const title = `${candidate.path === path ? '' : `${candidate.path} `}${span}${enclosing ? `, in ${enclosing}` : ''}`;
+    const refused = wouldRefuse ? ` (would be refused: ${wouldRefuse})` : '';
+    const title = `${candidate.path === path ? '' : `${candidate.path} `}${span}${enclosing ? `, in ${enclosing}` : ''}${refused}`;
     const text =
       i < shown.length &&
       (inFile ? await linesAround(stet, candidate, margin, room) : candidate.text.slice(0, room));

@@ -1,0 +1,2 @@
+; by-tokens: true
+; word-operators: as in instanceof

@@ -1,0 +1,4 @@
+; inherits: css
+; sigils: @
+; needs-parentheses: false
+; word-operators: -
