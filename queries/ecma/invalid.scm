@@ -12,9 +12,10 @@
   (#set! message "Nothing can follow a rest element"))
 ((([(array_pattern (rest_pattern) . (_) @invalid) (object_pattern (rest_pattern) . (_) @invalid)]) (#not-match? @invalid "^/"))
   (#set! message "Nothing can follow a rest element"))
-(([(binary_expression operator: "??" right: (binary_expression operator: ["||" "&&"]) @invalid)
-   (binary_expression left: (binary_expression operator: ["||" "&&"]) @invalid operator: "??")
-   (binary_expression left: (unary_expression) @invalid operator: "**")])
+; Only a binary expression has these operators. Each naming of it would add 5 ms to compiling the query.
+(([(_ operator: "??" right: (_ operator: ["||" "&&"]) @invalid)
+   (_ left: (_ operator: ["||" "&&"]) @invalid operator: "??")
+   (_ left: (unary_expression) @invalid operator: "**")])
   (#set! message "These operators need parentheses between them"))
 ((assignment_expression left: (member_expression (optional_chain)) @invalid)
   (#set! message "An optional chain cannot be assigned"))

@@ -10,7 +10,7 @@ import { lock } from '../disk/lock.ts';
 import { serve } from '../lsp/serve.ts';
 import { addressOf, type Address } from '../install/address.ts';
 import { withTimeout } from '../workspace/jobs.ts';
-import { compileEagerly, keepHeapSmall } from './engine.ts';
+import { compileEagerly, keepHeapSmall, putCompilerLast } from './engine.ts';
 import { keepMemorySmall } from './memory.ts';
 import { storeReview } from '../workspace/review/stored.ts';
 import { openWorkspace } from './open.ts';
@@ -24,6 +24,7 @@ const STOP_MS = 5000;
 
 /** Serves a root until it is idle or stopped. It returns at once if another daemon has the root. */
 export async function runDaemon(root: string): Promise<void> {
+  putCompilerLast();
   const address = addressOf(root);
   const server = createServer({ pauseOnConnect: true });
   const waiting: Socket[] = [];

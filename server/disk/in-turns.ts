@@ -2,7 +2,7 @@
 import { letOthersIn, SLICE_MS } from '../text/turns.ts';
 
 /** Enough to keep the thread pool busy, and few enough that another request's work does not queue for long. */
-const AT_ONCE = 8;
+const AT_ONCE = 64;
 
 /** Calls `action` on this thread for each item, and yields to the event loop every few milliseconds. */
 export async function inTurns<T>(

@@ -13,6 +13,7 @@ export interface WatchListener {
 }
 
 const RETRY_MS = 1000;
+const MANY_USERS = 3;
 /** A folder that is gone, or that may not be read, is no trouble with watching. */
 const HARMLESS = ['ENOENT', 'ENOTDIR', 'EACCES', 'EPERM'];
 
@@ -42,11 +43,13 @@ export class Watcher {
     this.listener = listener;
   }
 
-  /** Watches one folder until as many `release` calls have come. It starts on a timer, so that no request waits for it. */
+  /** Watches one folder until as many `release` calls have come. It starts on a timer, so that no small request waits for it. */
   hold(folder: string): void {
     const held = this.folders.get(folder) ?? { users: 0, watcher: undefined };
     this.folders.set(folder, held);
     if (held.users++ === 0) setTimeout(() => this.start(folder), 10).unref();
+    // Each file that is loaded before the start has to be checked again.
+    else if (held.users === MANY_USERS) this.start(folder);
   }
 
   release(folder: string): void {

@@ -13,6 +13,9 @@ import { canWrite, DENIED_STATUS, isDenial } from '../../install/sandbox.ts';
 /** Left to itself, glibc comes to keep freed blocks of up to 32 MB, and so several dead copies of a large file. */
 const ALLOCATOR = { MALLOC_MMAP_THRESHOLD_: String(8 << 20), MALLOC_TRIM_THRESHOLD_: String(16 << 20) };
 
+/** The more syncs wait together, the more of them share one flush of the disk. Node's own number is four. */
+const FILE_THREADS = { UV_THREADPOOL_SIZE: '16' };
+
 const START_MS = 30_000;
 const MAX_LOG_BYTES = 1_000_000;
 
@@ -90,6 +93,7 @@ async function startDaemon(root: string, { folder }: Address, log: string): Prom
     // It uses no network, and Node would spend its start on loading extra certificates.
     const env = {
       ...ALLOCATOR,
+      ...FILE_THREADS,
       ...process.env,
       NODE_EXTRA_CA_CERTS: undefined,
       ...(process.env.STET_HOME && { STET_HOME: resolve(process.env.STET_HOME) }),

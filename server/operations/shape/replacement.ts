@@ -14,13 +14,14 @@ import {
 } from './parentheses.ts';
 import { checkReference } from './references.ts';
 import type { Fault, Finding, PlannedEdit } from './rule.ts';
+import { keepsTree } from './same-tree.ts';
 import { checkStatement } from './statements.ts';
 import { subjectsOf } from './subject.ts';
 import { checkOperands, checkValues } from './values.ts';
 
 export function checkReplacement(trees: Comparison, edit: PlannedEdit): Fault | undefined {
   const rewrite = rewriteOf(trees, edit);
-  if (!rewrite) return undefined;
+  if (!rewrite || keepsTree(trees, rewrite)) return undefined;
   const unguarded = checkNullGuards(trees, edit, rewrite);
   if (unguarded) return unguarded;
   const finding = checkMarks(trees, rewrite) ?? checkPieces(trees, rewrite);

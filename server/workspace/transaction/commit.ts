@@ -12,6 +12,7 @@ import { Commit, missingFolders, Overtaken, type Write } from '../../disk/commit
 import { Refusal } from '../../operations/refusal.ts';
 import { SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
+import { letOthersIn } from '../../text/turns.ts';
 import { entryOf } from '../document.ts';
 import type { Outcome } from '../editors/buffer-edit.ts';
 import { deliver, PATIENCE_MS } from '../editors/delivery.ts';
@@ -38,6 +39,8 @@ export type CommitParts = Pick<Parts, 'root' | 'documents' | 'buffers' | 'histor
 /** `overtaken`: a file or a buffer changed meanwhile, and nothing was written, so plan again. */
 type CommitOutcome = EditResult | 'overtaken' | Refusal;
 
+/** The record of more files than this takes long enough to hold up others. */
+const MANY_FILES = 200;
 const NO_UNDO = 'The history could not be written, so this cannot be undone.';
 
 /** The caller holds the lock. */
@@ -86,6 +89,7 @@ async function attempt(
   const onDisk = pending.drafts.filter((draft) => draft.isChanged && !inEditors.includes(draft));
   const folders = missingFolders(onDisk.filter(({ document }) => document).map(({ place }) => place.real));
   let record = recordOf(parts, pending, folders);
+  if (onDisk.length > MANY_FILES) await letOthersIn();
   const forEditors = writesFor(batches);
   const elsewhere = batches
     .flatMap(({ drafts, writes }) => (writes ? [] : drafts))

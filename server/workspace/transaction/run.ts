@@ -3,6 +3,7 @@
 import { hash } from 'node:crypto';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { statOf } from '../../disk/files.ts';
+import { inTurns } from '../../disk/in-turns.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { field, SAME_REQUEST, say } from '../../protocol/message.ts';
 import type { EditResult } from '../../protocol/results.ts';
@@ -91,11 +92,12 @@ export function transact(
       const drafts = await plan();
       if (Array.isArray(drafts)) return drafts;
       const { touched } = drafts;
-      const forbidden = touched.flatMap((draft) => {
+      const forbidden: Failure[] = [];
+      await inTurns(touched, (draft) => {
         const refusal = draft.isChanged
           ? (drafts.refuseWrite(draft) ?? refuseTooLarge(draft))
           : client.refuseWrite(draft.place, dryRun);
-        return refusal ? [{ refusal, edit: draft.lastEdit ?? 0 }] : [];
+        if (refusal) forbidden.push({ refusal, edit: draft.lastEdit ?? 0 });
       });
       if (forbidden.length > 0) return forbidden;
       if (touched.some(({ before }) => !before.disk) && !statOf(parts.root)) return [rootGone(parts.root)];
