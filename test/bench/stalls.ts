@@ -46,8 +46,8 @@ const modules = (folder) =>
     Array.from({ length: 2000 }, (_, i) => [`${folder}/d${i % 20}/${i}.ts`, typescript(50)]),
   );
 
-async function codemodWith(stet) {
-  const edit = { glob: 'ours/**/*.ts', pattern: 'convert1(…)', newText: 'exchange(…)', all: true };
+async function codemodWith(stet, newText = 'exchange(…)') {
+  const edit = { glob: 'ours/**/*.ts', pattern: 'convert1(…)', newText, all: true };
   assert.equal((await stet.edit(edit)).documents.length, 2000);
 }
 
@@ -235,25 +235,33 @@ export async function* stalls(): AsyncGenerator<Row> {
 }
 
 export async function* codemod(): AsyncGenerator<Row> {
+  const [ours, theirs, undo] = await timeCodemod('exchange(…)');
+  const beside = (ours, theirs) => `${ms(ours)}; ast-grep -U ${ms(theirs)}; ${times(ours / theirs)}`;
+  yield {
+    work: 'A cold codemod of 2,000 files',
+    measured: beside(ours, theirs),
+    target: '≤ 2,400 ms',
+    holds: ours <= 2400,
+  };
+  yield { work: 'Its undo', measured: ms(undo) };
+  const [adding, peer] = await timeCodemod('exchange(1, …)');
+  yield { work: 'The same, adding an argument too', measured: beside(adding, peer) };
+}
+
+/** The medians of stet's time, ast-grep's, and the undo's. */
+async function timeCodemod(newText: string): Promise<number[]> {
   const program = astGrep();
   const samples: number[][] = [];
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 5; round++) {
     await inSandbox({ ...modules('ours'), ...modules('theirs') }, async (box) => {
       await box.stet.status();
-      const ours = await time(() => codemodWith(box.stet));
-      const rewrite = ['run', '-p', 'convert1($$$A)', '-r', 'exchange($$$A)', '-U', '.'];
+      const ours = await time(() => codemodWith(box.stet, newText));
+      const rewrite = ['run', '-p', 'convert1($$$A)', '-r', newText.replace('…', () => '$$$A'), '-U', '.'];
       const theirs = await time(() => run(program, rewrite, box.path('theirs')));
       assert.deepEqual(box.tree(box.path('ours')), box.tree(box.path('theirs')));
       samples.push([ours, theirs, await time(() => box.stet.undo())]);
       assert.equal(box.text('ours/d0/0.ts'), typescript(50));
     });
   }
-  const [ours, theirs, undo] = [0, 1, 2].map((i) => median(samples.map((sample) => sample[i])));
-  yield {
-    work: 'A cold codemod of 2,000 files',
-    measured: `${ms(ours)}; ast-grep -U ${ms(theirs)}; ${times(ours / theirs)}`,
-    target: '≤ 2,400 ms',
-    holds: ours <= 2400,
-  };
-  yield { work: 'Its undo', measured: ms(undo) };
+  return [0, 1, 2].map((i) => median(samples.map((sample) => sample[i])));
 }
