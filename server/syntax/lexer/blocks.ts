@@ -4,6 +4,7 @@ import type { Lexeme, LexemeReader } from './reader.ts';
 import { lexerRulesOf, type LexerRules } from './rules.ts';
 import type { Lexicon } from '../lexicon.ts';
 import { blanksBefore } from '../../text/indent.ts';
+import type { Span } from '../../text/lines.ts';
 
 export type Role = 'opens' | 'closes' | 'divides' | undefined;
 
@@ -29,6 +30,16 @@ export class Blocks {
     while (lexeme && lexeme.text === this.lexicon.continuation && this.reader.text[lexeme.to] === '\n')
       lexeme = this.reader.nextCode(lexeme.to);
     return lexeme;
+  }
+
+  /** The lexemes of a span, without those inside its brackets and blocks. */
+  outerLexemes(span: Span, first = this.next(span.from)): Lexeme[] {
+    const lexemes: Lexeme[] = [];
+    for (let lexeme = first; lexeme && lexeme.from < span.to;) {
+      lexemes.push(lexeme);
+      lexeme = this.next(this.end(lexeme) ?? span.to);
+    }
+    return lexemes;
   }
 
   /** Whether only an indent stands before an offset, on a line that continues no other. */

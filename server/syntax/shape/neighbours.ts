@@ -8,17 +8,6 @@ import type { CodeNode, CodeTree } from './tree.ts';
 
 const LONGEST_MARK = 3;
 
-/** The tokens of a span, without those inside its brackets and blocks. */
-function outerTokens({ reader }: CodeTree, span: Span): Lexeme[] {
-  const blocks = new Blocks(reader);
-  const tokens: Lexeme[] = [];
-  for (let token = blocks.next(span.from); token && token.from < span.to;) {
-    tokens.push(token);
-    token = blocks.next(blocks.end(token) ?? span.to);
-  }
-  return tokens;
-}
-
 /** Which of some marks starts at a token. `?[` is two tokens. */
 function markAt({ source }: CodeTree, { kind, from, to }: Lexeme, marks: Names): string | undefined {
   if (kind !== 'mark') return undefined;
@@ -55,7 +44,7 @@ export function suffixOf(tree: CodeTree, span: Span): Lexeme | undefined {
 export function skipsSuffix(tree: CodeTree, span: Span, marks: Names): boolean {
   const suffix = marks.isEmpty ? undefined : suffixOf(tree, span);
   if (!suffix) return false;
-  const own = outerTokens(tree, span).flatMap((token) => markAt(tree, token, marks) ?? []);
+  const own = new Blocks(tree.reader).outerLexemes(span).flatMap((token) => markAt(tree, token, marks) ?? []);
   return own.some((mark) => mark !== markAt(tree, suffix, marks));
 }
 
@@ -96,7 +85,7 @@ export function followsConstruct(tree: CodeTree, { from }: Span): boolean {
 
 /** A span that starts as `a.B(…)` or `B{…}` does: the name that is called, and whether only an initializer follows. */
 export function firstCallOf(tree: CodeTree, span: Span): { name: Lexeme; isAll: boolean } | undefined {
-  const tokens = outerTokens(tree, span);
+  const tokens = new Blocks(tree.reader).outerLexemes(span);
   const call = tokens.findIndex(({ text }, i) => i > 0 && (text === '(' || text === '{'));
   if (call < 0) return undefined;
   const name = tokens.slice(0, call).findLast(({ kind }) => kind === 'word') ?? tokens[0]!;
@@ -116,7 +105,7 @@ export function callsName({ reader }: CodeTree, span: Span, name: string): boole
 /** `make().A` after `new`, which takes `make()` for itself. A call with nothing after it is meant to be taken. */
 export function losesCallToKeyword(tree: CodeTree, span: Span): boolean {
   if (!followsConstruct(tree, span)) return false;
-  const tokens = outerTokens(tree, span).slice(1);
+  const tokens = new Blocks(tree.reader).outerLexemes(span).slice(1);
   if (tokens.some((token) => markAt(tree, token, tree.facts.shortCircuits))) return true;
   const call = tokens.find(({ text }) => text === '(');
   return !!call && (call !== tokens.at(-1) || suffixOf(tree, span) !== undefined);
@@ -127,7 +116,11 @@ export function losesBlockToCall(tree: CodeTree, span: Span): boolean {
   const { facts, reader } = tree;
   if (facts.bareCalls.isEmpty) return false;
   const opensBlock = reader.at(span.from)!.text === '{' && reader.previousCode(span.from)?.kind === 'word';
-  if (!opensBlock && !outerTokens(tree, span).some(({ text }) => facts.blockOpeners.has(text))) return false;
+  if (
+    !opensBlock &&
+    !new Blocks(tree.reader).outerLexemes(span).some(({ text }) => facts.blockOpeners.has(text))
+  )
+    return false;
   const call = tree
     .around({ from: span.from, to: span.from + 1 })
     .closest(({ from, type, isBlock }) => isBlock || (from < span.from && facts.bareCalls.has(type)));

@@ -158,15 +158,9 @@ export class Operators {
   /** Outside its brackets. None if the span starts inside a string or a comment. */
   private lexemesOf(span: Span): Lexeme[] {
     const { blocks } = this;
-    const lexemes: Lexeme[] = [];
     const start = blocks.reader.at(span.from);
-    const isInside = start !== undefined && start.from < span.from;
-    if (isInside && start.kind !== 'word') return lexemes;
-    for (let lexeme = isInside ? start : blocks.next(span.from); lexeme && lexeme.from < span.to;) {
-      lexemes.push(lexeme);
-      lexeme = blocks.next(blocks.end(lexeme) ?? span.to);
-    }
-    return lexemes;
+    if (!start || start.from >= span.from) return blocks.outerLexemes(span);
+    return start.kind === 'word' ? blocks.outerLexemes(span, start) : [];
   }
 
   private rankInside(operator: Lexeme, first: Lexeme): number {

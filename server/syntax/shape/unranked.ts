@@ -20,7 +20,9 @@ function endsClauseEarly(tree: CodeTree, span: Span): boolean {
     const opener = new Blocks(tree.reader).brackets.opener(span.from);
     if (opener === undefined || !outer.has(tree.around({ from: opener, to: opener + 1 }).parent?.type ?? ''))
       return false;
-    return !bareLexemes(tree, { from: opener + 1, to: span.from }).some(({ text }) => text === ';');
+    return !new Blocks(tree.reader)
+      .outerLexemes({ from: opener + 1, to: span.from })
+      .some(({ text }) => text === ';');
   });
 }
 
@@ -43,7 +45,7 @@ function mayBeNoCast(tree: CodeTree, span: Span): boolean {
     const name = closer?.text === ')' ? reader.previousCode(closer.from) : undefined;
     return !!name && from > span.from && facts.kinds.identifier.has(tree.around(name).type);
   };
-  return bareLexemes(tree, span).some(followsName) && new Precedence(tree).isSplit(span);
+  return new Blocks(tree.reader).outerLexemes(span).some(followsName) && new Precedence(tree).isSplit(span);
 }
 
 function holdsBare(tree: CodeTree, span: Span, marks: Names): boolean {
@@ -56,16 +58,5 @@ function holdsBare(tree: CodeTree, span: Span, marks: Names): boolean {
     kind === 'mark'
       ? marks.words.some((mark) => text.startsWith(mark, from))
       : marks.has(name) && !followsMember(tree, from);
-  return bareLexemes(tree, span).some(isAmong);
-}
-
-/** Those outside the span's own brackets. */
-function bareLexemes({ reader }: CodeTree, span: Span): Lexeme[] {
-  const blocks = new Blocks(reader);
-  const lexemes: Lexeme[] = [];
-  for (let lexeme = blocks.next(span.from); lexeme && lexeme.from < span.to;) {
-    lexemes.push(lexeme);
-    lexeme = blocks.next(blocks.end(lexeme) ?? span.to);
-  }
-  return lexemes;
+  return new Blocks(tree.reader).outerLexemes(span).some(isAmong);
 }
