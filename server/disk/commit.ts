@@ -3,10 +3,18 @@
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
-import { rename, syncFolder, unlessForbidden, writeNew, writeNewAsync, type Permissions } from './durable.ts';
+import {
+  rename,
+  syncFolder,
+  syncingTogether,
+  unlessForbidden,
+  writeNew,
+  type Permissions,
+  type WriteNew,
+} from './durable.ts';
 import type { EarlyWrite } from './early-write.ts';
 import { bytesOf, errorCode, holds, inFolder, lstatOf, statOf } from './files.ts';
-import { sideBySide } from './in-turns.ts';
+import { inTurns, sideBySide } from './in-turns.ts';
 import {
   clearJournal,
   clearScratch,
@@ -25,6 +33,8 @@ import { isHeldOpen, isWindows } from './windows.ts';
 
 /** A commit with more files or bytes than this waits for the disk on other threads. For less, the trip costs more. */
 const SMALL = { files: 8, bytes: 4 * 1024 * 1024 };
+/** Each is an open file meanwhile. */
+const SYNCED_TOGETHER = 128;
 const SET_GROUP = 0o2000;
 
 export interface Entry {
@@ -121,7 +131,6 @@ export class Commit {
   /** Does all that can fail for want of space or permission, and changes no document. */
   async stage(): Promise<void> {
     const { files, folders, scratchFolders = [], origin } = this.journal;
-    const { writes, isLarge } = this;
     const text = JSON.stringify(this.journal);
     inFolder(this.folder, () => {
       if (origin) writeNew(this.path, Buffer.from(text), { mode: 0o600 });
@@ -129,13 +138,19 @@ export class Commit {
     });
     if (origin) linkAlias(origin);
     for (const folder of [...folders, ...scratchFolders]) fs.mkdirSync(folder, { recursive: true });
-    if (await this.stageEarlyWrite()) keepOld(writes[0]!, files[0]!);
-    else
-      await sideBySide(writes, async (write, i) => {
-        await stageNew(write, files[i]!, isLarge ? writeNewAsync : writeNew);
-        keepOld(write, files[i]!);
-      });
+    if (!(await this.stageEarlyWrite())) await this.stageFiles();
+    await inTurns(this.writes, (write, i) => keepOld(write, files[i]!));
     if (origin) new Set([this.folder, ...files.map(({ staged }) => dirname(staged))]).forEach(syncFolder);
+  }
+
+  private async stageFiles(): Promise<void> {
+    const { writes, journal } = this;
+    for (let first = 0; first < writes.length; first += SYNCED_TOGETHER) {
+      const batch = writes.slice(first, first + SYNCED_TOGETHER);
+      const stageBatch = (make: WriteNew): Promise<void> =>
+        inTurns(batch, (write, i) => stageNew(write, journal.files[first + i]!, make));
+      await (this.isLarge ? syncingTogether(stageBatch) : stageBatch(writeNew));
+    }
   }
 
   /** True if the commit rewrites one file, and an early write has become its staged file. */
@@ -306,11 +321,11 @@ function canReplace(path: string): boolean {
   return writable;
 }
 
-async function stageNew(
+function stageNew(
   { path, before, after, permissions, sameAs }: Write,
   { staged, inPlace }: JournalFile,
-  write: (path: string, bytes: Buffer, like?: Permissions) => void | Promise<void>,
-): Promise<void> {
+  write: WriteNew,
+): void {
   if (!after) return;
   if (after.link) return fs.symlinkSync(after.bytes, staged);
   let isLinked = !!sameAs && !inPlace;
@@ -320,7 +335,7 @@ async function stageNew(
       () => (isLinked = false),
     );
   const own = (): Permissions | undefined => (before && !before.link ? lstatOf(path) : undefined);
-  if (!isLinked) await write(staged, after.bytes, inPlace ? { mode: 0o600 } : (permissions ?? own()));
+  if (!isLinked) write(staged, after.bytes, inPlace ? { mode: 0o600 } : (permissions ?? own()));
   if (!before && !permissions) takeGroupOfFolder(staged, dirname(path));
 }
 
@@ -332,10 +347,12 @@ function takeGroupOfFolder(staged: string, folder: string): void {
 
 function keepOld({ path, before }: Write, { backup, inPlace }: JournalFile): void {
   if (!before) return;
-  const stats = lstatOf(path);
-  if (!stats) throw new Overtaken(path);
-  const copy = (): void => writeNew(backup, before.bytes, inPlace ? { mode: 0o600 } : stats);
-  if (before.link) fs.symlinkSync(before.bytes, backup);
-  else if (inPlace) copy();
-  else unlessForbidden(() => fs.linkSync(path, backup), copy);
+  const copy = (): void => writeNew(backup, before.bytes, inPlace ? { mode: 0o600 } : fs.lstatSync(path));
+  try {
+    if (before.link) fs.symlinkSync(before.bytes, backup);
+    else if (inPlace) copy();
+    else unlessForbidden(() => fs.linkSync(path, backup), copy);
+  } catch (error) {
+    throw lstatOf(path) ? error : new Overtaken(path);
+  }
 }

@@ -84,6 +84,9 @@ function tryConnect(path: string): Promise<Socket | undefined> {
  */
 async function startDaemon(root: string, { folder }: Address, log: string): Promise<boolean> {
   const { spawn } = await import('node:child_process');
+  const { availableParallelism } = await import('node:os');
+  // V8 compiles and collects on four threads. With few cores, they would take the time of the one that answers.
+  const threads = `--v8-pool-size=${Math.min(4, Math.max(1, availableParallelism() - 1))}`;
   const fd = openSync(
     log,
     (statSync(log, { throwIfNoEntry: false })?.size ?? 0) > MAX_LOG_BYTES ? 'w' : 'a',
@@ -99,7 +102,7 @@ async function startDaemon(root: string, { folder }: Address, log: string): Prom
       ...(process.env.STET_HOME && { STET_HOME: resolve(process.env.STET_HOME) }),
     };
     // Its working folder is not the root, which Windows would then refuse to remove.
-    const child = spawn(nodeProgram(), [packageFile('dist/daemon.cjs'), root], {
+    const child = spawn(nodeProgram(), [threads, packageFile('dist/daemon.cjs'), root], {
       cwd: folder,
       env,
       detached: true,

@@ -28,7 +28,7 @@ function checkEdit(trees: Comparison, edit: PlannedEdit): Fault | undefined {
   const around = trees.old.around(span);
   const deletes = step.delete === true || isBlank(step.newText ?? '');
   const byTokens = deletes ? checkDeletedTokens : checkTokens;
-  if ((around.closest(({ isStatement }) => isStatement) ?? around).isBroken)
+  if (trees.old.hasError && (around.closest(({ isStatement }) => isStatement) ?? around).isBroken)
     return byTokens(trees, edit) ?? { edit, problem: UNJUDGED, unjudged: true };
   if (step.at)
     return checkInsertion(trees, edit) ?? checkFollower(trees, edit) ?? checkAttributes(trees, edit);

@@ -8,9 +8,6 @@ import { Content, type DecodingHints } from '../../text/content.ts';
 import { limits } from '../../text/limits.ts';
 import { finishInSlices, LARGE_BYTES } from '../../text/turns.ts';
 
-/** A search trusts what it learnt of a folder's `.editorconfig` for this long. */
-const SETTINGS_MS = 1000;
-
 /** What is known of a file from its last reading. */
 export interface Known {
   readonly content?: Content;
@@ -36,7 +33,7 @@ export function readFileOf(
   configs: EditorConfigs,
   real: string,
   stats: Stats | undefined,
-  { known = {}, scanning, ahead }: { known?: Known; scanning: boolean; ahead?: Buffer },
+  { known = {}, settingsMs, ahead }: { known?: Known; settingsMs: number; ahead?: Buffer },
 ): Reading | Refusal {
   if (!stats) return {};
   if (!stats.isFile())
@@ -49,7 +46,7 @@ export function readFileOf(
       'too-large',
       `The file has ${stats.size} bytes, and the limit is ${limits.fileBytes}.`,
     );
-  const { charset, ending } = configs.settingsFor(real, scanning ? SETTINGS_MS : 0);
+  const { charset, ending } = configs.settingsFor(real, settingsMs);
   const stamp = stampOf(stats);
   const settings = `${charset} ${ending}`;
   const { content } = known;

@@ -29,6 +29,8 @@ const BUDGETS: Budgets = { memory: 64 * 1024 * 1024, trees: 1_500_000 };
 /** No document counts for more of the memory, or each read of a small file would have a huge one loaded again. */
 const LARGEST_SHARE = 0.75;
 const LARGE_CHARACTERS = 100_000;
+/** A search trusts what it learnt of a folder's `.editorconfig` for this long. */
+const SCAN_SETTINGS_MS = 1000;
 
 export interface State extends Ownership {
   /** What a request sees: the unsaved buffer, or else the disk. Nothing when there is no such file. */
@@ -111,13 +113,17 @@ export class Documents {
     return [...this.used.keys()];
   }
 
-  /** A file as it is at this moment. */
-  async load(real: string, purpose: Purpose = 'use'): Promise<State | Refusal> {
+  /** A file as it is at this moment, under settings that are at most `settingsMs` old. */
+  async load(
+    real: string,
+    purpose: Purpose = 'use',
+    settingsMs = purpose === 'scan' ? SCAN_SETTINGS_MS : 0,
+  ): Promise<State | Refusal> {
     const scanning = purpose === 'scan';
     let slot = this.slotOf(real);
     let justRead = false;
     if (!slot) {
-      const opened = await this.open(real, scanning);
+      const opened = await this.open(real, scanning, settingsMs);
       if (opened instanceof Refusal) return opened;
       // Another request may have loaded the file while this one waited for its grammar.
       slot = this.slotOf(real) ?? opened;
@@ -128,20 +134,20 @@ export class Documents {
     // A transaction sweeps when it ends, so that it does not parse its own drafts twice.
     if (scanning || this.transactions === 0) this.sweepSoon();
     if (justRead && scanning && !this.hasBuffer(real)) return this.setState(slot, slot.state);
-    if (!this.checksInTurns(real, slot)) return this.check(real, slot, scanning);
-    return (await this.checkInTurns(real, slot, scanning)) ?? this.load(real, purpose);
+    if (!this.checksInTurns(real, slot)) return this.check(real, slot, settingsMs);
+    return (await this.checkInTurns(real, slot, settingsMs)) ?? this.load(real, purpose, settingsMs);
   }
 
   /** Checks a loaded document, so that any change is announced. `author` is who caused it, if known. */
   refresh(real: string, author?: string): State | Refusal | undefined {
     const slot = this.slotOf(real);
-    return slot && this.check(real, slot, false, author);
+    return slot && this.check(real, slot, 0, author);
   }
 
   /** As `refresh`, with other requests let in meanwhile if the file is large. */
   async refreshInTurns(real: string): Promise<State | Refusal | undefined> {
     const slot = this.slotOf(real);
-    return slot && this.checksInTurns(real, slot) ? this.checkInTurns(real, slot, false) : this.refresh(real);
+    return slot && this.checksInTurns(real, slot) ? this.checkInTurns(real, slot, 0) : this.refresh(real);
   }
 
   /** Drops a document whose path no longer holds a file that can be read, and says whether it had one. */
@@ -265,10 +271,10 @@ export class Documents {
     this.cost -= slot.cost;
   }
 
-  private async open(real: string, scanning: boolean): Promise<Slot | Refusal> {
+  private async open(real: string, scanning: boolean, settingsMs: number): Promise<Slot | Refusal> {
     const found = statOf(real);
     const ahead = isLarge(found) ? await readFile(real).catch(() => undefined) : undefined;
-    const read = readFileOf(this.parts.settings, real, ahead ? statOf(real) : found, { scanning, ahead });
+    const read = readFileOf(this.parts.settings, real, ahead ? statOf(real) : found, { settingsMs, ahead });
     if (read instanceof Refusal) return read;
     const { stats, stamp, settings } = read;
     const content = ahead ? await contentInTurns(read) : contentOf(read);
@@ -294,9 +300,9 @@ export class Documents {
     if (!scanning && !watched) this.parts.watcher.hold(dirname(real));
   }
 
-  private check(real: string, slot: Slot, scanning: boolean, author?: string): State | Refusal {
+  private check(real: string, slot: Slot, settingsMs: number, author?: string): State | Refusal {
     if (this.frozen.has(real)) return slot.state;
-    const read = this.read(real, slot, scanning);
+    const read = this.read(real, slot, settingsMs);
     if (read instanceof Refusal) return read;
     const content = contentOf(read);
     const { document: before, disk: held } = slot.state;
@@ -316,11 +322,11 @@ export class Documents {
   private async checkInTurns(
     real: string,
     slot: Slot,
-    scanning: boolean,
+    settingsMs: number,
   ): Promise<State | Refusal | undefined> {
     const run = async (): Promise<State | Refusal | undefined> => {
       const { state } = slot;
-      const read = this.read(real, slot, scanning);
+      const read = this.read(real, slot, settingsMs);
       if (read instanceof Refusal) return read;
       const content = await contentInTurns(read);
       const isNew = content && content !== state.disk?.content;
@@ -330,7 +336,7 @@ export class Documents {
       await letOthersIn();
       if (this.slotOf(real) !== slot) return undefined;
       // A commit or an editor has come between, and what was read may be older than theirs.
-      if (slot.state !== state || this.isPinned(real)) return this.check(real, slot, scanning);
+      if (slot.state !== state || this.isPinned(real)) return this.check(real, slot, settingsMs);
       return this.update(real, slot, read, disk);
     };
     const checking = slot.checking?.then(run, run) ?? run();
@@ -380,8 +386,8 @@ export class Documents {
     return state;
   }
 
-  private read(real: string, slot: Slot, scanning: boolean): Reading | Refusal {
+  private read(real: string, slot: Slot, settingsMs: number): Reading | Refusal {
     const known = { content: slot.state.disk?.content, stamp: slot.stamp, settings: slot.settings };
-    return readFileOf(this.parts.settings, real, statOf(real), { known, scanning });
+    return readFileOf(this.parts.settings, real, statOf(real), { known, settingsMs });
   }
 }

@@ -173,6 +173,7 @@ export class Draft {
 export class Drafts {
   private readonly byFile = new Map<string, Draft>();
   private readonly byInode = new Map<string, Draft>();
+  private readonly began = performance.now();
 
   constructor(
     private readonly parts: Pick<Parts, 'documents' | 'grammars'>,
@@ -190,7 +191,8 @@ export class Drafts {
     const entry = place.entry === place.real ? undefined : this.byFile.get(place.entry);
     if (entry?.isTouched) return entry;
     if (!this.byFile.has(place.real)) {
-      const state = await this.parts.documents.load(place.real);
+      // Files share their folders' settings, which one plan reads once.
+      const state = await this.parts.documents.load(place.real, 'use', performance.now() - this.began);
       if (state instanceof Refusal) return state.with({ path: place.path });
       this.byFile.set(place.real, new Draft(place, state));
     }

@@ -216,9 +216,7 @@ async function matchInGlob(
     if (searched.has(draft)) continue;
     searched.add(draft);
     const document = draft.document!;
-    const matches =
-      checkActions(kindOf(document.source, step), step) ??
-      (await locateAll(document.source, { ...step, occurrence: undefined }, { runRegex }));
+    const matches = await allMatches(placed, step, document);
     if (matches instanceof Refusal) return failureOf(placed, matches, { place, document });
     const unseen = await checkSeen(planning, draft, step, matches);
     if (unseen) return failureOf(placed, unseen, { place, document });
@@ -234,6 +232,19 @@ async function matchInGlob(
   const chosen = rename ? await chooseRenames(byDraft(meant), step, rename) : byDraft(meant);
   if (chosen instanceof Refusal) return failureOf(placed, chosen);
   return [...chosen].map(([draft, matches]) => draftMatches(placed, step, draft, draft.document!, matches));
+}
+
+async function allMatches(
+  { searched }: PlacedStep,
+  step: Step,
+  { source }: Document,
+): Promise<readonly Match[] | Refusal> {
+  const known = searched?.step === step ? searched.matches.get(source) : undefined;
+  return (
+    checkActions(kindOf(source, step), step) ??
+    known ??
+    locateAll(source, { ...step, occurrence: undefined }, { runRegex })
+  );
 }
 
 function byDraft(found: readonly { draft: Draft; match: Match }[]): Map<Draft, Match[]> {

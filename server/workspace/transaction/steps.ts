@@ -5,10 +5,11 @@ import { checkEdit, isRename } from '../../operations/check-edit.ts';
 import { PassedOver } from '../../operations/passed-over.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { stepsOf } from '../../operations/steps.ts';
-import type { Step } from '../../operations/target.ts';
+import type { Match, Step } from '../../operations/target.ts';
 import { field, joined, phrase, say, type Message } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Edit } from '../../protocol/targets.ts';
+import type { Source } from '../../syntax/source.ts';
 import type { Client, FileRef } from '../access.ts';
 import type { Offered } from '../history/shown.ts';
 import type { Job } from '../jobs.ts';
@@ -39,6 +40,8 @@ export interface PlacedStep {
   readonly places: readonly FileRef[];
   /** The file of `from`, or of `moveTo`. */
   readonly other?: FileRef;
+  /** What the search of a glob found, for this step. A file that has changed since has another source. */
+  readonly searched?: { readonly step: Step; readonly matches: WeakMap<Source, readonly Match[]> };
   readonly rename?: Rename;
   readonly accepted: readonly Offered[];
   readonly notes: readonly Message[];
@@ -219,20 +222,23 @@ async function globPlaces(
   step: Step,
   earlier: readonly PlacedStep[],
   job: Job,
-): Promise<Pick<PlacedStep, 'places' | 'other' | 'notes'> | Refusal> {
+): Promise<Pick<PlacedStep, 'places' | 'other' | 'notes' | 'searched'> | Refusal> {
   const files = filesOfGlob(client, step.glob!);
   if (files instanceof Refusal) return files;
   const other = step.from && client.resolve(step.from);
   if (other instanceof Refusal) return other;
   const places = new Map<string, FileRef>();
+  const searched = { step, matches: new WeakMap<Source, readonly Match[]>() };
   const passedOver = new PassedOver();
   const outcome = await search(
     parts,
     client,
     { files, step, passedOver, editing: true },
     job,
-    ({ place, matches }) => {
-      if (matches.length > 0) places.set(place.real, place);
+    ({ place, document, matches }) => {
+      if (matches.length === 0) return;
+      places.set(place.real, place);
+      searched.matches.set(document.source, matches);
     },
   );
   if (outcome instanceof Refusal) return outcome;
@@ -240,5 +246,10 @@ async function globPlaces(
   for (const place of earlier.flatMap(allPlaces))
     if (files.includes(place.real) && !places.has(place.real)) places.set(place.real, place);
   const deeper = await noteDeeper(parts, client, step.glob, job);
-  return { places: [...places.values()], other, notes: [...passedOver.notes, ...outcome.notes, ...deeper] };
+  return {
+    places: [...places.values()],
+    other,
+    searched,
+    notes: [...passedOver.notes, ...outcome.notes, ...deeper],
+  };
 }
