@@ -39,23 +39,23 @@
 (pair key: (_) @name value: [(arrow_function) (function_expression)]) @definition.method
 
 (expression_statement
-  (assignment_expression left: (member_expression) @name
+  (_ left: (member_expression) @name "="
     right: [(arrow_function) (function_expression) (generator_function) (class)])) @definition.function
 (expression_statement
-  (assignment_expression left: (member_expression) @name right: (_) @value)
+  (_ left: (member_expression) @name "=" right: (_) @value)
   (#match? @name "^(module\\.)?exports\\b")
   (#not-match? @value "void 0$")) @global.variable
 
 ; Tests, by title: `it('…', …)`, `describe.only(…)`, `test.each([…])('…', …)`.
 (expression_statement
-  (call_expression function: (_) @callee
-    arguments: (arguments . [(string) (template_string) (identifier) (member_expression)] @name
+  (_ function: (_) @callee
+    arguments: (_ . [(string) (template_string) (identifier) (member_expression)] @name
       [(arrow_function) (function_expression)] @body))
   (#match? @callee "^((test|Deno)\\.)?([fx]?describe|x?context|suite)($|\\s*\\.)")) @definition.suite
 (expression_statement
-  (call_expression function: (_) @callee
-    arguments: (arguments . [(string) (template_string)] @name [(arrow_function) (function_expression)] @body))
+  (_ function: (_) @callee
+    arguments: (_ . [(string) (template_string)] @name [(arrow_function) (function_expression)] @body))
   (#match? @callee "^(Deno\\.|QUnit\\.)?([fx]?it|x?test|specify|bench)($|\\s*\\.(?!(before|after|step|use|extend)))")) @definition.test
 (expression_statement
-  (call_expression function: (_) @callee arguments: (arguments . [(string) (template_string)] @name))
+  (_ function: (_) @callee arguments: (_ . [(string) (template_string)] @name))
   (#match? @callee "^(x?it|x?test)(\\.(only|skip|todo|concurrent|failing|fails|serial))*$")) @definition.test

@@ -15,7 +15,7 @@
 (import_statement) @import
 (export_statement (export_clause)) @import
 (variable_declarator
-  value: [(call_expression function: (_) @loader) (await_expression (call_expression function: (_) @loader))]
+  value: [(_ function: (_) @loader) (await_expression (_ function: (_) @loader))]
   (#match? @loader "^(require|import)$")) @import
 (call_expression function: (_) @loader arguments: (arguments (string) @import) (#match? @loader "^(require|import)$"))
 (export_statement source: (_) @import)

@@ -5,33 +5,33 @@
 ; of-all-clauses: @(doc|spec|impl|deprecated)\b|(attr|slot)\b
 ; directive: # *credo:disable-for-next-line
 
-(call target: (identifier) @keyword (arguments . (alias) @name) (do_block "do" @open "end" @close)
+(call target: (identifier) @keyword (arguments . (alias) @name) (_ "do" @open "end" @close)
   (#match? @keyword "^def(module|protocol)$")) @definition.module
-(call target: (identifier) @keyword (arguments) @name (do_block "do" @open "end" @close)
+(call target: (identifier) @keyword (arguments) @name (_ "do" @open "end" @close)
   (#eq? @keyword "defimpl")) @definition.module
 
 (call target: (identifier) @keyword
   (arguments . [
     (identifier) @name
-    (call target: (identifier) @name)
-    (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "when")])
-  (do_block "do" @open "end" @close)?
+    (_ target: (identifier) @name)
+    (_ left: [(identifier) @name (_ target: (identifier) @name)] operator: "when")])
+  (_ "do" @open "end" @close)?
   (#match? @keyword "^def(p|macrop?|guardp?|delegate)?$")) @definition.function
 
 (unary_operator operator: "@"
-  operand: (call target: (identifier) @keyword
-    (arguments . (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "::")))
+  operand: (_ target: (identifier) @keyword
+    (arguments . (_ left: [(identifier) @name (_ target: (identifier) @name)] operator: "::")))
   (#match? @keyword "^(typep?|opaque)$")) @definition.type
 (unary_operator operator: "@"
-  operand: (call target: (identifier) @keyword
-    (arguments . (binary_operator left: [(identifier) @name (call target: (identifier) @name)] operator: "::")))
+  operand: (_ target: (identifier) @keyword
+    (arguments . (_ left: [(identifier) @name (_ target: (identifier) @name)] operator: "::")))
   (#match? @keyword "^(macro)?callback$")) @definition.function
-(unary_operator operator: "@" operand: (call target: (identifier) @name (arguments))
+(unary_operator operator: "@" operand: (_ target: (identifier) @name (arguments))
   (#not-match? @name "^((module|type)?doc|spec|impl|deprecated|decorate|(module|describe)?tag|typep?|opaque|(macro)?callback|optional_callbacks|behaviour|derive|compile|dialyzer|enforce_keys|(before|after)_compile|external_resource)$"))
   @definition.constant
 
 ; ExUnit's tests.
-(call target: (identifier) @keyword (arguments . (string) @name) (do_block "do" @open "end" @close)
+(call target: (identifier) @keyword (arguments . (string) @name) (_ "do" @open "end" @close)
   (#eq? @keyword "describe")) @definition.suite
-(call target: (identifier) @keyword (arguments . (string) @name) (do_block "do" @open "end" @close)
+(call target: (identifier) @keyword (arguments . (string) @name) (_ "do" @open "end" @close)
   (#match? @keyword "^(test|property)$")) @definition.test

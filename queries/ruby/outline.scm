@@ -13,7 +13,7 @@
 (class name: (_) @name @open "end" @close) @definition.class
 
 ; `private def f` is one declaration.
-(call !receiver arguments: (argument_list . [(method name: (_) @name) (singleton_method name: (_) @name)] .))
+(call !receiver arguments: (argument_list . (_ "def" name: (_) @name) .))
   @definition.method
 (method name: (_) @name parameters: (_) @open "end" @close) @definition.method
 (method name: (_) @name @open "end" @close) @definition.method
@@ -25,20 +25,8 @@
 
 ; RSpec's and Minitest's tests.
 (call method: (identifier) @callee arguments: (argument_list . [(string) (constant) (scope_resolution) (simple_symbol)] @name)
-  block: (do_block parameters: (_) @open "end" @close)
-  (#match? @callee "^([fx]?(describe|context)|feature|shared_(examples|examples_for|context))$")) @definition.suite
-(call method: (identifier) @callee arguments: (argument_list . [(string) (constant) (scope_resolution) (simple_symbol)] @name)
-  block: (do_block "do" @open "end" @close)
-  (#match? @callee "^([fx]?(describe|context)|feature|shared_(examples|examples_for|context))$")) @definition.suite
-(call method: (identifier) @callee arguments: (argument_list . [(string) (constant) (scope_resolution) (simple_symbol)] @name)
-  block: (block)
+  block: [(do_block "do" @open parameters: (_)? @open "end" @close) (block)]
   (#match? @callee "^([fx]?(describe|context)|feature|shared_(examples|examples_for|context))$")) @definition.suite
 (call method: (identifier) @callee arguments: (argument_list . (string) @name)
-  block: (do_block parameters: (_) @open "end" @close)
-  (#match? @callee "^([fx]?(it|specify|example|scenario)|test|should)$")) @definition.test
-(call method: (identifier) @callee arguments: (argument_list . (string) @name)
-  block: (do_block "do" @open "end" @close)
-  (#match? @callee "^([fx]?(it|specify|example|scenario)|test|should)$")) @definition.test
-(call method: (identifier) @callee arguments: (argument_list . (string) @name)
-  block: (block)
+  block: [(do_block "do" @open parameters: (_)? @open "end" @close) (block)]
   (#match? @callee "^([fx]?(it|specify|example|scenario)|test|should)$")) @definition.test

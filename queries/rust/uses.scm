@@ -27,16 +27,16 @@
 
 ; The macros that interpolate `{name}`, called directly or among the tokens of another macro.
 ; Their format is the first, the second or the third argument.
-([(macro_invocation macro: (_) @macro (token_tree . [(string_literal) (raw_string_literal)] @format))
-  (token_tree (identifier) @macro . "!" . (token_tree . [(string_literal) (raw_string_literal)] @format))]
+([(macro_invocation macro: (_) @macro (_ . [(string_literal) (raw_string_literal)] @format))
+  (token_tree (identifier) @macro . "!" . (_ . [(string_literal) (raw_string_literal)] @format))]
   (#match? @macro "(^|:)(format(_args)?|e?print(ln)?|panic|todo|unreachable|unimplemented|anyhow|bail|trace|debug|info|warn|error)$"))
-([(macro_invocation macro: (_) @macro (token_tree "," . [(string_literal) (raw_string_literal)] @format))
-  (token_tree (identifier) @macro . "!" . (token_tree "," . [(string_literal) (raw_string_literal)] @format))]
+([(macro_invocation macro: (_) @macro (_ "," . [(string_literal) (raw_string_literal)] @format))
+  (token_tree (identifier) @macro . "!" . (_ "," . [(string_literal) (raw_string_literal)] @format))]
   (#match? @macro "(^|:)(write(ln)?|(debug_)?assert|ensure)$"))
-([(macro_invocation macro: (_) @macro (token_tree "," "," . [(string_literal) (raw_string_literal)] @format))
-  (token_tree (identifier) @macro . "!" . (token_tree "," "," . [(string_literal) (raw_string_literal)] @format))]
+([(macro_invocation macro: (_) @macro (_ "," "," . [(string_literal) (raw_string_literal)] @format))
+  (token_tree (identifier) @macro . "!" . (_ "," "," . [(string_literal) (raw_string_literal)] @format))]
   (#match? @macro "^(debug_)?assert_(eq|ne)$"))
 ; A string after the format is a value.
-([(macro_invocation macro: (_) @macro (token_tree "," . [(string_literal) (raw_string_literal)] (string_literal) @mention))
-  (token_tree (identifier) @macro . "!" . (token_tree "," . [(string_literal) (raw_string_literal)] (string_literal) @mention))]
+([(macro_invocation macro: (_) @macro (_ "," . [(string_literal) (raw_string_literal)] (string_literal) @mention))
+  (token_tree (identifier) @macro . "!" . (_ "," . [(string_literal) (raw_string_literal)] (string_literal) @mention))]
   (#match? @macro "(^|:)(write(ln)?|(debug_)?assert|ensure)$"))

@@ -2,6 +2,7 @@
 // kept by a hard link, so that committing and rolling back are renames, which need no free space.
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { letOthersIn } from '../text/turns.ts';
 import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
 import {
   rename,
@@ -131,6 +132,7 @@ export class Commit {
   /** Does all that can fail for want of space or permission, and changes no document. */
   async stage(): Promise<void> {
     const { files, folders, scratchFolders = [], origin } = this.journal;
+    if (this.isLarge) await letOthersIn();
     const text = JSON.stringify(this.journal);
     inFolder(this.folder, () => {
       if (origin) writeNew(this.path, Buffer.from(text), { mode: 0o600 });

@@ -10,10 +10,13 @@ import { requiredWords } from '../../operations/required-words.ts';
 import type { Match, Step } from '../../operations/target.ts';
 import { field, render, say } from '../../protocol/message.ts';
 import type { Target } from '../../protocol/targets.ts';
+import type { Language } from '../../syntax/language.ts';
 import { Source } from '../../syntax/source.ts';
 import { whyUnparsed } from '../../syntax/structure.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import { OutOfTime } from '../../text/deadline.ts';
+import { paced } from '../../text/turns.ts';
+import type { Words } from '../../text/words.ts';
 import type { Client } from '../access.ts';
 import { decodedFor } from '../document.ts';
 import { runRegex } from '../documents/regex-runner.ts';
@@ -60,7 +63,7 @@ export async function search(
   if (broken) return broken;
   const survey = await flushAndSurvey(parts, client, files, job);
   const unsearched = new Unsearched(editing);
-  const sieve = sieveFor(parts, query);
+  const sieve = await sieveFor(parts, query);
   const refusals: Refusal[] = [];
   let searched = 0;
   let matched = false;
@@ -88,14 +91,14 @@ function brokenRegex(target: Target): Refusal | undefined {
   return regex instanceof Refusal ? regex : target.within && brokenRegex(target.within);
 }
 
-function sieveFor({ grammars }: SearchParts, { step, ignoreCase }: Query): Sieve {
+async function sieveFor({ grammars }: SearchParts, { step, ignoreCase }: Query): Promise<Sieve> {
   const hasCaseFlag = ({ flags, within }: Target): boolean =>
     !!flags?.includes('i') || (!!within && hasCaseFlag(within));
-  return new Sieve(
-    grammars,
-    (language) => requiredWords(step, new Source('', '', language, grammars)),
-    ignoreCase || hasCaseFlag(step),
-  );
+  const words = new Map<Language, Words>();
+  // The first quote has each language's lexer compiled.
+  for await (const language of paced(grammars.languages))
+    words.set(language, requiredWords(step, new Source('', '', language, grammars)));
+  return new Sieve(grammars, (language) => words.get(language)!, ignoreCase || hasCaseFlag(step));
 }
 
 async function searchFile(
