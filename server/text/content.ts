@@ -5,7 +5,7 @@ import { createHash } from 'node:crypto';
 import { applyChanges, type Change, type ChangeSet } from './changes.ts';
 import { utf16be, utf16le, utf8, type Codec } from './codecs.ts';
 import { guessLegacy, guessUtf16 } from './guess-encoding.ts';
-import { concatInSteps, stepsOf, toLfInSteps } from './large.ts';
+import { concatInSteps, makeRoom, stepsOf, toLfInSteps } from './large.ts';
 import { toLf } from './lines.ts';
 import { LARGE_BYTES, runFor } from './turns.ts';
 
@@ -96,7 +96,7 @@ export class Content {
     const codec = sure ?? earlier ?? guessLegacy(bytes);
     const conventions = { codec, bom: marked?.[1].length ?? 0, guessed: !sure, ending };
     const binary = nul && codec.decode(bytes.subarray(conventions.bom, BINARY_PROBE)).includes('\0');
-    if (bytes.length >= LARGE_BYTES) yield;
+    if (!binary) yield* makeRoom(bytes.length);
     const raw = binary ? '' : codec.decode(bytes.subarray(conventions.bom));
     return new Content(bytes, raw, conventions, yield* withLfInSteps(raw), binary);
   }
@@ -148,6 +148,7 @@ export class Content {
       read = to;
     }
     pieces.push(this.bytes.subarray(kept));
+    if (likelyText === undefined) yield* makeRoom(this.raw.length);
     const raw = applyChanges(this.raw, rawChanges, likelyText);
     const bytes = this.bytes.length < LARGE_BYTES ? Buffer.concat(pieces) : yield* concatInSteps(pieces);
     // A stray byte may join what now follows it into a character, so such text is read afresh.

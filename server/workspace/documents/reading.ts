@@ -5,6 +5,7 @@ import { bytesOf, holds, stampOf } from '../../disk/files.ts';
 import { Refusal } from '../../operations/refusal.ts';
 import { codecNamed } from '../../text/codecs.ts';
 import { Content, type DecodingHints } from '../../text/content.ts';
+import { makeRoom } from '../../text/large.ts';
 import { limits } from '../../text/limits.ts';
 import { finishInSlices, LARGE_BYTES } from '../../text/turns.ts';
 
@@ -58,6 +59,11 @@ export function readFileOf(
   const earlier = content?.conventions.guessed ? content.conventions.codec : undefined;
   const hints = { given: charset ? codecNamed(charset) : undefined, earlier, ending };
   return { bytes, hints, stats, stamp, settings };
+}
+
+/** Prepares for `readFileOf` in one go, if a large file has another size than its known content. */
+export async function makeRoomFor(stats: Stats | undefined, known: Content | undefined): Promise<void> {
+  if (isLarge(stats) && stats!.size !== known?.bytes.length) await finishInSlices(makeRoom(stats!.size));
 }
 
 /** A log that has grown need not be compared to its old end. */

@@ -15,7 +15,7 @@ import { LARGE_BYTES, letOthersIn } from '../../text/turns.ts';
 import { indexInTurns, withContent, withContentInTurns, type Document } from '../document.ts';
 import { Announcer } from './announcer.ts';
 import type { ChangeListener, Replacement } from './change.ts';
-import { contentInTurns, contentOf, isLarge, readFileOf, type Reading } from './reading.ts';
+import { contentInTurns, contentOf, isLarge, makeRoomFor, readFileOf, type Reading } from './reading.ts';
 import { Trees } from './trees.ts';
 
 export interface Budgets {
@@ -325,6 +325,7 @@ export class Documents {
     settingsMs: number,
   ): Promise<State | Refusal | undefined> {
     const run = async (): Promise<State | Refusal | undefined> => {
+      await makeRoomFor(statOf(real), slot.state.disk?.content);
       const { state } = slot;
       const read = this.read(real, slot, settingsMs);
       if (read instanceof Refusal) return read;
