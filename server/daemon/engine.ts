@@ -1,6 +1,4 @@
 // V8's settings. Given on the daemon's command line, they would make V8 refuse the stored compiled code.
-import { readdirSync } from 'node:fs';
-import { getPriority, setPriority } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 
@@ -34,24 +32,6 @@ export function compileEagerly(): void {
   setFlagsFromString('--always-sparkplug');
   // Later Nodes do not know this flag.
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=2000');
-}
-
-/**
- * V8 compiles on four threads, and with few cores they take the time of the one that answers. Linux has a priority
- * for each thread. It must be called while V8's are the only others.
- */
-export function putCompilerLast(): void {
-  if (process.platform !== 'linux') return;
-  try {
-    const [main, ...others] = readdirSync('/proc/self/task')
-      .map(Number)
-      .sort((a, b) => a - b);
-    // In a sandbox, /proc may have the numbers of another PID namespace.
-    if (main === process.pid)
-      for (const thread of others) setPriority(thread, Math.min(19, getPriority() + 7));
-  } catch {
-    // A sandbox may forbid it, which costs only speed.
-  }
 }
 
 export function collectGarbage(): void {

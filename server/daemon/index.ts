@@ -10,7 +10,7 @@ import { lock } from '../disk/lock.ts';
 import { serve } from '../lsp/serve.ts';
 import { addressOf, type Address } from '../install/address.ts';
 import { withTimeout } from '../workspace/jobs.ts';
-import { compileEagerly, keepHeapSmall, putCompilerLast } from './engine.ts';
+import { compileEagerly, keepHeapSmall } from './engine.ts';
 import { keepMemorySmall } from './memory.ts';
 import { storeReview } from '../workspace/review/stored.ts';
 import { openWorkspace } from './open.ts';
@@ -24,7 +24,6 @@ const STOP_MS = 5000;
 
 /** Serves a root until it is idle or stopped. It returns at once if another daemon has the root. */
 export async function runDaemon(root: string): Promise<void> {
-  putCompilerLast();
   const address = addressOf(root);
   const server = createServer({ pauseOnConnect: true });
   const waiting: Socket[] = [];
@@ -35,7 +34,7 @@ export async function runDaemon(root: string): Promise<void> {
   const inode = inodeOfSocket();
   keepHeapSmall();
   compileEagerly();
-  const workspace = openWorkspace(root);
+  const workspace = openWorkspace(root, { isDaemon: true });
   workspace.buffers.roster.keepIn(join(address.folder, `${address.name}.editors`));
   const saveReview = storeReview(
     workspace.review,
@@ -124,7 +123,7 @@ async function isAnswering(path: string): Promise<boolean> {
 
 /** The client's end of a connection to a workspace in this process, which lasts as long as that connection. */
 export function runInProcess(root: string): Duplex {
-  const workspace = openWorkspace(root);
+  const workspace = openWorkspace(root, { isDaemon: false });
   const end = (other: () => Duplex): Duplex =>
     new Duplex({
       allowHalfOpen: false,

@@ -14,11 +14,12 @@ import { withoutOptimising } from './engine.ts';
 import { mergeOnThread } from './merge-thread.ts';
 
 /** A root's workspace, with this package's grammars. */
-export function openWorkspace(root: string): Workspace {
+export function openWorkspace(root: string, { isDaemon }: { isDaemon: boolean }): Workspace {
   parseLongDataWith(parseOnThread);
   const grammars = new Grammars((path) => bytesOf(packageFile(path)), withoutOptimising);
   const workspace = createWorkspace({
     root,
+    isDaemon,
     grammars,
     mergeElsewhere: mergeOnThread,
     build: buildId(),

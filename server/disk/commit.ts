@@ -2,6 +2,7 @@
 // kept by a hard link, so that committing and rolling back are renames, which need no free space.
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { inBatches } from '../text/lists.ts';
 import { letOthersIn } from '../text/turns.ts';
 import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
 import {
@@ -15,7 +16,7 @@ import {
 } from './durable.ts';
 import type { EarlyWrite } from './early-write.ts';
 import { bytesOf, errorCode, holds, inFolder, lstatOf, statOf } from './files.ts';
-import { inTurns, sideBySide } from './in-turns.ts';
+import { inTurns } from './in-turns.ts';
 import {
   clearJournal,
   clearScratch,
@@ -36,6 +37,8 @@ import { isHeldOpen, isWindows } from './windows.ts';
 const SMALL = { files: 8, bytes: 4 * 1024 * 1024 };
 /** Each is an open file meanwhile. */
 const SYNCED_TOGETHER = 128;
+/** Enough to keep the thread pool busy, and few enough that another request's work does not queue for long. */
+const UNLINKED_TOGETHER = 64;
 const SET_GROUP = 0o2000;
 
 export interface Entry {
@@ -147,10 +150,9 @@ export class Commit {
 
   private async stageFiles(): Promise<void> {
     const { writes, journal } = this;
-    for (let first = 0; first < writes.length; first += SYNCED_TOGETHER) {
-      const batch = writes.slice(first, first + SYNCED_TOGETHER);
+    for (const batch of inBatches([...writes.keys()], SYNCED_TOGETHER)) {
       const stageBatch = (make: WriteNew): Promise<void> =>
-        inTurns(batch, (write, i) => stageNew(write, journal.files[first + i]!, make));
+        inTurns(batch, (i) => stageNew(writes[i]!, journal.files[i]!, make));
       await (this.isLarge ? syncingTogether(stageBatch) : stageBatch(writeNew));
     }
   }
@@ -243,19 +245,24 @@ export class Commit {
       );
   }
 
-  /** Whether `close` has much to do, and nothing that shows in the workspace, such as a second link to a file. */
-  get closesSlowly(): boolean {
-    const isUnseen =
-      this.journal.scratchFolders?.length === 0 && this.writes.every((_, i) => this.isRewrite(i));
-    return this.isLarge && this.state === 'new' && isUnseen;
+  /**
+   * Whether the answer need not wait for `close`: nothing that it clears shows in the workspace, as a second link
+   * to a file would. Only a large commit leaves even its scratch files in `.git` for later.
+   */
+  get mayCloseLater(): boolean {
+    const { files, scratchFolders } = this.journal;
+    const isUnseen = this.isLarge
+      ? scratchFolders?.length === 0
+      : files.every(({ backup }) => dirname(backup) === this.folder);
+    return this.state === 'new' && isUnseen && files.every((_, i) => this.isRewrite(i));
   }
 
   /** Never throws: whatever is left, the next holder of the lock finds by the journal. */
   async close(): Promise<void> {
     if (this.state === 'mixed') return;
     try {
-      if (this.isLarge)
-        await sideBySide(this.journal.files, ({ backup }) => fs.promises.unlink(backup).catch(() => {}));
+      for (const batch of this.isLarge ? inBatches(this.journal.files, UNLINKED_TOGETHER) : [])
+        await Promise.allSettled(batch.map(({ backup }) => fs.promises.unlink(backup)));
       const isDone = this.state === 'new';
       clearScratch(this.journal, isDone);
       if (!isDone || this.journal.origin || !keepAsSpare(this.folder, this.path))

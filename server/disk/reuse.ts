@@ -22,6 +22,9 @@ export function takeSpare(folder: string, path: string): boolean {
   });
 }
 
+/** A client is often woken on the core that answered it, and so waits until this thread rests. */
+const ANSWER_MS = 2;
+
 /** The folders whose empty spare file has been used up. */
 const lacking = new Set<string>();
 
@@ -33,13 +36,13 @@ export function openNew(folder: string, path: string, flags = 0): number {
   return inFolder(folder, () => fs.openSync(path, O_WRONLY | making | flags, 0o600));
 }
 
-/** Makes the files for the next `openNew`, on the next turn of the event loop: by then an edit has its answer. */
+/** Makes the files for the next `openNew`, once an edit's client has its answer. */
 export function makeSparesSoon(): void {
   if (lacking.size === 0) return;
-  setImmediate(() => {
+  setTimeout(() => {
     for (const folder of lacking) succeeds(() => fs.closeSync(fs.openSync(spareOf(folder), 'wx', 0o600)));
     lacking.clear();
-  });
+  }, ANSWER_MS).unref();
 }
 
 /** Makes `path` from a folder's spare file, with this text. The caller keeps other processes from that spare. */

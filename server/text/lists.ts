@@ -29,3 +29,10 @@ export function runsWhere<T>(items: readonly T[], adjoin: (a: T, b: T) => boolea
   }
   return found;
 }
+
+/** The items in order, in lists of `size`. The last may be shorter. */
+export function inBatches<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
+    items.slice(i * size, (i + 1) * size),
+  );
+}

@@ -27,6 +27,8 @@ import { WriteQueue } from './write-queue.ts';
 
 export interface WorkspaceOptions {
   readonly root: string;
+  /** False inside a client's own process. */
+  readonly isDaemon: boolean;
   readonly grammars: Grammars;
   readonly mergeElsewhere?: Parts['mergeElsewhere'];
   readonly build: string;
@@ -51,7 +53,7 @@ export function createWorkspace(options: WorkspaceOptions): Workspace {
   const history = new History(stateFolder);
   const shown = new ShownVersions(stateFolder, history);
   const roots = new Roots({ path: root, stateFolder }, stateFolderOf);
-  const writes = new WriteQueue(roots, history, documents);
+  const writes = new WriteQueue(roots, history, documents, options.isDaemon);
   const detector = new ChangeDetector(documents, watcher, writes);
   const feed = new Feed();
   const follower = new FeedFollower({ root, feed, documents, watcher, history, shown });

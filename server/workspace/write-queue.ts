@@ -4,6 +4,7 @@
 // Two that reach one file therefore meet at a lock, and two roots side by side in a third do not.
 import { accessSync, constants, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { namesIn, pathBelow, statOf, succeeds } from '../disk/files.ts';
 import { guestFolder, guestPlace } from '../disk/guest-lock.ts';
 import { recover } from '../disk/journal.ts';
@@ -31,6 +32,8 @@ export class WriteQueue {
     private readonly roots: Roots,
     private readonly history: History,
     private readonly documents: Pick<Documents, 'sparingDrafts'>,
+    /** Whether work may go on after an answer. In a client's own process it may not: that may exit or block at once. */
+    readonly outlivesAnswers: boolean,
   ) {
     this.journalFolder = join(roots.own.stateFolder, 'journal');
     this.earlyFolder = join(roots.own.stateFolder, 'early');
@@ -47,10 +50,10 @@ export class WriteQueue {
       .finally(makeSparesSoon);
   }
 
-  /** Keeps other processes waiting for work that goes on after a transaction has answered. */
-  keepTurnFor(work: Promise<void>): void {
+  /** Runs the last work of a transaction once it has answered. Other processes wait for that too. */
+  afterAnswer(work: () => Promise<void>): void {
     this.lockOf(this.roots.own, 'exclusive')
-      .during(() => work)
+      .during(() => nextTurn().then(work))
       .catch(console.error);
   }
 

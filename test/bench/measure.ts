@@ -1,5 +1,6 @@
 // Timing, and the rows that the benchmark prints.
 import { spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { openSandbox } from '../support/sandbox.ts';
 
 export interface Row {
@@ -24,6 +25,9 @@ export async function time(work: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
+/** What a contender does after it has answered must not run in the next one's time. */
+const SETTLE_MS = 5;
+
 /** Each contender's median, taking turns so that all meet the same machine. `after` runs untimed after each round. */
 export async function race(
   rounds: number,
@@ -36,6 +40,7 @@ export async function race(
     for (const [i, contender] of contenders.entries()) {
       const taken = await time(() => contender(round));
       if (round >= warmUp) samples[i].push(taken);
+      if (contenders.length > 1) await sleep(SETTLE_MS);
     }
     await after?.(round);
   }

@@ -1,5 +1,5 @@
 // Transactions land whole or not at all, whatever happens to the commit.
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { join, resolve } from 'node:path';
@@ -140,6 +140,59 @@ describe.runIf(process.platform === 'linux')('bytes that are written while their
     expect(spy).toHaveBeenCalledTimes(2);
     expect([box.text('a.txt'), fs.statSync(box.path('a.txt')).mode & 0o777]).toEqual(['three\n', 0o751]);
     expect(fs.readdirSync(early(box))).toEqual([]);
+  });
+});
+
+describe('a commit of many files', () => {
+  const names = Array.from({ length: 300 }, (_, i) => `${i}.txt`);
+  const holding = (text) => Object.fromEntries(names.map((name) => [name, text]));
+  const codemod = { glob: '*.txt', oldText: 'one', newText: 'two', all: true };
+  const scratchOf = (box) => fs.readdirSync(join(stateFolder(box.root), 'journal'));
+
+  test.runIf(process.platform === 'linux')(
+    'leaves nothing open or behind if a late write fails',
+    async () => {
+      const box = sandbox(holding('one\n'));
+      const { fchmodSync } = fs;
+      let count = 0;
+      vi.spyOn(fs, 'fchmodSync').mockImplementation((...args) => {
+        if (++count < 200) return fchmodSync(...args);
+        throw Object.assign(new Error('ENOSPC: no space left'), { code: 'ENOSPC', syscall: 'fchmod' });
+      });
+      await expect(box.client({ daemon: false }).edit(codemod)).rejects.toMatchObject({ reason: 'io-error' });
+      const open = fs
+        .readdirSync('/proc/self/fd')
+        .map((fd) => `/proc/self/fd/${fd}`)
+        .filter((link) => fs.existsSync(link) && fs.readlinkSync(link).startsWith(box.base));
+      expect([box.tree(), scratchOf(box), open]).toEqual([holding('one\n'), [], []]);
+    },
+  );
+
+  test('is cleared up by the daemon, soon after the answer', async () => {
+    const box = sandbox(holding('one\n'));
+    await box.stet.edit(codemod);
+    expect(box.tree()).toEqual(holding('two\n'));
+    await until(() => scratchOf(box).length === 0);
+  });
+
+  test("is over before the answer in a script's own process, which may block at once", async () => {
+    const box = sandbox(holding('one\n'));
+    await box.client({ daemon: false }).edit(codemod);
+    expect(scratchOf(box)).toEqual([]);
+    const args = 'edit 0.txt --old two --new three --no-daemon'.split(' ');
+    spawnSync(process.execPath, [bin, ...args], { cwd: box.root, env: box.env });
+    expect(box.text('0.txt')).toBe('three\n');
+  });
+
+  test('matches again in a file that changes between the search and the plan', async () => {
+    const box = sandbox({ 'a.txt': 'one\n', 'b.txt': 'one\n' });
+    const stet = box.client({ daemon: false });
+    await stet.status();
+    // The lock is taken between the two.
+    const spare = join(stateFolder(box.root), 'lock.spare');
+    beforeCall('utimesSync', () => box.write('b.txt', 'first, one and one\n'), spare);
+    await stet.edit(codemod);
+    expect(box.tree()).toEqual({ 'a.txt': 'two\n', 'b.txt': 'first, two and two\n' });
   });
 });
 

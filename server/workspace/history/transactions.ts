@@ -9,6 +9,7 @@ import { unlessDamaged } from '../../disk/readable.ts';
 import { Versions, type VersionHeader } from '../../disk/versions.ts';
 import type { EditResult } from '../../protocol/results.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
+import { inBatches } from '../../text/lists.ts';
 
 const HISTORY_RETENTION: Retention = { bytes: 256 * 1024 * 1024, days: 30 };
 /** How long a `requestId` is remembered, at the least. */
@@ -76,9 +77,7 @@ export class History {
 
   /** Stores contents ahead of their commit. False if the log cannot be written: the edit then has no undo. */
   async keep(contents: readonly Stored[]): Promise<boolean> {
-    const batches = Array.from({ length: Math.ceil(contents.length / BATCH) }, (_, i) =>
-      contents.slice(i * BATCH, (i + 1) * BATCH),
-    );
+    const batches = inBatches(contents, BATCH);
     await this.versions.storeAhead(contents);
     let kept = true;
     await inTurns(batches, (batch) => (kept &&= succeeds(() => this.versions.store(batch))));

@@ -144,7 +144,8 @@ async function attempt(
     throw error;
   } finally {
     thaw();
-    if (diskCommit.closesSlowly) parts.writes.keepTurnFor(diskCommit.close());
+    if (parts.writes.outlivesAnswers && diskCommit.mayCloseLater)
+      parts.writes.afterAnswer(() => diskCommit.close());
     else await diskCommit.close();
   }
 }
