@@ -5,7 +5,7 @@ import type { Role } from '../../protocol/results.ts';
 import { BoundedMap } from '../../text/bounded-map.ts';
 import { ordered } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
-import { runsWhere } from '../../text/lists.ts';
+import { inBatches, runsWhere } from '../../text/lists.ts';
 import { isTest, spanOf } from '../code/captures.ts';
 import { declarationsAt, type Declaration } from '../code/declarations.ts';
 import type { Names } from '../facts.ts';
@@ -58,8 +58,7 @@ function findOccurrences(source: Source, name: string): Occurrences {
   const identifiers: Identifier[] = [];
   const mentions: Span[] = [];
   for (const run of runsWhere(words, (a, b) => b.from - a.to < QUERY_GAP)) {
-    for (let start = 0; start < run.length; start += QUERY_WORDS) {
-      const batch = run.slice(start, start + QUERY_WORDS);
+    for (const batch of inBatches(run, QUERY_WORDS)) {
       const captures = capturesIn(source, { from: batch[0]!.from, to: batch.at(-1)!.to });
       for (const word of batch) {
         const around = captures.filter((capture) => contains(capture, word));

@@ -5,7 +5,7 @@ import { withCatalog } from '../../protocol/catalog.ts';
 import { field, say } from '../../protocol/message.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { DiagnosticsResult, FileDiagnostic, Unchecked } from '../../protocol/results.ts';
-import { addTo } from '../../text/lists.ts';
+import { addTo, inBatches } from '../../text/lists.ts';
 import { counted } from '../../text/plural.ts';
 import type { Client } from '../access.ts';
 import { withTimeout, type Job } from '../jobs.ts';
@@ -117,10 +117,11 @@ async function collect(
   late: AbortSignal,
 ): Promise<FileDiagnostic[]> {
   const found: FileDiagnostic[] = [];
-  for (let start = 0; start < reals.length && !late.aborted; start += FILES_PER_TURN) {
+  for (const batch of inBatches(reals, FILES_PER_TURN)) {
+    if (late.aborted) break;
     await server.use(async (turn) => {
       const opened: [string, string][] = [];
-      for (const real of reals.slice(start, start + FILES_PER_TURN)) {
+      for (const real of batch) {
         const document = await turn.open(real);
         if (document) opened.push([real, document.content.version]);
       }
