@@ -57,7 +57,10 @@ export async function runDaemon(root: string): Promise<void> {
     for (const socket of sockets) socket.pause();
     workspace.follower.close();
     workspace.detector.close();
-    await withTimeout(STOP_MS, Promise.allSettled(working));
+    await withTimeout(
+      STOP_MS,
+      Promise.allSettled(working).then(() => workspace.writes.cleared()),
+    );
     await new Promise(setImmediate);
     await withTimeout(200, Promise.allSettled([...sockets].map((socket) => once(socket.end(), 'finish'))));
     process.exit(0);

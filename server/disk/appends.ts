@@ -2,6 +2,7 @@
 // What it appends there is carried over, as if it had come just after the rename.
 import fs from 'node:fs';
 import { versionOf } from '../text/content.ts';
+import { OPEN_AT_ONCE } from './descriptors.ts';
 import { succeeds } from './files.ts';
 import { redirectedInodes } from './writers.ts';
 
@@ -10,8 +11,6 @@ const POLL_MS = 100;
 const POLLS = 10;
 /** For an empty file, which is what `slow-command > file` leaves until it prints. */
 const POLLS_IF_EMPTY = 600;
-/** Each takes a file descriptor. */
-export const MAX_FOLLOWED = 128;
 
 interface Followed {
   readonly fd: number;
@@ -39,7 +38,7 @@ export function followAppends(fd: number, known: { bytes: Buffer; version: strin
   const file = { fd, path, size, version: known.version, pollsLeft, mayBeRedirected };
   followed.add(file);
   poll(file);
-  if (followed.size > MAX_FOLLOWED) poll(followed.values().next().value!, true);
+  if (followed.size > OPEN_AT_ONCE) poll(followed.values().next().value!, true);
   timer ??= setInterval(pollAll, POLL_MS).unref();
 }
 

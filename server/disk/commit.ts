@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { inBatches } from '../text/lists.ts';
 import { letOthersIn } from '../text/turns.ts';
-import { followAppends, MAX_FOLLOWED, startsWith } from './appends.ts';
+import { followAppends, startsWith } from './appends.ts';
+import { OPEN_AT_ONCE } from './descriptors.ts';
 import {
   rename,
   syncFolder,
@@ -35,8 +36,6 @@ import { isHeldOpen, isWindows } from './windows.ts';
 
 /** A commit with more files or bytes than this waits for the disk on other threads. For less, the trip costs more. */
 const SMALL = { files: 8, bytes: 4 * 1024 * 1024 };
-/** Each is an open file meanwhile. */
-const SYNCED_TOGETHER = 128;
 /** Enough to keep the thread pool busy, and few enough that another request's work does not queue for long. */
 const UNLINKED_TOGETHER = 64;
 const SET_GROUP = 0o2000;
@@ -150,7 +149,7 @@ export class Commit {
 
   private async stageFiles(): Promise<void> {
     const { writes, journal } = this;
-    for (const batch of inBatches([...writes.keys()], SYNCED_TOGETHER)) {
+    for (const batch of inBatches([...writes.keys()], OPEN_AT_ONCE)) {
       const stageBatch = (make: WriteNew): Promise<void> =>
         inTurns(batch, (i) => stageNew(writes[i]!, journal.files[i]!, make));
       await (this.isLarge ? syncingTogether(stageBatch) : stageBatch(writeNew));
@@ -198,7 +197,7 @@ export class Commit {
         if (written && !(follows && startsWith(bytesOf(file.backup), write.before!.bytes)))
           throw new Overtaken(file.path);
         // On Windows the rename shows that nobody had the file open, and an open backup would stay listed.
-        const mayGrow = !isWindows && replaced.size < MAX_FOLLOWED;
+        const mayGrow = !isWindows && replaced.size < OPEN_AT_ONCE;
         if (follows && (written || mayGrow)) replaced.set(fs.openSync(file.backup, 'r'), write);
       }
       this.state = 'new';

@@ -4,12 +4,18 @@ import fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutOfTime } from '../text/deadline.ts';
-import { errorCode, inFolder } from './files.ts';
+import { errorCode, inFolder, statOf } from './files.ts';
 import { HEARTBEAT_MS, isAlive, newEntryName } from './lock-holders.ts';
 import { unlessUnreadable } from './readable.ts';
 import { keepAsSpare, takeSpare } from './reuse.ts';
 
 const WAIT_MS = 30_000;
+/** One who waits for a lock tries again within this time. */
+const RETRY_MS = 9;
+/** A process that is never out of work lets a waiting one in this often. */
+const TURN_MS = 100;
+/** New work waits no longer for that, so that a long transaction does not hold up a short one. */
+const GIVE_WAY_MS = 50;
 const SHARED = '-shared';
 
 /** Those who hold a lock as `shared` wait only for one who holds it as `exclusive`. */
@@ -65,7 +71,7 @@ async function acquire({ folder, peer, onLeft, keepsSpare }: LockPlace, mode: Lo
         `Waiting for the stet process ${parseInt(holder)} took over ${WAIT_MS} ms`,
         'Send the request again.',
       );
-    await sleep(1 + Math.random() * 8);
+    await sleep(1 + Math.random() * (RETRY_MS - 1));
   }
 }
 
@@ -126,6 +132,9 @@ export class ProcessLock {
   private holders = 0;
   private taking: Promise<void> | undefined;
   private held: Held | undefined;
+  /** When this process took the lock, or last tried to give way. */
+  private turnBegan = 0;
+  private givingWay: Promise<void> | undefined;
 
   /** `onTaken` runs each time the lock comes to this process, before any work. */
   constructor(
@@ -134,7 +143,14 @@ export class ProcessLock {
     private readonly onTaken: () => Promise<void>,
   ) {}
 
-  async during<T>(work: () => Promise<T>): Promise<T> {
+  /** Runs `work` under the lock, after the turn of another process if one has waited long. */
+  during<T>(work: () => Promise<T>): Promise<T> {
+    if (!this.givingWay && this.owesTurn()) this.givingWay = this.giveWay();
+    return this.givingWay?.then(() => this.keepFor(work)) ?? this.keepFor(work);
+  }
+
+  /** As `during`, but if the lock is held, no other process comes between. */
+  async keepFor<T>(work: () => Promise<T>): Promise<T> {
     this.holders++;
     try {
       await (this.taking ??= this.take());
@@ -156,6 +172,23 @@ export class ProcessLock {
 
   private async take(): Promise<void> {
     this.held = await acquire(this.place, this.mode);
+    this.turnBegan = Date.now();
     await this.onTaken();
+  }
+
+  /** Each try of a waiting process adds a file to its folder, and so dates the folder. */
+  private owesTurn(): boolean {
+    if (!this.held || Date.now() - this.turnBegan < TURN_MS) return false;
+    const { folder, peer } = this.place;
+    const lastTry = (path: string): number => unlessUnreadable(() => statOf(path))?.mtimeMs ?? 0;
+    return [folder, peer].some((path) => path && lastTry(path) > this.turnBegan + RETRY_MS);
+  }
+
+  /** Lets the running work end, and leaves the lock free for long enough that a waiting process finds it so. */
+  private async giveWay(): Promise<void> {
+    for (const end = Date.now() + GIVE_WAY_MS; this.held && Date.now() < end;) await sleep(1);
+    if (!this.held) await sleep(RETRY_MS + 1);
+    this.turnBegan = Date.now();
+    this.givingWay = undefined;
   }
 }

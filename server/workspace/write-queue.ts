@@ -27,6 +27,7 @@ export class WriteQueue {
   private readonly queues = new Queues();
   /** The request ids and files of the edits that an editor has not yet answered. */
   private readonly awaited = new Set<string>();
+  private readonly afterAnswers = new Set<Promise<void>>();
 
   constructor(
     private readonly roots: Roots,
@@ -52,9 +53,16 @@ export class WriteQueue {
 
   /** Runs the last work of a transaction once it has answered. Other processes wait for that too. */
   afterAnswer(work: () => Promise<void>): void {
-    this.lockOf(this.roots.own, 'exclusive')
-      .during(() => nextTurn().then(work))
-      .catch(console.error);
+    const done = this.lockOf(this.roots.own, 'exclusive')
+      .keepFor(() => nextTurn().then(work))
+      .catch(console.error)
+      .finally(() => this.afterAnswers.delete(done));
+    this.afterAnswers.add(done);
+  }
+
+  /** Settles once the transactions that have answered are cleared up. */
+  async cleared(): Promise<void> {
+    await Promise.all(this.afterAnswers);
   }
 
   /** Throws if this process was silent so long that another has taken its turn. */

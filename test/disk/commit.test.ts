@@ -175,6 +175,25 @@ describe('a commit of many files', () => {
     await until(() => scratchOf(box).length === 0);
   });
 
+  test('is cleared up by a daemon that is stopped straight after the answer', async () => {
+    const box = sandbox(holding('one\n'));
+    const { pid } = await box.stet.status();
+    await box.stet.edit(codemod);
+    await box.stet.request('stet/stop', {});
+    await until(() => !isRunning(pid));
+    expect(scratchOf(box)).toEqual([]);
+  });
+
+  test.runIf(process.platform === 'linux')('lands and is undone with few file descriptors', async () => {
+    const box = sandbox(holding('one\n'));
+    const limited = ['-c', 'ulimit -n 128 && exec "$@"', 'sh', process.execPath, bin, 'status'];
+    expect(spawnSync('sh', limited, { cwd: box.root, env: box.env }).status).toBe(0);
+    await box.stet.edit(codemod);
+    expect(box.tree()).toEqual(holding('two\n'));
+    await box.stet.undo();
+    expect(box.tree()).toEqual(holding('one\n'));
+  });
+
   test("is over before the answer in a script's own process, which may block at once", async () => {
     const box = sandbox(holding('one\n'));
     await box.client({ daemon: false }).edit(codemod);

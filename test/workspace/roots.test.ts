@@ -75,6 +75,21 @@ describe('no acknowledged edit is lost', { timeout: 30_000 + EDITS * 500 }, () =
   });
 });
 
+test('a daemon that always has an edit queued lets another process have its turn', async () => {
+  const box = sandbox({ 'busy.txt': '0\n', 'a.txt': 'one\n' });
+  let edits = 0;
+  let isOver = false;
+  const keepEditing = async () => {
+    while (!isOver) await box.stet.edit({ path: 'busy.txt', regex: '\\d+', newText: String(++edits) });
+  };
+  const busy = Promise.all(Array.from({ length: 32 }, keepEditing));
+  await until(() => edits > 40);
+  const { stderr } = await box.run('edit a.txt --old one --new two --no-daemon'.split(' '));
+  isOver = true;
+  await busy;
+  expect([stderr, box.tree()]).toEqual(['', { 'a.txt': 'two\n', 'busy.txt': `${edits}\n` }]);
+});
+
 test("the lock of another namespace's process counts until it has been silent for a while", async () => {
   const box = sandbox({ 'a.txt': 'one\n' });
   await box.stet.status();
