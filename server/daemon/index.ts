@@ -42,7 +42,7 @@ export async function runDaemon(root: string): Promise<void> {
     join(address.folder, `${address.name}.review`),
   );
   keepMemorySmall(workspace);
-  const sockets = new Set<Socket>();
+  const sockets = new Map<Socket, ReturnType<typeof serve>>();
   const working = new Set<Promise<unknown>>();
   const idleMs = Number(process.env.STET_IDLE_MS) || IDLE_MS;
   let busyAt = Date.now();
@@ -54,7 +54,8 @@ export async function runDaemon(root: string): Promise<void> {
     // Closing removes the socket's path, which by now may be a successor's.
     if (ownsSocket()) server.close();
     await new Promise(setImmediate);
-    for (const socket of sockets) socket.pause();
+    // A borrower may hold the lock that the last work waits for.
+    for (const [socket, { isBorrower }] of sockets) if (!isBorrower) socket.pause();
     workspace.follower.close();
     workspace.detector.close();
     await withTimeout(
@@ -62,7 +63,10 @@ export async function runDaemon(root: string): Promise<void> {
       Promise.allSettled(working).then(() => workspace.writes.cleared()),
     );
     await new Promise(setImmediate);
-    await withTimeout(200, Promise.allSettled([...sockets].map((socket) => once(socket.end(), 'finish'))));
+    await withTimeout(
+      200,
+      Promise.allSettled([...sockets.keys()].map((socket) => once(socket.end(), 'finish'))),
+    );
     process.exit(0);
   };
   const track = <T>(work: Promise<T>): Promise<T> => {
@@ -70,12 +74,11 @@ export async function runDaemon(root: string): Promise<void> {
     return work.finally(() => working.delete(work));
   };
   const accept = (socket: Socket): void => {
-    sockets.add(socket);
     socket.once('close', () => {
       sockets.delete(socket);
       busyAt = Date.now();
     });
-    serve(workspace, socket, { track, stop: () => void stop() });
+    sockets.set(socket, serve(workspace, socket, { track, stop: () => void stop() }));
     socket.resume();
   };
   server.removeAllListeners('connection').on('connection', accept).on('error', console.error);

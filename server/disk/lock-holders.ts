@@ -47,9 +47,14 @@ function statusOf(pid: number | 'self'): { state: string; start: string } | unde
   }
 }
 
-export function newEntryName(): string {
+/** Its random part begins with the time that the process began to wait. */
+export function newEntryName(since: number): string {
   const { space, start } = identity();
-  return [process.pid, Math.random().toString(36).slice(2), space, start].join('-');
+  return [process.pid, since.toString(36) + Math.random().toString(36).slice(2), space, start].join('-');
+}
+
+export function cameBefore(name: string, other: string): boolean {
+  return name.split('-')[1]! < (other.split('-')[1] ?? '');
 }
 
 /** A name with no space, as the first release writes, is taken to be of this one. */

@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { OutOfTime } from '../text/deadline.ts';
 import { errorCode, inFolder, statOf } from './files.ts';
-import { HEARTBEAT_MS, isAlive, newEntryName } from './lock-holders.ts';
+import { cameBefore, HEARTBEAT_MS, isAlive, newEntryName } from './lock-holders.ts';
 import { unlessUnreadable } from './readable.ts';
 import { keepAsSpare, takeSpare } from './reuse.ts';
 
 const WAIT_MS = 30_000;
 /** One who waits for a lock tries again within this time. */
 const RETRY_MS = 9;
-/** A process that is never out of work lets a waiting one in this often. */
+/** After waiting this long, a process is let in by those that are never out of work. */
 const TURN_MS = 100;
 /** New work waits no longer for that, so that a long transaction does not hold up a short one. */
 const GIVE_WAY_MS = 50;
@@ -46,33 +46,53 @@ export async function lock(folder: string): Promise<() => void> {
   return (await acquire({ folder }, 'exclusive')).release;
 }
 
-async function acquire({ folder, peer, onLeft, keepsSpare }: LockPlace, mode: LockMode): Promise<Held> {
-  for (const end = Date.now() + WAIT_MS; ;) {
-    const name = newEntryName() + (mode === 'shared' ? SHARED : '');
+/**
+ * One who finds a rival takes its file back, unless it has waited long and longest. It then keeps later ones out, such
+ * as two with a share whose turns always overlap.
+ */
+async function acquire(place: LockPlace, mode: LockMode): Promise<Held> {
+  const { folder, onLeft, keepsSpare } = place;
+  const since = Date.now();
+  let queued: string | undefined;
+  for (;;) {
+    const name = newEntryName(since) + (mode === 'shared' ? SHARED : '');
     const path = join(folder, name);
-    let holder: string | undefined;
+    const waited = Date.now() - since;
+    let rivals: string[];
     try {
-      if (!(keepsSpare && takeSpare(folder, path)))
-        inFolder(folder, () => fs.closeSync(fs.openSync(path, 'w', 0o600)));
-      holder = livingRival(folder, name) ?? (peer && livingPeer(peer, name));
+      rivals = contend(place, name, queued);
     } catch (error) {
-      withdraw(path);
+      for (const own of queued ? [path, queued] : [path]) withdraw(own);
       // One who left has just removed the folder.
-      if (errorCode(error) === 'ENOENT' && onLeft && Date.now() < end) {
-        await sleep(1);
-        continue;
-      }
-      throw error;
+      if (errorCode(error) !== 'ENOENT' || !onLeft || waited > WAIT_MS) throw error;
+      await sleep(1);
+      continue;
     }
-    if (!holder) return holding(path, () => (keepsSpare && keepAsSpare(folder, path)) || withdraw(path));
-    withdraw(path);
-    if (Date.now() > end)
+    if (rivals.length === 0)
+      return holding(path, () => (keepsSpare && keepAsSpare(folder, path)) || withdraw(path));
+    const isNext = waited > TURN_MS && rivals.every((rival) => cameBefore(name, rival));
+    queued = isNext && waited <= WAIT_MS ? path : undefined;
+    if (!queued) withdraw(path);
+    if (waited > WAIT_MS)
       throw new OutOfTime(
-        `Waiting for the stet process ${parseInt(holder)} took over ${WAIT_MS} ms`,
+        `Waiting for the stet process ${parseInt(rivals[0]!)} took over ${WAIT_MS} ms`,
         'Send the request again.',
       );
     await sleep(1 + Math.random() * (RETRY_MS - 1));
   }
+}
+
+/** Adds a file in place of the one that is `queued`, and gives the names of those that exclude it. */
+function contend(
+  { folder, peer, keepsSpare }: LockPlace,
+  name: string,
+  queued: string | undefined,
+): string[] {
+  const path = join(folder, name);
+  if (!(keepsSpare && takeSpare(folder, path)))
+    inFolder(folder, () => fs.closeSync(fs.openSync(path, 'w', 0o600)));
+  if (queued) withdraw(queued);
+  return [...livingRivals(folder, name), ...(peer ? livingPeers(peer, name) : [])];
 }
 
 function holding(path: string, leave: () => void): Held {
@@ -96,21 +116,21 @@ function holding(path: string, leave: () => void): Held {
   };
 }
 
-function livingRival(folder: string, own: string): string | undefined {
+function livingRivals(folder: string, own: string): string[] {
+  const rivals: string[] = [];
   for (const other of fs.readdirSync(folder)) {
     if (other === own) continue;
     if (!isAlive(folder, other)) fs.rmSync(join(folder, other), { force: true, recursive: true });
-    else if (excludes(own, other)) return other;
+    else if (excludes(own, other)) rivals.push(other);
   }
-  return undefined;
+  return rivals;
 }
 
 /** A dead one's file is left for its own side to remove. */
-function livingPeer(folder: string, own: string): string | undefined {
-  if (!fs.existsSync(folder)) return undefined;
-  return unlessUnreadable(() =>
-    fs.readdirSync(folder).find((other) => excludes(own, other) && isAlive(folder, other)),
-  );
+function livingPeers(folder: string, own: string): string[] {
+  if (!fs.existsSync(folder)) return [];
+  const isRival = (other: string): boolean => excludes(own, other) && isAlive(folder, other);
+  return unlessUnreadable(() => fs.readdirSync(folder).filter(isRival)) ?? [];
 }
 
 function excludes(one: string, other: string): boolean {

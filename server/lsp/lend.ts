@@ -69,6 +69,7 @@ export function serveLending(session: Session, parts: LendParts): void {
     // A client that has initialized may be bound by `--read-only` or `--deny`.
     if (session.initialization)
       return new ResponseError(ErrorCodes.MethodNotFound, `Unhandled method ${LEND}`);
+    session.isBorrower = true;
     const own = (): Overlay[] =>
       buffers
         .files()

@@ -13,7 +13,7 @@ import { serveSymbols } from './symbols.ts';
 import { serveSync } from './sync.ts';
 import { SocketReader, SocketWriter } from './transport.ts';
 
-export function serve(parts: Parts, socket: Duplex, lifetime: Lifetime): void {
+export function serve(parts: Parts, socket: Duplex, lifetime: Lifetime): Pick<Session, 'isBorrower'> {
   // The package's `/node` entry would end the whole process when one client leaves.
   const connection = createConnection(
     (logger) => createProtocolConnection(new SocketReader(socket), new SocketWriter(socket), logger),
@@ -91,4 +91,5 @@ export function serve(parts: Parts, socket: Duplex, lifetime: Lifetime): void {
     connection.dispose();
   });
   connection.listen();
+  return session;
 }

@@ -3,6 +3,8 @@ import type { Connection, InitializeParams } from 'vscode-languageserver';
 import type { Client } from '../workspace/access.ts';
 
 export interface Session {
+  /** Whether the other end is another root's process, which asks for buffers. */
+  isBorrower?: boolean;
   readonly connection: Connection;
   /** Aborted when the client leaves. */
   readonly signal: AbortSignal;

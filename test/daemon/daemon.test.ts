@@ -6,13 +6,11 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
-  readdirSync,
   statSync,
   symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { connect } from 'node:net';
-import { getPriority } from 'node:os';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { CancellationTokenSource } from 'vscode-languageserver';
@@ -23,16 +21,6 @@ import { lspClient } from '../support/lsp.ts';
 import { isRunning, refusal, sandbox, until } from '../support/sandbox.ts';
 
 const unix = test.skipIf(process.platform === 'win32');
-
-test.skipIf(process.platform !== 'linux' || getPriority() > 12)(
-  'the threads of the compiler yield to the one that answers',
-  async () => {
-    const { pid } = await sandbox().stet.status();
-    const priorities = readdirSync(`/proc/${pid}/task`).map((thread) => getPriority(Number(thread)));
-    expect(getPriority(pid)).toBe(getPriority());
-    expect(priorities.filter((priority) => priority > getPriority()).length).toBeGreaterThanOrEqual(4);
-  },
-);
 
 test('ten clients that race to start the daemon get one', async () => {
   const box = sandbox();

@@ -4,9 +4,10 @@ import fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { addressOf } from '../../server/install/address.ts';
 import { stateFolder } from '../../server/install/folders.ts';
 import { scripted } from '../editors/scripted.ts';
-import { outputOf, refusal, sandbox, until } from '../support/sandbox.ts';
+import { isRunning, outputOf, refusal, sandbox, until } from '../support/sandbox.ts';
 
 const EDITS = Number(process.env.STET_EDITS ?? 60);
 const filler = 'filler line\n'.repeat(4000);
@@ -88,6 +89,21 @@ test('a daemon that always has an edit queued lets another process have its turn
   isOver = true;
   await busy;
   expect([stderr, box.tree()]).toEqual(['', { 'a.txt': 'two\n', 'busy.txt': `${edits}\n` }]);
+});
+
+test('a daemon that is stopping still answers a root inside its own', async () => {
+  const slow = Object.fromEntries([1, 2, 3].map((i) => [`${i}.log`, `${'a'.repeat(50)}!\n`]));
+  const box = sandbox({ ...slow, 'sub/a.txt': 'one\n' });
+  const inner = box.client({ root: box.path('sub'), daemon: false });
+  const { pid } = await box.stet.status();
+  await inner.read({ path: 'a.txt' });
+  box.stet.locate({ glob: '*.log', regex: '^(a+)+$' }).catch(() => {});
+  await box.stet.request('stet/stop', {});
+  await until(() => !fs.existsSync(addressOf(box.root).socket));
+  await inner.edit({ path: 'a.txt', oldText: 'one', newText: 'two' });
+  expect(box.text('sub/a.txt')).toBe('two\n');
+  await box.stet.close();
+  await until(() => !isRunning(pid));
 });
 
 test("the lock of another namespace's process counts until it has been silent for a while", async () => {
