@@ -244,16 +244,11 @@ export class Commit {
       );
   }
 
-  /**
-   * Whether the answer need not wait for `close`: nothing that it clears shows in the workspace, as a second link
-   * to a file would. Only a large commit leaves even its scratch files in `.git` for later.
-   */
+  /** Whether `close` has much to do, and nothing that shows in the workspace, such as a second link to a file. */
   get mayCloseLater(): boolean {
-    const { files, scratchFolders } = this.journal;
-    const isUnseen = this.isLarge
-      ? scratchFolders?.length === 0
-      : files.every(({ backup }) => dirname(backup) === this.folder);
-    return this.state === 'new' && isUnseen && files.every((_, i) => this.isRewrite(i));
+    const isUnseen =
+      this.journal.scratchFolders?.length === 0 && this.writes.every((_, i) => this.isRewrite(i));
+    return this.isLarge && this.state === 'new' && isUnseen;
   }
 
   /** Never throws: whatever is left, the next holder of the lock finds by the journal. */

@@ -1,5 +1,5 @@
 // The document store in this process, on real files: its listeners and its budgets.
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import fs, { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
@@ -202,7 +202,11 @@ describe('a large file that another program changes', () => {
     const { parts, path, write, heard, load, request } = open({ 'a.log': `${body}first` });
     await load('a.log');
     write('a.log', `${body}second`);
+    const reads = vi.spyOn(fs, 'readFileSync');
     const loading = load('a.log');
+    // The rest of the load takes many more turns.
+    while (!reads.mock.calls.some(([read]) => read === path('a.log'))) await nextTurn();
+    reads.mockRestore();
     const changes = () => heard.map(({ before, after }) => `${lastWord(before)} to ${lastWord(after)}`);
     return { documents: parts.documents, real: path('a.log'), write, load, request, loading, changes };
   }
