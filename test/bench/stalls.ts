@@ -142,6 +142,12 @@ const generated: Heavy[] = [
     { symbol: 'total500', delete: true },
   ]),
   outlining('Outline it', 'a.ts', () => typescript(100_000)),
+  {
+    work: 'Find the 30,000 uses of a name in it',
+    files: () => ({ 'a.ts': typescript(100_000) }),
+    request: async ({ stet }) =>
+      assert.equal((await stet.locate({ path: 'a.ts', uses: 'sum' })).total, 30_000),
+  },
   outlining('Outline a 10 MB `package-lock.json`', 'package-lock.json', () => large.packageLock(10)),
   {
     work: 'Edit three 6 MB tables of numbers at once',

@@ -30,6 +30,33 @@ describe.each([
   });
 });
 
+describe('thousands of uses in one file', () => {
+  async function parsed() {
+    const box = sandbox({ 'a.ts': typescript(30_000), 'small.txt': 'one\n' });
+    const other = box.client();
+    await other.locate({ path: 'a.ts', uses: 'total7' });
+    return { box, other };
+  }
+
+  test('hold up nobody', async () => {
+    const { box, other } = await parsed();
+    let over = false;
+    const finding = box.stet.locate({ path: 'a.ts', uses: 'sum', files: true }).finally(() => (over = true));
+    let answered = 0;
+    for (; !over; answered++) await other.read({ path: 'small.txt' });
+    expect((await finding).total).toBe(9000);
+    expect(answered).toBeGreaterThan(8);
+  });
+
+  test('are all found, though an edit frees the tree meanwhile', async () => {
+    const { box, other } = await parsed();
+    const finding = box.stet.locate({ path: 'a.ts', uses: 'sum', limit: 3 });
+    await other.edit({ path: 'a.ts', oldText: 'limit7 = 1000', newText: 'limit7 = 1001' });
+    const { total, matches } = await finding;
+    expect([total, matches.map(({ lines }) => lines[0])]).toEqual([9000, [4, 6, 8]]);
+  });
+});
+
 test('code past the limit is read and edited by text, and each answer says so', async () => {
   const box = sandbox({ 'a.js': bundle(8.1) });
   expect(await box.stet.read({ path: 'a.js', lines: [1, 1] })).toMatchObject({

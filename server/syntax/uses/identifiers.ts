@@ -6,12 +6,14 @@ import { BoundedMap } from '../../text/bounded-map.ts';
 import { ordered } from '../../text/changes.ts';
 import { contains, type Span } from '../../text/lines.ts';
 import { inBatches, runsWhere } from '../../text/lists.ts';
+import { runFor } from '../../text/turns.ts';
 import { isTest, spanOf } from '../code/captures.ts';
 import { declarationsAt, type Declaration } from '../code/declarations.ts';
 import type { Names } from '../facts.ts';
 import type { LexemeReader } from '../lexer/reader.ts';
 import type { Analysis, Source } from '../source.ts';
 import { readSource } from '../tokens.ts';
+import { inSlices } from '../yielding.ts';
 import { useRulesOf } from './rules.ts';
 import { matchesAt, wholeWords } from './words.ts';
 
@@ -41,6 +43,8 @@ interface Captured extends Span {
 const QUERY_GAP = 400;
 /** So many words at most, since each is compared with all the run's captures. */
 const QUERY_WORDS = 50;
+/** More words than this are classified with other requests let in between. */
+const MANY_WORDS = 500;
 const REMEMBERED_NAMES = 8;
 
 const remembered: Analysis<Map<string, Occurrences>> = { compute: () => new BoundedMap(REMEMBERED_NAMES) };
@@ -55,6 +59,20 @@ function findOccurrences(source: Source, name: string): Occurrences {
   const words = wholeWords(source.text, name);
   if (words.length === 0 || !source.language.wasm) return { identifiers: [], mentions: words };
   const reader = readSource(source);
+  const { tree } = source;
+  const steps = (): Generator<void, Occurrences> => classify(source, reader, words);
+  const sliced =
+    tree && words.length > MANY_WORDS
+      ? inSlices(source, `uses of ${name}`, () => source.whileHolding(tree, steps()))
+      : undefined;
+  return sliced ?? runFor(Infinity, steps()).value!;
+}
+
+function* classify(
+  source: Source,
+  reader: LexemeReader,
+  words: readonly Span[],
+): Generator<void, Occurrences> {
   const identifiers: Identifier[] = [];
   const mentions: Span[] = [];
   for (const run of runsWhere(words, (a, b) => b.from - a.to < QUERY_GAP)) {
@@ -66,6 +84,7 @@ function findOccurrences(source: Source, name: string): Occurrences {
         if (kind === 'identifier') identifiers.push(identifierAt(source, reader, word, around));
         else if (kind === 'mention') mentions.push(word);
       }
+      yield;
     }
   }
   return { identifiers, mentions };

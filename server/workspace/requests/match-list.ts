@@ -9,6 +9,7 @@ import { enclosing } from '../../syntax/structure.ts';
 import { yielding } from '../../syntax/yielding.ts';
 import { splitsCharacter, type Span } from '../../text/lines.ts';
 import { counted } from '../../text/plural.ts';
+import { paced } from '../../text/turns.ts';
 import type { Found } from '../search/search.ts';
 
 /** How many characters `wholeLines` may add to a match, and how many a line of context keeps. */
@@ -109,7 +110,7 @@ export class MatchList {
     const { wholeLines, context, parseLimit = Infinity } = this.options;
     const isNamed = source.text.length <= parseLimit || source.language.format === 'text';
     this.total += matches.length;
-    for (const match of matches) {
+    for await (const match of paced(matches)) {
       if (this.isFull) return;
       if (!isNamed) this.unparsed.add(place.path);
       const listed: LocatedMatch = {
