@@ -98,6 +98,8 @@ export class Commit {
   /** The old paths of the files that move unchanged, by a hard link. */
   private readonly moving: ReadonlySet<string | undefined>;
   private readonly isLarge: boolean;
+  /** Each file that gets new bytes, as it was when the way to write it was chosen. */
+  private readonly found: readonly (fs.Stats | undefined)[];
   private state: 'old' | 'mixed' | 'new' = 'old';
 
   constructor(
@@ -110,11 +112,20 @@ export class Commit {
     this.path = join(folder, `${id}.json`);
     const bytes = writes.reduce((sum, { after }) => sum + (after?.bytes.length ?? 0), 0);
     this.isLarge = writes.length > SMALL.files || bytes > SMALL.bytes;
+    this.found = writes.map(({ path, before, after }) =>
+      before && after && !before.link ? lstatOf(path) : undefined,
+    );
     const scratchFolders = new ScratchFolders(folder, id);
     const files = writes.map(({ path, before, after, permissions }, i): JournalFile => {
       // A file that moves here (it has `permissions`) is never written in place: the hard links of the one
       // that it replaces must keep their text.
-      const inPlace = !!before && !!after && !before.link && !after.link && !permissions && !canReplace(path);
+      const inPlace =
+        !!before &&
+        !!after &&
+        !before.link &&
+        !after.link &&
+        !permissions &&
+        !canReplace(path, this.found[i]);
       const scratch = join(inPlace ? folder : scratchFolders.of(dirname(path)), `.stet-${id}-${i}`);
       return {
         path,
@@ -151,7 +162,7 @@ export class Commit {
     const { writes, journal } = this;
     for (const batch of inBatches([...writes.keys()], OPEN_AT_ONCE)) {
       const stageBatch = (make: WriteNew): Promise<void> =>
-        inTurns(batch, (i) => stageNew(writes[i]!, journal.files[i]!, make));
+        inTurns(batch, (i) => stageNew(writes[i]!, journal.files[i]!, this.found[i], make));
       await (this.isLarge ? syncingTogether(stageBatch) : stageBatch(writeNew));
     }
   }
@@ -161,26 +172,20 @@ export class Commit {
     const [write, other] = this.writes;
     if (!write?.early || other || !this.isRewrite(0)) return false;
     const { staged } = this.journal.files[0]!;
-    return (
-      dirname(staged) === this.folder && write.early.moveTo(staged, write.after!.bytes, lstatOf(write.path))
-    );
+    return dirname(staged) === this.folder && write.early.moveTo(staged, write.after!.bytes, this.found[0]);
   }
 
   /** Throws, with every file as it was, if one has changed since it was read or cannot be written. */
   apply(): void {
     const { files, folders } = this.journal;
-    const checked = this.writes.map(({ path, before }) => {
-      const stats = lstatOf(path);
-      if (!isUnchanged(path, before, stats)) throw new Overtaken(path);
-      return stats;
-    });
+    const checked = this.writes.map((_, i) => this.checkUnchanged(i));
     let started = 0;
     let finished = 0;
     const replaced = new Map<number, Write>();
     try {
       this.state = 'mixed';
       for (const [i, file] of files.entries()) {
-        if (!isSame(checked[i], lstatOf(file.path))) throw whyChanged(file.path, files.slice(0, i));
+        this.checkStill(i, checked[i]);
         started++;
         putInPlace(file);
         finished++;
@@ -209,11 +214,37 @@ export class Commit {
     for (const [fd, { before, path }] of replaced) followAppends(fd, before!, path);
   }
 
+  private checkUnchanged(i: number): fs.Stats | undefined {
+    const { path, before } = this.writes[i]!;
+    const stats = lstatOf(path);
+    if (!isUnchanged(path, before, stats) || this.wouldLoseTraits(i, stats)) throw new Overtaken(path);
+    return stats;
+  }
+
+  /** The quicker check, just before a file's own rename. */
+  private checkStill(i: number, checked: fs.Stats | undefined): void {
+    const { path } = this.writes[i]!;
+    const stats = lstatOf(path);
+    if (!isSame(checked, stats)) throw whyChanged(path, this.journal.files.slice(0, i));
+    if (this.wouldLoseTraits(i, stats)) throw new Overtaken(path);
+  }
+
   /** Whether a write gives a file new bytes by a rename. */
   private isRewrite(i: number): boolean {
     const { path, before, after, permissions } = this.writes[i]!;
     const stays = !permissions && !this.moving.has(path);
     return !!before && !!after && !before.link && !after.link && stays && !this.journal.files[i]!.inPlace;
+  }
+
+  /** Whether a rename would take back a `chmod`, a `chown` or an `ln` that came while the file was staged. */
+  private wouldLoseTraits(i: number, now: fs.Stats | undefined): boolean {
+    if (!this.isRewrite(i)) return false;
+    const then = this.found[i];
+    if (!then || !now) return true;
+    // The backup is one more link.
+    return (
+      now.mode !== then.mode || now.uid !== then.uid || now.gid !== then.gid || now.nlink > then.nlink + 1
+    );
   }
 
   /** Throws unless every file is rid of the transaction, since planning it again would then apply it twice. */
@@ -311,8 +342,7 @@ function isSame(a: fs.Stats | undefined, b: fs.Stats | undefined): boolean {
 }
 
 /** Whether a rename can stand in for a write: it would break hard links, and may lose the owner. */
-function canReplace(path: string): boolean {
-  const stats = lstatOf(path);
+function canReplace(path: string, stats: fs.Stats | undefined): boolean {
   const user = process.getuid?.();
   if (stats && (stats.nlink > 1 || (user && user !== stats.uid))) return false;
   if (isHeldOpen(path)) return false;
@@ -327,6 +357,7 @@ function canReplace(path: string): boolean {
 function stageNew(
   { path, before, after, permissions, sameAs }: Write,
   { staged, inPlace }: JournalFile,
+  own: Permissions | undefined,
   write: WriteNew,
 ): void {
   if (!after) return;
@@ -337,8 +368,7 @@ function stageNew(
       () => fs.linkSync(sameAs!, staged),
       () => (isLinked = false),
     );
-  const own = (): Permissions | undefined => (before && !before.link ? lstatOf(path) : undefined);
-  if (!isLinked) write(staged, after.bytes, inPlace ? { mode: 0o600 } : (permissions ?? own()));
+  if (!isLinked) write(staged, after.bytes, inPlace ? { mode: 0o600 } : (permissions ?? own));
   if (!before && !permissions) takeGroupOfFolder(staged, dirname(path));
 }
 

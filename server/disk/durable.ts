@@ -9,7 +9,7 @@ export interface Permissions {
   readonly gid?: number;
 }
 
-function withFile<T>(path: string, flags: string, mode: number, use: (fd: number) => T): T {
+export function withFile<T>(path: string, flags: string | number, mode: number, use: (fd: number) => T): T {
   const fd = fs.openSync(path, flags, mode);
   try {
     return use(fd);

@@ -1,17 +1,15 @@
 // The files that every edit writes, such as its lock's, are used again or made ahead.
 // On ext4, making a file soon after removing others, or emptying one, can take as long as a sync.
 import fs from 'node:fs';
+import { withFile } from './durable.ts';
 import { inFolder, succeeds } from './files.ts';
 
 /** Writes a private file from its start, and cuts off what is left of its old text. */
 export function overwrite(path: string, text: string): void {
-  const fd = fs.openSync(path, fs.constants.O_WRONLY | fs.constants.O_CREAT, 0o600);
-  try {
+  withFile(path, fs.constants.O_WRONLY | fs.constants.O_CREAT, 0o600, (fd) => {
     fs.writeFileSync(fd, text);
     fs.ftruncateSync(fd, Buffer.byteLength(text));
-  } finally {
-    fs.closeSync(fd);
-  }
+  });
 }
 
 /** Moves a folder's spare file to `path`, dated now. False if there is none: another process may just have taken it. */

@@ -66,6 +66,17 @@ test('a full disk is named by a path on it', async () => {
   expect(stdout + stderr).toContain(`no space left on device '${box.base}`);
 });
 
+test('a full disk is named when the journal is the first to find it so', async () => {
+  const box = sandbox({ 'a.txt': 'one\n' });
+  const stet = box.client({ daemon: false });
+  const { writeFileSync } = fs;
+  vi.spyOn(fs, 'writeFileSync').mockImplementation((file, text, ...rest) => {
+    if (!String(text).includes('"staged"')) return writeFileSync(file, text, ...rest);
+    throw Object.assign(new Error('ENOSPC: no space left'), { code: 'ENOSPC', syscall: 'write' });
+  });
+  await expect(stet.edit({ path: 'a.txt', oldText: 'one', newText: 'two' })).rejects.toThrow(box.home);
+});
+
 test.each(['one call', 'every call from then on'])(
   'failing %s, at each I/O call in turn, leaves all old or all new',
   { timeout: 240_000 },
@@ -114,6 +125,35 @@ test.each(['linkSync', 'renameSync'])(
     expect(box.tree()).toEqual({ 'a.txt': '1\ntheirs\n' });
   },
 );
+
+describe.skipIf(process.platform === 'win32').each(['linkSync', 'renameSync'])(
+  'done to the second file just before the %s of the first',
+  (call) => {
+    async function editDuring(box, action) {
+      beforeCall(call, action, box.path('a.txt'));
+      await box.client({ daemon: false }).edit({ glob: '*.txt', oldText: 'one', newText: '1', all: true });
+    }
+
+    test('a chmod is kept', async () => {
+      const box = sandbox({ 'a.txt': 'one\n', 'b.txt': 'one\n' });
+      await editDuring(box, () => fs.chmodSync(box.path('b.txt'), 0o700));
+      expect([box.text('b.txt'), fs.statSync(box.path('b.txt')).mode & 0o777]).toEqual(['1\n', 0o700]);
+    });
+
+    test('a new hard link stays one', async () => {
+      const box = sandbox({ 'a.txt': 'one\n', 'b.txt': 'one\n' });
+      await editDuring(box, () => fs.linkSync(box.path('b.txt'), box.path('twin')));
+      expect(box.tree()).toEqual({ 'a.txt': '1\n', 'b.txt': '1\n', twin: '1\n' });
+    });
+  },
+);
+
+test('a file that is deleted while an edit is planned is left out, and not taken for read-only', async () => {
+  const box = sandbox({ 'a.txt': 'one\n', 'b.txt': 'one\n' });
+  beforeCall('accessSync', () => fs.rmSync(box.path('b.txt')), box.path('b.txt'));
+  await box.client({ daemon: false }).edit({ glob: '*.txt', oldText: 'one', newText: '1', all: true });
+  expect(box.tree()).toEqual({ 'a.txt': '1\n' });
+});
 
 describe.runIf(process.platform === 'linux')('bytes that are written while their edit is checked', () => {
   const early = (box) => join(stateFolder(box.root), 'early');

@@ -1,5 +1,5 @@
 // The files of a transaction, as it has changed them so far. Nothing here is written yet.
-import { accessSync, constants, statSync } from 'node:fs';
+import fs from 'node:fs';
 import type { Permissions } from '../../disk/durable.ts';
 import type { EarlyWrite } from '../../disk/early-write.ts';
 import { linkOf, lstatOf } from '../../disk/files.ts';
@@ -205,7 +205,7 @@ export class Drafts {
     const stats = draft instanceof Refusal ? undefined : draft.before.stats;
     if (draft instanceof Refusal || !stats || stats.nlink < 2 || draft.isTouched) return draft;
     // On Windows, an inode number does not fit a double.
-    const { dev, ino } = statSync(place.real, { bigint: true });
+    const { dev, ino } = fs.statSync(place.real, { bigint: true });
     const inode = `${dev} ${ino}`;
     if (!this.byInode.has(inode)) this.byInode.set(inode, draft);
     return this.byInode.get(inode)!;
@@ -255,9 +255,10 @@ export async function linkDocument({ grammars }: Pick<Parts, 'grammars'>, target
 /** `access` lets root write any file, so for root the owner's write bit decides. */
 function isWritable(path: string, mode: number): boolean {
   try {
-    accessSync(path, constants.W_OK);
+    fs.accessSync(path, fs.constants.W_OK);
     return process.getuid?.() === 0 ? (mode & 0o200) !== 0 : true;
   } catch {
-    return false;
+    // The commit finds that a file has gone since it was read, and has the edit planned again.
+    return !lstatOf(path);
   }
 }
