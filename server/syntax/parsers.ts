@@ -5,16 +5,13 @@ import { limits } from '../text/limits.ts';
 import { splitsCharacter } from '../text/lines.ts';
 import { finishInSlices, runFor } from '../text/turns.ts';
 import type { Language } from './language.ts';
+import { Progress } from './parse-progress.ts';
 import { isTrap, Runtime, type ReadAsset } from './runtime.ts';
 import type { ParseFailure } from './source.ts';
 import { finished, mayWait, waitFor } from './yielding.ts';
 
 /** An incremental parse reads at scattered offsets, and each read copies a chunk into wasm memory, so chunks are small. */
 const CHUNK = 256;
-/** tree-sitter reports its progress after this many steps. */
-const STEPS_PER_REPORT = 100;
-/** A parse pauses after this many reports, some 6 ms. It counts steps and not time, so load cannot change its tree. */
-const REPORTS_PER_SLICE = 200;
 /** How often a parse starts again because its runtime was replaced. */
 const RESTARTS = 3;
 
@@ -144,11 +141,8 @@ export class Parsers {
     const parser = runtime.borrow(runtime.grammars.get(id)!);
     const read = (at: number): string =>
       text.slice(at, at + CHUNK + Number(splitsCharacter(text, at + CHUNK)));
-    let reports = 0;
-    const options = {
-      progressCallback: () => ++reports % REPORTS_PER_SLICE === 0,
-      includedRanges: range && [range],
-    };
+    const progress = new Progress();
+    const options = { progressCallback: () => progress.report(), includedRanges: range && [range] };
     try {
       // The parser has hold of the earlier tree from the first slice on, and by the second it may be freed.
       let tree = parser.parse(read, edited, options);
@@ -156,8 +150,8 @@ export class Parsers {
         parser.delete();
         return 'too-slow';
       }
-      for (let spentMs = 0; !tree;) {
-        const failure = limitPassed(reports * STEPS_PER_REPORT, spentMs);
+      while (!tree) {
+        const failure = progress.endSlice();
         if (failure) {
           // Freeing so many nodes one by one would hold up everyone.
           void this.replaceRuntime().catch(console.error);
@@ -166,9 +160,8 @@ export class Parsers {
         yield;
         if (runtime.bytes > limits.parserBytes) this.retire(runtime);
         if (runtime.retired) return 'interrupted';
-        const before = process.cpuUsage();
+        progress.beginSlice();
         tree = parser.parse(read, undefined, options);
-        spentMs += process.cpuUsage(before).user / 1000;
       }
       runtime.giveBack(parser);
       this.homes.set(tree, runtime);
@@ -203,9 +196,4 @@ export class Parsers {
     this.ready = done.catch(() => {});
     return done;
   }
-}
-
-function limitPassed(steps: number, spentMs: number): ParseFailure | undefined {
-  if (steps > limits.parseSteps) return 'too-large';
-  return spentMs > limits.parseMs ? 'too-slow' : undefined;
 }

@@ -1,4 +1,6 @@
 // Checks the off-side rule by a language's `indentRules`, where its tree-sitter grammar does not enforce it.
+import type { Node } from 'web-tree-sitter';
+import { spanOf } from '../../syntax/code/captures.ts';
 import type { IndentRules, Language } from '../../syntax/language.ts';
 import type { Source } from '../../syntax/source.ts';
 import type { Problem } from '../../syntax/items.ts';
@@ -7,6 +9,9 @@ import type { Change, ChangeSet } from '../../text/changes.ts';
 import { indentOf } from '../../text/indent.ts';
 import type { Span } from '../../text/lines.ts';
 import { notCarriedOver, widened } from './regions.ts';
+
+/** A search for a statement that has passed this many lines asks whether it is in one long expression. */
+const LINES_PER_SKIP = 100;
 
 /** A statement, or the heading of one, however many lines it is wrapped over. */
 interface LogicalLine {
@@ -61,11 +66,27 @@ function blockAround(source: Source, rules: IndentRules, change: Span, depth: nu
       indent !== undefined && indent <= depth && startsStatement(source, rules, lines.start(line) + indent)
     );
   };
+  const floor = lines.numberAt(covered);
+  const wrapped = (line: number): [number, number] => {
+    const { from, to } = expressionAt(source, rules, lines.start(line));
+    return [Math.max(floor, lines.numberAt(from)), lines.numberAt(to)];
+  };
   let top = first - 1;
-  while (top > 1 && lines.start(top) > covered && !bounds(top)) top--;
-  let bottom = Math.max(last + 1, lines.numberAt(covered) - 1);
-  while (bottom < lines.count && !bounds(bottom)) bottom++;
+  for (let steps = 1; top > 1 && lines.start(top) > covered && !bounds(top); steps++)
+    top = Math.min(top - 1, steps % LINES_PER_SKIP === 0 ? wrapped(top)[0] : top);
+  let bottom = Math.max(last + 1, floor - 1);
+  for (let steps = 1; bottom < lines.count && !bounds(bottom); steps++)
+    bottom = Math.max(bottom + 1, steps % LINES_PER_SKIP === 0 ? wrapped(bottom)[1] : bottom);
   return { from: lines.start(Math.max(top, 1)), to: lines.start(bottom + 1) };
+}
+
+/** The part of a statement that holds an offset and no block, such as a long table of values. Else the offset. */
+function expressionAt({ tree }: Source, { blockNodes }: IndentRules, offset: number): Span {
+  const isBlock = (node: Node | null): boolean => blockNodes.includes(node?.type ?? '');
+  let found = { from: offset, to: offset };
+  let node = tree?.rootNode.descendantForIndex(offset, offset + 1);
+  for (; node && !isBlock(node) && !isBlock(node.lastChild); node = node.parent) found = spanOf(node);
+  return found;
 }
 
 function startsStatement({ tree, parsedSpan }: Source, { blockNodes }: IndentRules, offset: number): boolean {
