@@ -34,7 +34,10 @@ export function compileEagerly(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=2000');
 }
 
+/** V8 keeps the hidden classes of optimised code for two more collections, and with them a whole retired wasm memory. */
 export function collectGarbage(): void {
   setFlagsFromString('--expose-gc');
+  setFlagsFromString('--retain-maps-for-n-gc=0');
   (runInNewContext('gc') as () => void)();
+  setFlagsFromString('--retain-maps-for-n-gc=2');
 }

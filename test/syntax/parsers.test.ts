@@ -6,6 +6,7 @@ import { outlineRulesOf } from '../../server/syntax/code/rules.ts';
 import { descendants } from '../../server/syntax/data/node.ts';
 import { pack, unpack } from '../../server/syntax/data/packed.ts';
 import { parseData } from '../../server/syntax/data/tree.ts';
+import { injectionsOf } from '../../server/syntax/embedded/injections.ts';
 import { Grammars } from '../../server/syntax/grammars.ts';
 import { documentPieces } from '../../server/syntax/lexer/index.ts';
 import { outline, whyUnparsed } from '../../server/syntax/structure.ts';
@@ -82,6 +83,21 @@ test('a long text has the same declarations by windows, even if its tree is free
   expect(JSON.stringify(await finding) === expected).toBe(true);
   [whole, freed].forEach((source) => source.release());
 });
+
+test.each(['a.html', 'a.vue', 'a.svelte', 'a.astro'])(
+  'the regions of a long %s are those of its parts, and are found in turns',
+  async (path) => {
+    const part = `<p id="a">Text</p>\n<script lang="ts">\nlet a = 1;\n</script>\n<style>p { top: 0 }</style>\n<script>b()</script>\n`;
+    const [one, long] = [await grammars.open(path, part), await grammars.open(path, part.repeat(3000))];
+    const placesIn = (source) =>
+      injectionsOf(source).map(({ from, to, name }) => [from % part.length, to - from, name]);
+    expect(long.tree).toBeDefined();
+    const { result, turns } = await withTurns(() => placesIn(long));
+    expect([placesIn(one).length >= 3, turns > 0]).toEqual([true, true]);
+    expect(result).toEqual(Array(3000).fill(placesIn(one)).flat());
+    [one, long].forEach((source) => source.release());
+  },
+);
 
 test('work that swallows the stop is still run again', async () => {
   const source = await grammars.open('a.js', bundle(0.1));

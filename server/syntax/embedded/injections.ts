@@ -1,4 +1,5 @@
 // Finds the places for embedded text in a file, by its language's `injections.scm`.
+import type { Query, QueryOptions, Tree } from 'web-tree-sitter';
 import { ordered } from '../../text/changes.ts';
 import { limits } from '../../text/limits.ts';
 import type { Source } from '../source.ts';
@@ -9,6 +10,16 @@ import {
   type Injection,
   type Standing,
 } from '../injection-rules.ts';
+import { inSlices } from '../yielding.ts';
+
+/** In characters: a longer text is searched a window at a time, with other requests let in between. */
+const LONG_TEXT = 300_000;
+const WINDOW = 40_000;
+
+interface Found {
+  readonly pattern: number;
+  readonly injection: Injection;
+}
 
 /** In order, and apart. */
 export function injectionsOf(source: Source): Injection[] {
@@ -21,21 +32,42 @@ export function injectionsOf(source: Source): Injection[] {
 }
 
 /** Of several patterns that match one node, the last in the file holds. */
-function byQuery({ language, grammars, tree }: Source): Injection[] {
+function byQuery(source: Source): Injection[] {
+  const { language, grammars, tree, text } = source;
   const query = tree && injectionRulesOf(language, grammars)?.query;
   if (!query) return [];
-  const matches = query.matches(tree.rootNode, { maxStartDepth: limits.nesting });
-  const byStart = new Map<number, Injection>();
-  for (const { captures, setProperties } of matches.sort((a, b) => a.patternIndex - b.patternIndex)) {
+  const sliced =
+    text.length > LONG_TEXT
+      ? inSlices(query, text, () => source.whileHolding(tree, findInWindows(source, query, tree)))
+      : undefined;
+  const found = (sliced ?? find(query, tree)).toSorted((a, b) => a.pattern - b.pattern);
+  return [...new Map(found.map(({ injection }) => [injection.from, injection])).values()];
+}
+
+/** A match that reaches into several windows is found in each. */
+function* findInWindows(source: Source, query: Query, tree: Tree): Generator<void, Found[]> {
+  const { length } = source.text;
+  const found: Found[] = [];
+  for (let from = 0; from < length; from += WINDOW) {
+    const endPosition = source.pointAt(Math.min(from + WINDOW, length));
+    found.push(...find(query, tree, { startPosition: source.pointAt(from), endPosition }));
+    yield;
+  }
+  return found;
+}
+
+function find(query: Query, tree: Tree, window?: QueryOptions): Found[] {
+  const matches = query.matches(tree.rootNode, { maxStartDepth: limits.nesting, ...window });
+  return matches.map(({ captures, setProperties, patternIndex }) => {
     const [content, named] = ['injection.content', 'injection.language'].map(
       (capture) => captures.find(({ name }) => name === capture)?.node,
     );
-    byStart.set(content!.startIndex, {
+    const injection = {
       from: content!.startIndex,
       to: content!.endIndex,
       name: named?.text ?? setProperties?.['injection.language'] ?? '',
       standing: (setProperties?.['injection.standing'] ?? 'code') as Standing,
-    });
-  }
-  return [...byStart.values()];
+    };
+    return { pattern: patternIndex, injection };
+  });
 }
