@@ -66,7 +66,9 @@ export class EditorConfigs {
       ...(contents ? [{ name, contents }] : []),
       ...(below ? this.filesAt(dirname(folder), since) : []),
     ];
-    this.folders.set(folder, { checked: performance.now(), files });
+    // What it took from the folder above may be older than its own reading.
+    const checked = below ? this.folders.get(dirname(folder))!.checked : performance.now();
+    this.folders.set(folder, { checked, files });
     return files;
   }
 }
