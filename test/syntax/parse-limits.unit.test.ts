@@ -131,3 +131,11 @@ test.each([
   expect(outline(source.edited([{ from, to: from + 1, insert: 'y' }]))).toEqual([]);
   expect(outline(source.edited([{ from, to: from + 4999, insert: '' }]))).not.toEqual([]);
 });
+
+test('an edit that makes its file too slow to parse is still refused for an unmated bracket', async () => {
+  allow(-1);
+  const rows = 'f(1),\n'.repeat(10_000);
+  const filled = (last) => operate('a.lua', 'return {\nold\n}\n', { oldText: 'old', newText: rows + last });
+  expect((await filled('f(2)')).notes).toEqual([expect.stringContaining('not checked')]);
+  expect((await filled('f(2')).refusal).toMatchObject({ reason: 'syntax-error' });
+});

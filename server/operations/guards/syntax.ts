@@ -41,7 +41,7 @@ function checkCode(before: Source, after: Source, changes: ChangeSet): Verdict {
 
 function checkTrees(before: Source, after: Source, changes: ChangeSet): Verdict {
   after.follow(before, changes);
-  if (!after.tree) return uncheckedNotes(after);
+  if (!after.tree) return checkUnparsed(before, after, changes);
   const fences = addedFences(before, after, changes);
   if (fences.length > 0) return refuse(after, changes, fences);
   const sample = queriedSpans(before, changes);
@@ -64,6 +64,13 @@ function checkTrees(before: Source, after: Source, changes: ChangeSet): Verdict 
     regions.flatMap((region) => treeProblems(source, region[side]));
   const now = near(after, 'new');
   return now.length > 0 && now.length > near(before, 'old').length ? [possibleErrorNote(after, now[0]!)] : [];
+}
+
+/** It may be the edit's own error that made the parse fail: recovering from one in a long table can be slow. */
+function checkUnparsed(before: Source, after: Source, changes: ChangeSet): Verdict {
+  const isSlowed = after.parseFailure === 'too-slow' && before.tree !== undefined;
+  const unmated = isSlowed ? addedImbalance(before, after, changes) : [];
+  return unmated.length > 0 ? refuse(after, changes, unmated) : uncheckedNotes(after);
 }
 
 function uncheckedNotes(source: Source): string[] {
