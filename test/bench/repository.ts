@@ -33,7 +33,7 @@ export async function* repository(): AsyncGenerator<Row> {
         const [warm, peer] = await race(9, 2, [ours, () => ripgrep('--line-number', ...args)]);
         peak = Math.max(peak, (await stet.status()).memory);
         rows.push({
-          work: `Search of a repository of ${count(files)} files by ${kind}: ${count(total)} matches`,
+          work: `Search of a repository of ${count(files)} files by ${kind}: ${count(total)} ${total === 1 ? 'match' : 'matches'}`,
           measured: `warm ${ms(warm)}, cold ${ms(cold)}; ripgrep ${ms(peer)}; ${times(warm / peer)}`,
           target: '≤ 2× warm',
           holds: warm / peer <= 2,
