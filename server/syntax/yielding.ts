@@ -1,6 +1,7 @@
 // Lets synchronous code wait for a long parse without holding up other clients. Operations ask a source for its
 // tree as if that were free. Under `yielding`, a parse that turns out long stops them, runs in slices or on another
 // thread, and they start again with its result at hand. Anywhere else it runs at once, and gives the same result.
+import { inBatches } from '../text/lists.ts';
 import { finishInSlices, msSinceLastSlice, runFor, SLICE_MS } from '../text/turns.ts';
 
 /** Work that needs more long parses than this does the rest at once, since each start repeats what came before. */
@@ -126,8 +127,8 @@ export function inParts<T, R>(
   if (items.length <= PART) return each(items);
   return inSlices(kind, text, function* () {
     const results: R[] = [];
-    for (let at = 0; at < items.length; at += PART) {
-      results.push(...each(items.slice(at, at + PART)));
+    for (const part of inBatches(items, PART)) {
+      results.push(...each(part));
       yield;
     }
     return results;

@@ -1,9 +1,10 @@
 // The declarations of a source: all of them, or only those around one place.
-import type { Node, Point, Tree } from 'web-tree-sitter';
+import type { Node, Tree } from 'web-tree-sitter';
 import { limits } from '../../text/limits.ts';
 import type { Span } from '../../text/lines.ts';
 import type { Change } from '../../text/changes.ts';
 import type { Analysis, Source } from '../source.ts';
+import { findInWindows, type Window } from '../windows.ts';
 import { inSlices } from '../yielding.ts';
 import { assemble, assembling, search, searchTree, type Declaration, type Found } from './assemble.ts';
 import { interpret } from './captures.ts';
@@ -43,34 +44,26 @@ const everything: Analysis<readonly Declaration[]> = {
     if (!isReadRight(source)) return recoverDeclarations(source, rules, source.get(masks));
     const sliced =
       text.length > LONG_TEXT
-        ? inSlices(rules, text, () => source.whileHolding(tree, findInWindows(source, rules, tree)))
+        ? inSlices(rules, text, () => source.whileHolding(tree, declarationsInSteps(source, rules, tree)))
         : undefined;
     return sliced ?? assemble(text, rules, searchTree(text, rules, tree));
   },
 };
 
 /** A declaration that spans several windows is found in each, and `assembling` keeps it once. */
-function* findInWindows(source: Source, rules: OutlineRules, tree: Tree): Generator<void, Declaration[]> {
+function* declarationsInSteps(
+  source: Source,
+  rules: OutlineRules,
+  tree: Tree,
+): Generator<void, Declaration[]> {
   const { text } = source;
-  const found: Found[] = [];
-  for (let from = 0; from < text.length; from += WINDOW) {
-    const to = Math.min(from + WINDOW, text.length);
-    for (const one of searchBetween(text, rules, tree, source.pointAt(from), source.pointAt(to)))
-      found.push(one);
-    yield;
-  }
+  const found = yield* findInWindows(source, WINDOW, (window) => searchWindow(text, rules, tree, window));
   return yield* assembling(text, rules, found);
 }
 
-function searchBetween(
-  text: string,
-  rules: OutlineRules,
-  tree: Tree,
-  startPosition: Point,
-  endPosition: Point,
-): Found[] {
+function searchWindow(text: string, rules: OutlineRules, tree: Tree, window: Window): Found[] {
   return rules.query
-    .matches(tree.rootNode, { maxStartDepth: limits.nesting, startPosition, endPosition })
+    .matches(tree.rootNode, { maxStartDepth: limits.nesting, ...window })
     .flatMap((match) => interpret(text, rules, match) ?? []);
 }
 
@@ -88,11 +81,8 @@ export function declarationsIn(source: Source, { from, to }: Span): Declaration[
   if (!isReadRight(source) || !rules.bodies.isEmpty)
     return allDeclarations(source).filter((one) => one.from <= to && from <= one.to);
   const [first, last] = lines.covering({ from, to });
-  return assemble(
-    text,
-    rules,
-    searchBetween(text, rules, tree, { row: first - 1, column: 0 }, { row: last, column: 0 }),
-  );
+  const window = { startPosition: { row: first - 1, column: 0 }, endPosition: { row: last, column: 0 } };
+  return assemble(text, rules, searchWindow(text, rules, tree, window));
 }
 
 /** The declarations that hold the character at an offset, outermost first. In a file that parses, it costs only their depth. */

@@ -1,5 +1,5 @@
 // Finds the places for embedded text in a file, by its language's `injections.scm`.
-import type { Query, QueryOptions, Tree } from 'web-tree-sitter';
+import type { Query, Tree } from 'web-tree-sitter';
 import { ordered } from '../../text/changes.ts';
 import { limits } from '../../text/limits.ts';
 import type { Source } from '../source.ts';
@@ -10,6 +10,7 @@ import {
   type Injection,
   type Standing,
 } from '../injection-rules.ts';
+import { findInWindows, type Window } from '../windows.ts';
 import { inSlices } from '../yielding.ts';
 
 /** In characters: a longer text is searched a window at a time, with other requests let in between. */
@@ -36,27 +37,15 @@ function byQuery(source: Source): Injection[] {
   const { language, grammars, tree, text } = source;
   const query = tree && injectionRulesOf(language, grammars)?.query;
   if (!query) return [];
+  const steps = (): Generator<void, Found[]> =>
+    findInWindows(source, WINDOW, (window) => find(query, tree, window));
   const sliced =
-    text.length > LONG_TEXT
-      ? inSlices(query, text, () => source.whileHolding(tree, findInWindows(source, query, tree)))
-      : undefined;
+    text.length > LONG_TEXT ? inSlices(query, text, () => source.whileHolding(tree, steps())) : undefined;
   const found = (sliced ?? find(query, tree)).toSorted((a, b) => a.pattern - b.pattern);
   return [...new Map(found.map(({ injection }) => [injection.from, injection])).values()];
 }
 
-/** A match that reaches into several windows is found in each. */
-function* findInWindows(source: Source, query: Query, tree: Tree): Generator<void, Found[]> {
-  const { length } = source.text;
-  const found: Found[] = [];
-  for (let from = 0; from < length; from += WINDOW) {
-    const endPosition = source.pointAt(Math.min(from + WINDOW, length));
-    found.push(...find(query, tree, { startPosition: source.pointAt(from), endPosition }));
-    yield;
-  }
-  return found;
-}
-
-function find(query: Query, tree: Tree, window?: QueryOptions): Found[] {
+function find(query: Query, tree: Tree, window?: Window): Found[] {
   const matches = query.matches(tree.rootNode, { maxStartDepth: limits.nesting, ...window });
   return matches.map(({ captures, setProperties, patternIndex }) => {
     const [content, named] = ['injection.content', 'injection.language'].map(

@@ -190,8 +190,6 @@ test.skipIf(process.platform === 'win32')('the history is private, and outside t
   const box = sandbox({ 'a.txt': five });
   await box.stet.edit({ path: 'a.txt', oldText: 'one', newText: '1' });
   const state = stateFolder(box.root);
-  // The daemon clears up after its answer.
-  await box.stet.stopDaemon();
   const open = (readdirSync(state, { recursive: true }) as string[]).filter(
     (name) => statSync(join(state, name)).mode & 0o077,
   );
